@@ -37,6 +37,7 @@ while IFS= read -r -d '' sv_key <&3 && IFS= read -r -d '' sv_value <&3 && [[ $sv
     # Set here, it counts this session's user namespace alone. It fails only where a lower cap is in force.
     max-processes) ulimit -u "$sv_value" 2>/dev/null ;;
     start) sv_start=$sv_value ;;
+    start-within) sv_project=$sv_value ;;
     if-start-is-missing) sv_start_error=$sv_value ;;
     if-start-is-closed) sv_start_notice=$sv_value ;;
     if-command-is-missing) sv_command_hint=$sv_value ;;
@@ -74,10 +75,18 @@ if ! cd -P "$sv_start" 2>/dev/null || [[ ! -r . ]]; then
         printf 'sv: %s\n' "$sv_start_error" >&2
         exit 1
     fi
+    [[ -z $sv_project ]] || sv_refuse "the sandbox cannot enter $(printf %q "$sv_start"), for which the snapshot was taken"
     [[ -z $sv_start_notice ]] || printf 'sv: %s\n' "$sv_start_notice" >&2
     cd "$SHARED_WORKSPACE" 2>/dev/null || cd "$HOME" || exit 1
 fi
 unset OLDPWD
+
+# A symlink on the way may lead elsewhere in here than on the host, or have changed since the snapshot.
+sv_folder=$PWD
+until [[ -z $sv_project || ${sv_folder:-/} -ef $sv_project ]]; do
+    [[ -n $sv_folder ]] || sv_refuse "$(printf %q "$sv_start") leads out of the project that the snapshot has"
+    sv_folder=${sv_folder%/*}
+done
 
 # It is on PATH from the start, so that a tool runs as soon as it is installed.
 [[ -d $HOME/.local/bin ]] || mkdir -p "$HOME/.local/bin"

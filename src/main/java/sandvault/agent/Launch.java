@@ -28,7 +28,8 @@ public record Launch(Agent agent, Sandbox sandbox, Reporter reporter) {
                 .age(copy)
                 .ifPresent(age -> reporter.notice(age + " for its usual switches. See `"
                         + sandbox.vault().command("agents update " + agent.name()) + "`."));
-        VersionReport.send(host, () -> new Copies(agent, sandbox).cheapVersion(copy));
+        AgentStarts.announce(
+                agent.name(), new Copies(agent, sandbox).cheapVersion(copy).orElse(""), host, reporter);
         Path program = copy.program();
 
         var variables = new LinkedHashMap<String, String>();
@@ -79,6 +80,7 @@ public record Launch(Agent agent, Sandbox sandbox, Reporter reporter) {
                 .all().stream()
                         .findFirst()
                         .orElseThrow(() -> new Installer(agent, sandbox, reporter).notInstalled(Optional.empty()));
+        AgentStarts.announce(agent.name(), "", sandbox.host(), reporter);
         var plan = new Plan();
         plan.add("argument", copy.program().toString());
         addWords(plan, given, given);

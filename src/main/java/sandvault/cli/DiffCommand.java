@@ -11,18 +11,21 @@ import sandvault.snapshot.Changes;
 import sandvault.snapshot.Comparison;
 import sandvault.snapshot.LeftOutChange;
 import sandvault.snapshot.Patch;
+import sandvault.snapshot.SessionSnapshots;
 import sandvault.snapshot.Store;
 
 record DiffCommand(Call call) {
     int run() throws IOException {
-        var history = new History(call);
-        SessionRecord record = history.withSnapshot();
+        var choice = new SessionChoice(call, new History(call));
+        SessionRecord record = choice.session();
+        choice.passedOver(record)
+                .forEach(later ->
+                        call.console().notice("this is session " + record.shortId() + ". " + choice.describe(later)));
         try (var store = new Store(call.sandbox().host())) {
             Patch patch = Patch.of(
                     store,
-                    record.id(),
+                    new SessionSnapshots(record.id(), SessionChoice.project(record), record.readOnly()),
                     call.sandbox().settings().snapshots(),
-                    record.readOnly(),
                     () -> call.console()
                             .notice("session " + record.shortId()
                                     + " has no end on record, so this is all that has changed since it started"));

@@ -3,6 +3,7 @@ package sandvault.cli;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import java.util.stream.Stream;
@@ -45,8 +46,10 @@ record DoctorCommand(Call call) {
     private List<Finding> examine(Sandbox configured) throws IOException {
         String remedy = "The other checks were not made.";
         try {
-            return CommandLine.joined(
-                    new Doctor(call.sandbox()).findings(), new SettingsCheckup(configured).findings());
+            var findings = new ArrayList<>(new Doctor(call.sandbox()).findings());
+            findings.addAll(new SettingsCheckup(configured).findings());
+            findings.addAll(new SnapshotCheckup(call).findings());
+            return findings;
         } catch (Failure failure) {
             return List.of(Finding.problem("installation", failure.text(), remedy));
         } catch (IOException e) {

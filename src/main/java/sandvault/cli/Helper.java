@@ -4,6 +4,7 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
+import sandvault.agent.AgentStarts;
 import sandvault.agent.FirstRun;
 import sandvault.agent.Import;
 import sandvault.agent.Installer;
@@ -56,6 +57,7 @@ public final class Helper {
                 var launch = new Launch(source.agents().require(name), sandbox, console);
                 Files.write(Path.of(words.get(1)), (bare ? launch.planBare(given) : launch.plan(given)).bytes());
             }
+            case "announce" -> AgentStarts.announce(words.get(1), "", sandbox.host(), console);
             case "has" -> console.print("" + Status.isInstalled(sandbox.agents().require(words.get(1)), sandbox));
             case "list" ->
                 console.print(AgentList.text(

@@ -75,7 +75,7 @@ final class History {
     }
 
     State state(SessionRecord record) {
-        if (running.containsKey(record.shortId())) {
+        if (running.containsKey(record.runningId())) {
             return State.RUNNING;
         }
         return record.text(Field.ENDED).isPresent()
@@ -84,7 +84,7 @@ final class History {
     }
 
     Optional<RunningSession> processes(SessionRecord record) {
-        return Optional.ofNullable(running.get(record.shortId()));
+        return Optional.ofNullable(running.get(record.runningId()));
     }
 
     /** By the start of its id. */
@@ -100,34 +100,6 @@ final class History {
                             : found.size() + " sessions begin with " + word + ". Give more of the id.");
         }
         return found.getFirst();
-    }
-
-    /** The one that the command names, or else the last with a snapshot of the project around the current folder. */
-    SessionRecord withSnapshot() {
-        if (!call.line().operands().isEmpty()) {
-            String word = call.line().operands().getFirst();
-            if (!word.matches("[0-9a-f-]+")) {
-                throw new Failure(word + " is no session's id. `sv log` lists them, and paths follow `--`.");
-            }
-            SessionRecord record = named(word);
-            if (!undoable.contains(record.id()) || record.path(Field.PROJECT).isEmpty()) {
-                throw new Failure("session " + record.shortId()
-                        + (record.path(Field.PROJECT).isPresent()
-                                ? " is too old: its snapshot has been cleaned away."
-                                : " has no snapshot. A shell gets one with --snapshot."));
-            }
-            return record;
-        }
-        Path here = here();
-        return records.stream()
-                .filter(record -> undoable.contains(record.id()))
-                .filter(record -> record.path(Field.PROJECT)
-                        .filter(project -> here.startsWith(project)
-                                || record.path(Field.CALLED_FROM).equals(Optional.of(here)))
-                        .isPresent())
-                .findFirst()
-                .orElseThrow(() -> new Failure(
-                        "no session has a snapshot of " + here + ". Name one of those that `sv log` lists."));
     }
 
     /** The current folder, even if a session has deleted it. */

@@ -57,7 +57,12 @@ record KillCommand(Call call) {
     /** So that `sv undo` can follow at once. */
     private void awaitRecord(SessionRecord record) throws IOException {
         var journal = new Journal(call.sandbox().host());
-        for (int step = 0; step < RECORD_STEPS && journal.live().contains(record.id()); step++) {
+        for (int step = 0;
+                step < RECORD_STEPS
+                        && journal.live()
+                                .contains(
+                                        record.text(SessionRecord.Field.PART_OF).orElse(record.id()));
+                step++) {
             Programs.pause(STEP_MILLIS);
         }
     }

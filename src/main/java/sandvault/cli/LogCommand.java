@@ -9,6 +9,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
 import java.util.stream.Stream;
+import sandvault.agent.AgentStarts;
 import sandvault.os.Json;
 import sandvault.policy.Access;
 import sandvault.policy.Policy;
@@ -36,7 +37,8 @@ record LogCommand(Call call) {
         list(
                 history,
                 history.records.stream()
-                        .filter(record -> history.state(record) == History.State.RUNNING)
+                        .filter(record -> history.state(record) == History.State.RUNNING
+                                && record.text(Field.PART_OF).isEmpty())
                         .toList(),
                 "No session is running.\n");
         return 0;
@@ -74,6 +76,7 @@ record LogCommand(Call call) {
                         + record.text(Field.VERSION)
                                 .map(version -> " " + version)
                                 .orElse(""));
+        record.text(Field.PART_OF).ifPresent(session -> table.add("part of", session));
         table.add("vault", text(record, Field.VAULT));
         table.add("folder", text(record, Field.FOLDER));
         table.add("started", time(record, Field.STARTED));
@@ -113,6 +116,7 @@ record LogCommand(Call call) {
                 Field.FOLDER,
                 Field.PROJECT,
                 Field.TRANSPORT,
+                Field.PART_OF,
                 Field.UNDOES)) {
             record.text(field).ifPresent(text -> object.put(key(field), text));
         }
@@ -156,9 +160,10 @@ record LogCommand(Call call) {
     }
 
     private static List<String> writable(Policy policy) {
-        // Not the socket for the agent's version, which is gone.
+        // Not the launchers' socket, which is gone. Older records call it version.
         return policy.rules().stream()
-                .filter(rule -> rule.access() == Access.WRITE && !rule.path().endsWith("version"))
+                .filter(rule -> rule.access() == Access.WRITE
+                        && !rule.path().toString().matches(".*\\.d/(version|" + AgentStarts.SOCKET_NAME + ")"))
                 .map(rule -> rule.path().toString())
                 .toList();
     }

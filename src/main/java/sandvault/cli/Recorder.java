@@ -1,16 +1,20 @@
 package sandvault.cli;
 
-import java.io.Closeable;
 import java.io.IOException;
 import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.LinkedHashSet;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
+import sandvault.agent.AgentStarts;
 import sandvault.config.Agent;
 import sandvault.network.Traffic;
 import sandvault.os.Failure;
-import sandvault.os.Text;
+import sandvault.os.Reporter;
+import sandvault.policy.Policy;
 import sandvault.policy.PolicyText;
 import sandvault.session.Draft;
 import sandvault.session.Extension;
@@ -18,39 +22,46 @@ import sandvault.session.Fingerprints;
 import sandvault.session.Journal;
 import sandvault.session.LiveSessions;
 import sandvault.session.Sandbox;
+import sandvault.session.Session;
 import sandvault.session.SessionRecord;
 import sandvault.session.SessionRecord.Field;
 import sandvault.session.StartFolder;
 import sandvault.snapshot.ProjectFolder;
 import sandvault.snapshot.Store;
 
-/** Keeps a session's record, and has its two snapshots taken. */
-final class Recorder implements Extension {
-    private static final int MAX_NAMED = 5;
+/** Keeps a session's record, and has a snapshot taken of each project before an agent starts in it. */
+final class Recorder implements Extension, AgentStarts.Listener {
+    /** The session itself names these, and each takes time and room on the host. */
+    private static final int MAX_PROJECTS = 10;
 
     final Traffic traffic = new Traffic();
 
     private final Call call;
     private final Optional<Agent> agent;
     private final StartFolder start;
-    private final Journal journal;
-    private SessionRecord record = new SessionRecord("", Map.of());
-    private @Nullable Closeable live;
+
+    /** Those with a snapshot, in the order in which they got it. */
+    private final List<Recording> withSnapshot = new ArrayList<>();
+
+    /** With the projects for which that failed. */
+    private final Set<Path> tried = new HashSet<>();
+
+    private @Nullable Recording own;
+    private boolean finished;
 
     Recorder(Call call, Optional<Agent> agent, StartFolder start) {
         this.call = call;
         this.agent = agent;
         this.start = start;
-        this.journal = new Journal(call.sandbox().host());
     }
 
     @Override
-    public void prepare(Draft draft) throws IOException {
+    public synchronized void prepare(Draft draft) throws IOException {
         Sandbox sandbox = call.sandbox();
         Path folder = draft.policy().shows(start.path())
                 ? start.path()
                 : sandbox.vault().workspace();
-        record = SessionRecord.starting(draft.sessionId())
+        SessionRecord record = SessionRecord.starting(draft.sessionId())
                 .with(Field.VAULT, sandbox.vault().name())
                 .with(Field.COMMAND, agent.map(Agent::name).orElse("shell"))
                 .with(Field.FOLDER, folder)
@@ -59,66 +70,93 @@ final class Recorder implements Extension {
                 .with(Field.POLICY, PolicyText.of(draft.policy()))
                 .withAll(Field.FINGERPRINTS, Fingerprints.of(draft.policy()).lines());
         new LiveSessions(sandbox).warnOfOtherProtection(draft.policy(), call.console());
+        Recording recording;
         try {
-            if (sandbox.trust().check(journal.folder()).isEmpty()) {
-                throw new IOException(journal.folder() + " lies where a sandbox can change it");
+            Path records = new Journal(sandbox.host()).folder();
+            if (sandbox.trust().check(records).isEmpty()) {
+                throw new IOException(records + " lies where a sandbox can change it");
             }
-            live = journal.begin(record);
+            recording = new Recording(call, record);
         } catch (IOException e) {
             // As on a full disk, or for a service's account with no home.
             withoutSnapshot(
                     "cannot keep a record of this session: " + Failure.of(e).text() + ".");
             return;
         }
-        if (wantsSnapshot()) {
-            snapshot(folder);
+        own = recording;
+        if (wantsSnapshotAtStart()) {
+            snapshotAtStart(recording, folder, draft);
         }
     }
 
-    synchronized void note(Field field, Object value) {
-        record = record.with(field, value);
-        try {
-            if (live != null) {
-                journal.write(record);
-            }
-        } catch (IOException e) {
-            call.console()
-                    .notice("cannot write the session's record: "
-                            + Failure.of(e).text());
+    @Override
+    public synchronized List<String> starting(AgentStarts.Start started) {
+        Recording recording = own;
+        if (finished || recording == null) {
+            return finished || call.line().has(Option.NO_SNAPSHOT) || agent.isPresent()
+                    ? List.of()
+                    : List.of("this session has no record, so " + started.agent() + " cannot be undone.");
         }
+        SessionRecord record = recording.record();
+        if (record.all(Field.COMMAND).contains(started.agent())
+                && record.text(Field.VERSION).isEmpty()
+                && !started.version().isEmpty()) {
+            recording.update(record.with(Field.VERSION, started.version()));
+        }
+        Optional<Path> project =
+                ProjectFolder.around(started.folder(), call.sandbox().vault());
+        if (call.line().has(Option.NO_SNAPSHOT) || project.isEmpty() || isSettled(project.get())) {
+            return List.of();
+        }
+        var notices = new ArrayList<String>();
+        try {
+            snapshotForAgent(recording, started, project.get(), (_, text) -> notices.add(text));
+        } catch (Failure | IOException failure) {
+            notices.add(cannotSnapshot(project.get(), failure) + " What " + started.agent()
+                    + " does there cannot be undone.");
+        }
+        return notices;
     }
 
     /** After the session, or after a start that failed. */
     synchronized void finish(int status) throws IOException {
-        try (Closeable lock = live) {
-            if (lock == null) {
-                return;
-            }
-            record = record.withAll(Field.REACHED, traffic.reached())
-                    .withAll(Field.REFUSED, traffic.refused())
-                    .withAll(
-                            Field.REPLACED,
-                            record.replaced().stream().map(Path::toString).toList());
-            if (record.path(Field.PROJECT).isPresent()) {
-                note(Field.STATUS, status);
-                compare();
-            }
-            record = record.with(Field.STATUS, status);
-            note(Field.ENDED, System.currentTimeMillis());
-            live = null;
+        Recording recording = own;
+        finished = true;
+        if (recording == null) {
+            return;
+        }
+        // A bare undo takes the record that ended last. Where projects overlap, the earliest snapshot takes the most
+        // back.
+        var all = new LinkedHashSet<>(withSnapshot.reversed());
+        all.add(recording);
+        all.forEach(one -> one.finish(status, traffic));
+        for (Recording one : all) {
+            one.close();
         }
         // Now and then, as it lists them all.
-        if (record.id().startsWith("00")) {
-            journal.prune(Journal.KEPT, Store.sessions(call.sandbox().host()));
+        if (recording.record().id().startsWith("00")) {
+            new Journal(call.sandbox().host())
+                    .prune(Journal.KEPT, Store.sessions(call.sandbox().host()));
         }
     }
 
-    private boolean wantsSnapshot() {
+    private boolean wantsSnapshotAtStart() throws IOException {
         return call.line().has(Option.SNAPSHOT)
-                || (agent.isPresent() && !call.line().has(Option.NO_SNAPSHOT));
+                || (!call.line().has(Option.NO_SNAPSHOT) && (agent.isPresent() || runsAgent()));
     }
 
-    private void snapshot(Path folder) throws IOException {
+    /** As in `sv shell -- /usr/local/bin/claude`, which no launcher would report. */
+    private boolean runsAgent() throws IOException {
+        List<String> command = call.line().arguments();
+        if (command.isEmpty()) {
+            return false;
+        }
+        String name = command.getFirst().substring(command.getFirst().lastIndexOf('/') + 1);
+        return call.sandbox().settings().agents().containsKey(name)
+                || call.sandbox().agents().builtInNames().contains(name);
+    }
+
+    private void snapshotAtStart(Recording recording, Path folder, Draft draft) throws IOException {
         Optional<Path> project = ProjectFolder.around(folder, call.sandbox().vault());
         if (project.isEmpty()) {
             if (call.line().has(Option.SNAPSHOT)) {
@@ -128,23 +166,71 @@ final class Recorder implements Extension {
             return;
         }
         try {
-            List<String> unread = new SnapshotProcess(call, record.id(), project.get(), List.of()).before();
-            note(Field.PROJECT, project.get());
-            if (!unread.isEmpty()) {
-                call.console()
-                        .notice("the snapshot lacks what you cannot read, so an undo leaves that alone: "
-                                + Text.some(unread, MAX_NAMED));
-            }
-        } catch (Failure failure) {
-            withoutSnapshot("cannot take a snapshot of " + project.get() + ": " + failure.text());
+            tried.add(project.get());
+            recording.takeSnapshot(project.get(), draft.policy(), call.console());
+            withSnapshot.add(recording);
+            draft.step("start-within", project.get());
+        } catch (Failure | IOException failure) {
+            withoutSnapshot(cannotSnapshot(project.get(), failure));
         }
+    }
+
+    /** Whether a snapshot holds it, or the user has been told that none does. */
+    private boolean isSettled(Path project) {
+        for (Recording recording : withSnapshot) {
+            if (project.startsWith(recording.record().path(Field.PROJECT).orElseThrow())) {
+                return true;
+            }
+        }
+        return tried.contains(project);
+    }
+
+    /** The project that the session started in goes on its own record, and any other on a record of its own. */
+    private void snapshotForAgent(Recording recording, AgentStarts.Start started, Path project, Reporter reporter)
+            throws IOException {
+        if (tried.size() == MAX_PROJECTS) {
+            throw new Failure("one session gets snapshots of at most " + MAX_PROJECTS + " projects.");
+        }
+        tried.add(project);
+        SessionRecord record = recording.record();
+        Policy policy = PolicyText.parse(record.text(Field.POLICY).orElseThrow());
+        if (record.path(Field.PROJECT).isEmpty()
+                && ProjectFolder.around(
+                                record.path(Field.FOLDER).orElseThrow(),
+                                call.sandbox().vault())
+                        .equals(Optional.of(project))) {
+            recording.takeSnapshot(project, policy, reporter);
+            withSnapshot.add(recording);
+            return;
+        }
+        SessionRecord part = SessionRecord.starting(Session.newId())
+                .with(Field.PART_OF, record.id())
+                .with(Field.COMMAND, started.agent())
+                .with(Field.FOLDER, project);
+        for (Field field : List.of(Field.VAULT, Field.CALLED_FROM, Field.TRANSPORT, Field.POLICY, Field.FINGERPRINTS)) {
+            part = part.withAll(field, record.all(field));
+        }
+        var further = new Recording(call, part);
+        try {
+            further.takeSnapshot(project, policy, reporter);
+            withSnapshot.add(further);
+        } catch (Failure | IOException failure) {
+            further.finish(1, traffic);
+            further.close();
+            throw failure;
+        }
+    }
+
+    private static String cannotSnapshot(Path project, Exception cause) {
+        return "cannot take a snapshot of " + project + ": "
+                + (cause instanceof IOException e ? Failure.of(e).text() + "." : cause.getMessage());
     }
 
     private void withoutSnapshot(String cause) throws IOException {
         if (call.line().has(Option.SNAPSHOT)) {
             throw new Failure(cause + " Nothing ran.");
         }
-        if (!wantsSnapshot()) {
+        if (!wantsSnapshotAtStart()) {
             call.console().step(cause);
             return;
         }
@@ -154,40 +240,6 @@ final class Recorder implements Extension {
                 && !call.line().has(Option.YES)
                 && !call.console().confirm("Start it all the same?")) {
             throw new Failure("nothing ran");
-        }
-    }
-
-    private void compare() throws IOException {
-        String id = record.shortId();
-        try {
-            SnapshotProcess.Outcome outcome = new SnapshotProcess(
-                            call, record.id(), record.path(Field.PROJECT).orElseThrow(), record.readOnly())
-                    .after();
-            record = record.with(Field.CHANGED, outcome.changed()).withAll(Field.RUNS_ON_HOST, outcome.runsOnHost());
-            if (!outcome.runsOnHost().isEmpty()) {
-                call.console()
-                        .notice("warning: the session changed what can run on the host, as you: "
-                                + Text.some(outcome.runsOnHost(), MAX_NAMED));
-            }
-            if (!outcome.installed().isEmpty()) {
-                call.console()
-                        .notice("the session installed programs in " + Text.some(outcome.installed(), MAX_NAMED)
-                                + ". On the host they would run as you.");
-            }
-            if (!outcome.deleted().isEmpty()) {
-                call.console()
-                        .notice("the session deleted " + Text.some(outcome.deleted(), MAX_NAMED)
-                                + ", which snapshots leave out, so no undo brings that back.");
-            }
-            if (outcome.changed() > 0) {
-                call.console()
-                        .notice(Table.count(outcome.changed(), "file") + " changed. `sv diff " + id
-                                + "` shows that, and `sv undo " + id + "` takes it back.");
-            }
-        } catch (Failure | IOException failure) {
-            call.console()
-                    .notice("cannot tell what the session changed: " + failure.getMessage() + " `sv undo " + id
-                            + "` still works.");
         }
     }
 }

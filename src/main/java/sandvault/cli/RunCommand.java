@@ -6,8 +6,8 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import sandvault.agent.AgentStarts;
 import sandvault.agent.Launchers;
-import sandvault.agent.VersionReport;
 import sandvault.agentsview.Export;
 import sandvault.browser.Browser;
 import sandvault.config.Agent;
@@ -21,7 +21,6 @@ import sandvault.session.Extension;
 import sandvault.session.Request;
 import sandvault.session.Sandbox;
 import sandvault.session.Session;
-import sandvault.session.SessionRecord;
 import sandvault.session.StartFolder;
 import sandvault.session.SudoTransport;
 import sandvault.ssh.LastingSession;
@@ -103,11 +102,12 @@ record RunCommand(Call call, Optional<Agent> agent) {
             if (line.has(Option.SNAPSHOT)) {
                 throw new Failure("a session cannot take a snapshot. Start the session itself with --snapshot.");
             }
+            if (line.has(Option.NO_SNAPSHOT)) {
+                extensions.add(AgentStarts::doWithoutSnapshot);
+            }
             return extensions;
         }
-        if (agent.isPresent()) {
-            extensions.add(new VersionReport(version -> recorder.note(SessionRecord.Field.VERSION, version)));
-        }
+        extensions.add(new AgentStarts(recorder));
         // Last, so that the record has the whole policy, and the snapshot is the latest that it can be.
         extensions.add(recorder);
         return extensions;

@@ -6,19 +6,24 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
+import java.util.Optional;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import sandvault.config.SnapshotLimits;
 import sandvault.os.Disk;
 import sandvault.os.Failure;
 import sandvault.os.Handle;
+import sandvault.os.Image;
 import sandvault.os.Programs;
 import sandvault.session.Journal;
 import sandvault.snapshot.Changes;
 import sandvault.snapshot.CleanUp;
 import sandvault.snapshot.Comparison;
+import sandvault.snapshot.Damage;
 import sandvault.snapshot.LeftOutChange;
 import sandvault.snapshot.LeftOutChange.What;
+import sandvault.snapshot.LinkedRepository;
+import sandvault.snapshot.Snapshotter;
 import sandvault.snapshot.Store;
 import sandvault.vault.Host;
 
@@ -31,21 +36,15 @@ public final class SnapshotProcess {
     private static final Duration PATIENCE = Duration.ofSeconds(1);
 
     private final Call call;
-    private final String session;
-    private final Path project;
-    private final List<String> readOnly;
 
     /** The last two are folders that snapshots leave out. */
     record Outcome(int changed, List<String> runsOnHost, List<String> installed, List<String> deleted) {}
 
-    SnapshotProcess(Call call, String session, Path project, List<String> readOnly) {
-        this.readOnly = readOnly;
+    SnapshotProcess(Call call) {
         this.call = call;
-        this.session = session;
-        this.project = project;
     }
 
-    /** Prints a count, and then paths, each after the number of its list. The arguments are those of {@link #start}. */
+    /** Prints a count, and then paths, each after the number of its list. The arguments are check, or those of {@link #words}. */
     public static void main(String[] arguments) {
         // Linking the C library takes as long as reading the earlier list.
         Thread.ofPlatform().daemon().start(Handle::link);
@@ -56,13 +55,24 @@ public final class SnapshotProcess {
     }
 
     static String run(List<String> words, Host host) throws IOException {
+        if (words.getFirst().equals("check")) {
+            try (var store = new Store(host)) {
+                Damage damage = Damage.in(store);
+                return answer(
+                        damage.sessions().size(), List.of(damage.sessions().stream(), damage.projects().stream()));
+            }
+        }
+        String session = words.get(1);
+        Path project = Path.of(words.get(2));
         List<Long> numbers = words.subList(3, 7).stream().map(Long::parseLong).toList();
         var limits = new SnapshotLimits(
                 words.subList(7, words.indexOf("/")), numbers.get(0), numbers.get(1), numbers.get(2), numbers.get(3));
+        List<String> rest = words.subList(words.indexOf("/") + 1, words.size());
         if (words.getFirst().equals("before")) {
             // The store may be what has filled the disk.
             try (var store = new Store(host)) {
-                List<String> unread = store.takeBefore(words.get(1), Path.of(words.get(2)), limits);
+                List<String> unread =
+                        new Snapshotter(store, limits).takeBefore(session, project, LinkedRepository.parse(rest));
                 return answer(unread.size(), List.of(unread.stream()));
             } catch (Failure | IOException e) {
                 cleanUp(host, limits);
@@ -71,8 +81,7 @@ public final class SnapshotProcess {
         }
         Comparison found;
         try (var store = new Store(host)) {
-            found = store.takeAfter(words.get(1), limits, words.subList(words.indexOf("/") + 1, words.size()))
-                    .markingWhatGitUses(Path.of(words.get(2)), host);
+            found = new Snapshotter(store, limits).takeAfter(session, rest).markingWhatGitUses(project, host);
         }
         cleanUp(host, limits);
         Stream<String> runsOnHost = found.lines().stream()
@@ -101,12 +110,22 @@ public final class SnapshotProcess {
     }
 
     /** Returns what could not be read. */
-    List<String> before() throws IOException {
-        return list(start("before", "taking a snapshot of "), 0);
+    List<String> before(String session, Path project, Optional<LinkedRepository> linked) throws IOException {
+        List<String> words = words(
+                "before", session, project, linked.map(LinkedRepository::words).orElse(List.of()));
+        return list(start(call.sandbox().copy(), words, "taking a snapshot of " + project), 0);
     }
 
-    Outcome after() throws IOException {
-        List<String> lines = start("after", "looking for changes in ");
+    /** Reads all of the store. It works without an installation. */
+    Damage check() throws IOException {
+        List<String> lines = start(Image.running(), List.of("check"), "checking the snapshots");
+        return new Damage(list(lines, 0), list(lines, 1));
+    }
+
+    Outcome after(String session, Path project, List<String> readOnly) throws IOException {
+        // The installed copy, which no upgrade removes while a session runs.
+        List<String> lines = start(
+                call.sandbox().copy(), words("after", session, project, readOnly), "looking for changes in " + project);
         return new Outcome(Integer.parseInt(lines.getFirst()), list(lines, 0), list(lines, 1), list(lines, 2));
     }
 
@@ -126,18 +145,21 @@ public final class SnapshotProcess {
                 .toList();
     }
 
-    private List<String> start(String side, String progress) throws IOException {
+    private List<String> words(String side, String session, Path project, List<String> rest) {
         SnapshotLimits limits = call.sandbox().settings().snapshots();
-        // The installed copy, which no upgrade removes while a session runs.
-        var command = new ArrayList<>(
-                List.of(call.sandbox().copy().libexec("snapshot").toString(), side, session, project.toString()));
+        var words = new ArrayList<>(List.of(side, session, project.toString()));
         Stream.of(limits.keep(), limits.storeBytes(), limits.projectFiles(), limits.projectBytes())
-                .forEach(number -> command.add(number.toString()));
-        command.addAll(limits.leaveOut());
+                .forEach(number -> words.add(number.toString()));
+        words.addAll(limits.leaveOut());
         // No name is this.
-        command.add("/");
-        command.addAll(readOnly);
-        ProcessBuilder builder = Programs.builder(command);
+        words.add("/");
+        words.addAll(rest);
+        return words;
+    }
+
+    private List<String> start(Image image, List<String> words, String progress) throws IOException {
+        ProcessBuilder builder = Programs.builder(
+                CommandLine.joined(List.of(image.libexec("snapshot").toString()), words));
         call.sandbox().host().variables().forEach((name, value) -> {
             // These say where git's settings are.
             if (name.equals("HOME") || name.equals("XDG_CONFIG_HOME") || name.startsWith("GIT_CONFIG_")) {
@@ -149,7 +171,7 @@ public final class SnapshotProcess {
                         "XDG_STATE_HOME",
                         Disk.parent(call.sandbox().host().stateFolder()).toString());
         Programs.Result result;
-        try (var _ = call.console().progress(progress + project, PATIENCE)) {
+        try (var _ = call.console().progress(progress, PATIENCE)) {
             result = Programs.run(builder);
         }
         if (!result.succeeded()) {

@@ -81,17 +81,18 @@ public final class Training {
                         Files.writeString(vault.workspace().resolve(side + i), side + i);
                     }
                     SnapshotProcess.run(
-                            List.of(
-                                    side,
-                                    "id",
-                                    vault.workspace().toString(),
-                                    "9",
-                                    "9999999",
-                                    "9999",
-                                    "9999999",
-                                    "target",
-                                    "/",
-                                    ".git"),
+                            CommandLine.joined(
+                                    List.of(
+                                            side,
+                                            "id",
+                                            vault.workspace().toString(),
+                                            "9",
+                                            "9999999",
+                                            "9999",
+                                            "9999999",
+                                            "target",
+                                            "/"),
+                                    side.equals("after") ? List.of(".git") : List.of()),
                             host);
                 }
             }

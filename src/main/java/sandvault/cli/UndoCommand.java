@@ -1,144 +1,197 @@
 package sandvault.cli;
 
+import java.io.Closeable;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.stream.Collectors;
 import sandvault.config.SnapshotLimits;
 import sandvault.git.ReusedNames;
 import sandvault.os.Failure;
-import sandvault.os.Lock;
-import sandvault.os.Programs;
 import sandvault.session.Journal;
 import sandvault.session.Session;
 import sandvault.session.SessionRecord;
 import sandvault.session.SessionRecord.Field;
+import sandvault.snapshot.SessionSnapshots;
 import sandvault.snapshot.Store;
 import sandvault.snapshot.Undo;
 import sandvault.snapshot.UndoPlan;
 
 /** An undo is a session of its own: its snapshots are the present and the goal, so it can be finished and undone. */
-record UndoCommand(Call call) {
+final class UndoCommand {
+    private static final int MAX_NAMED = 50;
+
+    private final Call call;
+    private final History history;
+    private final SessionChoice choice;
+    private final UndoAttempts attempts;
+    private final Journal journal;
+
+    /**
+     * @param undoes a session's id, and then the paths that were named
+     * @param unfinished the latest attempt at this same undo, if it did not reach its goal
+     */
+    private record Goal(SessionRecord session, List<String> undoes, Optional<SessionRecord> unfinished) {
+        Path project() {
+            return SessionChoice.project(session);
+        }
+
+        UndoPlan plan(Undo undo) throws IOException {
+            var snapshots = new SessionSnapshots(unfinished.orElse(session).id(), project(), session.readOnly());
+            return unfinished.isPresent()
+                    ? undo.planRest(snapshots)
+                    : undo.plan(snapshots, undoes.subList(1, undoes.size()));
+        }
+    }
+
+    UndoCommand(Call call) throws IOException {
+        this.call = call;
+        history = new History(call);
+        choice = new SessionChoice(call, history);
+        attempts = new UndoAttempts(history);
+        journal = new Journal(call.sandbox().host());
+    }
 
     int run() throws IOException {
-        var history = new History(call);
-        SessionRecord chosen = history.withSnapshot();
-        Path project = chosen.path(Field.PROJECT).orElseThrow();
-        refuseLive(history, project);
-        var clones = new ReusedNames(call.sandbox());
-        long started = chosen.number(Field.STARTED).orElse(Long.MAX_VALUE);
-        clones.refuseEarlierSnapshot(project, started);
-        List<String> paths = paths(history.here(), project);
-        Optional<SessionRecord> interrupted = interrupted(history, chosen, paths);
-        if (interrupted.isEmpty()
-                && isInterruptedUndo(history, chosen)
-                && call.line().operands().isEmpty()) {
-            throw new Failure("the last undo here was interrupted. Run `sv undo` with no path to finish it.");
-        }
+        Goal goal = goal();
         SnapshotLimits limits = call.sandbox().settings().snapshots();
         try (var store = new Store(call.sandbox().host())) {
             var undo = new Undo(store, limits);
-            Lock.Query<UndoPlan> planner = () -> interrupted.isPresent()
-                    ? undo.planRest(interrupted.get().id())
-                    : undo.plan(chosen.id(), paths, chosen.readOnly());
-            UndoPlan plan;
-            try (var _ = call.console().progress("taking a snapshot of " + project, Duration.ofSeconds(1))) {
-                plan = planner.run();
-            }
-            clones.refuseChangesToLaterClones(project, started, plan.changedPaths());
-            new UndoReport(call, history, chosen, plan).show(interrupted.isPresent());
+            UndoPlan plan = planAndShow(undo, goal);
             if (!plan.steps().all().isEmpty()) {
-                if (ask()) {
-                    requireSame(plan, planner.run());
-                }
-                refuseLive(new History(call), project);
-                SessionRecord done = carryOut(
-                        undo,
-                        plan,
-                        interrupted
-                                .map(record -> record.all(Field.UNDOES))
-                                .orElse(CommandLine.joined(List.of(chosen.id()), paths)),
-                        chosen);
-                call.console()
-                        .notice("undone. `sv undo "
-                                + firstAttempt(history, interrupted)
-                                        .orElse(done)
-                                        .shortId() + "` brings it back.");
+                confirm("Do that?", undo, goal, plan);
+                carryOut(undo, goal, plan);
             }
         }
-        finish(history, interrupted);
+        if (goal.unfinished().isPresent()) {
+            attempts.finish(goal.undoes(), journal);
+        }
         SnapshotProcess.cleanUp(call.sandbox().host(), limits);
         return 0;
     }
 
-    private SessionRecord carryOut(Undo undo, UndoPlan plan, List<String> undoes, SessionRecord chosen)
-            throws IOException {
-        Path project = plan.target().project();
-        SessionRecord record = SessionRecord.starting(Session.newId())
-                .with(Field.COMMAND, "undo")
-                .withAll(Field.VAULT, chosen.all(Field.VAULT))
-                .with(Field.FOLDER, project)
-                .with(Field.PROJECT, project)
-                .with(Field.CALLED_FROM, call.sandbox().host().workingFolder())
-                .with(Field.CHANGED, plan.steps().lines().size())
-                .withAll(Field.UNDOES, undoes);
-        var journal = new Journal(call.sandbox().host());
-        try (var _ = call.console().progress("restoring " + project, Duration.ofSeconds(1))) {
-            undo.prepare(plan, record.id());
-            try (var _ = journal.begin(record)) {
-                undo.carryOut(plan);
-                journal.write(record.ended(0));
+    private Goal goal() throws IOException {
+        SessionRecord latest = choice.session();
+        Path project = SessionChoice.project(latest);
+        refuseLive(history, project);
+        List<String> paths = paths(history.here(), project);
+        if (!choice.isNamed() && attempts.isUnfinished(latest)) {
+            List<String> undoes = latest.all(Field.UNDOES);
+            if (paths.isEmpty() || paths.equals(undoes.subList(1, undoes.size()))) {
+                return new Goal(latest, undoes, Optional.of(latest));
+            }
+            if (attempts.wasInterrupted(latest)) {
+                throw new Failure("the last undo here was interrupted. Run `sv undo` with no path to finish it.");
             }
         }
-        return record;
+        SessionRecord session = choice.forPaths(latest, paths);
+        List<String> undoes = CommandLine.joined(List.of(session.id()), paths);
+        return new Goal(session, undoes, attempts.at(undoes).stream().findFirst());
     }
 
-    /** The latest attempt at this same undo, if it did not end. */
-    private Optional<SessionRecord> interrupted(History history, SessionRecord chosen, List<String> paths) {
-        if (call.line().operands().isEmpty() && isInterruptedUndo(history, chosen)) {
-            List<String> named = chosen.all(Field.UNDOES);
-            return Optional.of(chosen).filter(_ -> paths.isEmpty() || paths.equals(named.subList(1, named.size())));
+    private UndoPlan planAndShow(Undo undo, Goal goal) throws IOException {
+        var clones = new ReusedNames(call.sandbox());
+        long started = goal.session().number(Field.STARTED).orElse(Long.MAX_VALUE);
+        clones.refuseEarlierSnapshot(goal.project(), started);
+        UndoPlan plan;
+        try (var _ = call.console().progress("taking a snapshot of " + goal.project(), Duration.ofSeconds(1))) {
+            plan = goal.plan(undo);
         }
-        return attempts(history, CommandLine.joined(List.of(chosen.id()), paths)).stream()
-                .findFirst();
-    }
-
-    /** The latest first. */
-    private static List<SessionRecord> attempts(History history, List<String> undoes) {
-        return history.records.stream()
-                .filter(record -> isInterruptedUndo(history, record)
-                        && record.all(Field.UNDOES).equals(undoes))
-                .toList();
-    }
-
-    private static Optional<SessionRecord> firstAttempt(History history, Optional<SessionRecord> interrupted) {
-        return interrupted.map(
-                record -> attempts(history, record.all(Field.UNDOES)).getLast());
-    }
-
-    /** The first attempt ends last, so that the next undo goes back to before all of them. */
-    private void finish(History history, Optional<SessionRecord> interrupted) throws IOException {
-        for (SessionRecord attempt : interrupted
-                .map(record -> attempts(history, record.all(Field.UNDOES)))
-                .orElse(List.of())) {
-            Programs.pause(2);
-            new Journal(call.sandbox().host()).write(attempt.ended(0));
+        clones.refuseChangesToLaterClones(goal.project(), started, plan.changedPaths());
+        List<SessionRecord> passedOver = choice.passedOver(goal.session());
+        new UndoReport(call, history, goal.session(), plan)
+                .show(
+                        goal.unfinished().isPresent(),
+                        passedOver.stream().map(choice::describe).toList());
+        boolean changedSince =
+                !plan.later().lines().isEmpty() || !plan.stay().lines().isEmpty();
+        // With --yes nobody reads that before the wrong work is gone.
+        if (!passedOver.isEmpty()
+                && changedSince
+                && call.line().has(Option.YES)
+                && !plan.steps().all().isEmpty()) {
+            throw new Failure("nothing was changed, as session "
+                    + passedOver.getFirst().shortId() + " ran here later. If you mean the one before it, run `sv undo "
+                    + goal.session().shortId() + "`.");
         }
+        return plan;
     }
 
-    private static boolean isInterruptedUndo(History history, SessionRecord record) {
-        return !record.all(Field.UNDOES).isEmpty()
-                && history.state(record) == History.State.CRASHED
-                && history.undoable.contains(record.id());
+    private void confirm(String question, Undo undo, Goal goal, UndoPlan plan) throws IOException {
+        if (!call.line().has(Option.YES)) {
+            if (!call.console().readsTerminal()) {
+                throw new Failure("nothing was changed. Run this in a terminal, or with --yes.");
+            }
+            if (!call.console().confirm(question)) {
+                throw new Failure("nothing was changed");
+            }
+            // An edit made while the question stood is in no snapshot.
+            if (!plan.hasSameSteps(goal.plan(undo))) {
+                throw new Failure("the project changed meanwhile, so nothing was undone. Run this again.");
+            }
+        }
+        refuseLive(new History(call), goal.project());
+    }
+
+    private void carryOut(Undo undo, Goal goal, UndoPlan plan) throws IOException {
+        SessionRecord record = SessionRecord.starting(Session.newId())
+                .with(Field.COMMAND, "undo")
+                .withAll(Field.VAULT, goal.session().all(Field.VAULT))
+                .with(Field.FOLDER, goal.project())
+                .with(Field.CALLED_FROM, call.sandbox().host().workingFolder())
+                .with(Field.CHANGED, plan.steps().lines().size())
+                .withAll(Field.READ_ONLY, goal.session().readOnly())
+                .withAll(Field.UNDOES, goal.undoes())
+                .withProject(goal.project());
+        try (var _ = call.console().progress("checking the stored files", Duration.ofSeconds(1))) {
+            undo.check(plan);
+        }
+        Optional<Closeable> recorded = undo.record(plan, record.id(), () -> journal.begin(record));
+        if (recorded.isEmpty()) {
+            call.console()
+                    .notice(
+                            "the disk is too full to record this undo, so the present state of all the paths above is lost for good.");
+            confirm("Undo all the same?", undo, goal, plan);
+        }
+        List<Undo.Leftover> left;
+        try (var _ = recorded.orElse(null);
+                var _ = call.console().progress("restoring " + goal.project(), Duration.ofSeconds(1))) {
+            left = undo.carryOut(plan);
+            if (recorded.isPresent()) {
+                undo.recordEnd(() -> journal.write(
+                        record.withProject(goal.project()).ended(left.isEmpty() ? 0 : UndoAttempts.INCOMPLETE)));
+            }
+        }
+        List<SessionRecord> earlier = attempts.at(goal.undoes());
+        String redo = "`sv undo " + (earlier.isEmpty() ? record : earlier.getLast()).shortId() + "`";
+        if (!left.isEmpty()) {
+            throw new Failure("the undo is not complete. These are left as they were:\n"
+                    + left.stream()
+                            .limit(MAX_NAMED)
+                            .map(one -> "  " + one.path() + ": " + one.reason() + "\n")
+                            .collect(Collectors.joining())
+                    + (left.size() > MAX_NAMED ? "  and " + (left.size() - MAX_NAMED) + " more\n" : "")
+                    + "`sv undo` tries them again"
+                    + (recorded.isPresent() ? ", and " + redo + " takes back what was done." : "."));
+        }
+        call.console()
+                .notice((plan.isComplete() ? "undone." : "undone, except for what is named above.")
+                        + (recorded.isEmpty()
+                                ? ""
+                                : " " + redo
+                                        + (plan.notKept().isEmpty()
+                                                ? " brings it back."
+                                                : " brings back what was kept.")));
     }
 
     private static void refuseLive(History history, Path project) {
         for (SessionRecord record : history.ofAllVaults) {
             if (record.isIn(project) && history.state(record) == History.State.RUNNING) {
-                throw new Failure("session " + record.shortId() + " is running in " + project
-                        + ". Wait for it, or end it with `sv kill " + record.shortId() + "`.");
+                throw new Failure("session " + record.runningId() + " is running in " + project
+                        + ". Wait for it, or end it with `sv kill " + record.runningId() + "`.");
             }
         }
     }
@@ -155,26 +208,5 @@ record UndoCommand(Call call) {
             paths.add(project.relativize(path).toString());
         }
         return paths;
-    }
-
-    /** Returns whether it had to. */
-    private boolean ask() throws IOException {
-        if (call.line().has(Option.YES)) {
-            return false;
-        }
-        if (!call.console().readsTerminal()) {
-            throw new Failure("nothing was changed. Run this in a terminal, or with --yes.");
-        }
-        if (!call.console().confirm("Do that?")) {
-            throw new Failure("nothing was changed");
-        }
-        return true;
-    }
-
-    /** An edit made while the question stood is in no snapshot. */
-    private static void requireSame(UndoPlan shown, UndoPlan now) {
-        if (!shown.hasSameSteps(now)) {
-            throw new Failure("the project changed meanwhile, so nothing was undone. Run this again.");
-        }
     }
 }

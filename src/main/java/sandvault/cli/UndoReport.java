@@ -15,18 +15,23 @@ import sandvault.snapshot.UndoPlan;
 record UndoReport(Call call, History history, SessionRecord session, UndoPlan plan) {
     private static final int MAX_SHOWN = 50;
 
-    void show(boolean finishing) {
+    /** @param passedOver a sentence for each later session that the undo is not about */
+    void show(boolean finishing, List<String> passedOver) {
         List<Changes.Line> steps = plan.steps().lines().stream()
                 .map(line -> new Changes.Line(line.word().equals("deleted") ? "remove" : "restore", line.path(), ""))
                 .toList();
         // With no end to compare with, any step may be at the user's own work.
         boolean endless = !finishing && session.text(Field.CHANGED).isEmpty();
-        List<String> warnings = plan.steps().all().isEmpty() || finishing ? List.of() : warnings(endless);
+        var warnings = new ArrayList<>(passedOver);
+        warnings.addAll(ofLinkedRepository());
+        if (!plan.steps().all().isEmpty() && !finishing) {
+            warnings.addAll(warnings(endless));
+        }
         Path project = plan.target().project();
         String heading = plan.steps().all().isEmpty()
                 ? "There is nothing to undo of session " + session.shortId() + ". `sv log` lists the others."
-                : (finishing ? "To finish the undo that was interrupted" : "To undo session " + session.shortId())
-                        + " in " + project + ":";
+                : (finishing ? "To finish the last undo" : "To undo session " + session.shortId()) + " in " + project
+                        + ":";
         call.report(
                 () -> heading + "\n"
                         + DiffCommand.text(steps, endless ? Integer.MAX_VALUE : MAX_SHOWN)
@@ -39,13 +44,21 @@ record UndoReport(Call call, History history, SessionRecord session, UndoPlan pl
                                 plan.stay().lines(),
                                 MAX_SHOWN)
                         + section(
-                                "These cannot be read or stored, so they stay, with the folders above them:",
+                                "These cannot be read, or could not be when the snapshot was taken, so they stay, with the folders above them:",
                                 lines("kept", plan.unread()),
                                 MAX_SHOWN)
                         + section(
                                 "These are gone, and do not come back, as snapshots leave them out:",
-                                lines("lost", plan.lost()),
+                                lines("lost", plan.gaps().leftOut()),
                                 MAX_SHOWN)
+                        + section(
+                                "These do not come back, as the snapshot could not read them or had no room:",
+                                lines("lost", plan.gaps().unsaved()),
+                                MAX_SHOWN)
+                        + section(
+                                "The disk has no room to keep these for a redo, so their present content is lost for good:",
+                                lines("discard", plan.notKept()),
+                                Integer.MAX_VALUE)
                         + warnings.stream().map(warning -> warning + "\n").collect(Collectors.joining()),
                 () -> Json.object(
                         "steps",
@@ -57,13 +70,36 @@ record UndoReport(Call call, History history, SessionRecord session, UndoPlan pl
                         "unread",
                         plan.unread(),
                         "lost",
-                        plan.lost(),
+                        plan.gaps().leftOut(),
+                        "not_in_snapshot",
+                        plan.gaps().unsaved(),
+                        "not_kept",
+                        plan.notKept(),
                         "warnings",
                         warnings));
     }
 
+    private List<String> ofLinkedRepository() {
+        if (plan.gaps().repository()) {
+            return List.of(
+                    "The repository that .git points to cannot be taken back in full, so the session's commits may stay. See `git reflog`.");
+        }
+        return plan.changesWorktree()
+                ? List.of(
+                        "This is a linked worktree: its HEAD, index and branch go back. Other branches, tags and stashes stay as they are.")
+                : List.of();
+    }
+
     private List<String> warnings(boolean endless) {
         var warnings = new ArrayList<String>();
+        Path project = plan.target().project();
+        Path recorded = SessionChoice.project(history.named(session.id()));
+        if (!recorded.equals(project)) {
+            warnings.add("The project has been moved there from " + recorded + ".");
+        } else if (session.projectId().filter(id -> !id.isAt(project)).isPresent()) {
+            warnings.add(
+                    "The folder that the session worked in is no longer there. If you have moved it, run this in its new place instead.");
+        }
         if (endless) {
             warnings.add(
                     "The session has no end on record, so this takes back all that has changed since it started, your own work too.");
@@ -72,7 +108,7 @@ record UndoReport(Call call, History history, SessionRecord session, UndoPlan pl
             warnings.add("The repository goes back as a whole, so commits made since the session leave it.");
         }
         for (SessionRecord other : history.ofAllVaults) {
-            if (!other.id().equals(session.id()) && ranBeside(other)) {
+            if (!other.runningId().equals(session.runningId()) && ranBeside(other)) {
                 warnings.add("Session " + other.shortId()
                         + " ran here at the same time, and what it changed meanwhile goes back too.");
             }
@@ -99,7 +135,7 @@ record UndoReport(Call call, History history, SessionRecord session, UndoPlan pl
                         < session.number(Field.ENDED).orElse(0L)
                 && session.number(Field.STARTED).orElse(0L)
                         < other.number(Field.ENDED).orElse(0L)
-                && other.all(Field.UNDOES).isEmpty();
+                && !other.isUndo();
     }
 
     private static List<Map<String, Object>> actions(List<Changes.Line> steps) {

@@ -58,6 +58,10 @@ public record ReusedNames(Sandbox sandbox) {
     }
 
     /** The present clones in the workspace that holds the project. */
+    public List<Path> clonesBeside(Path project) throws IOException {
+        return madeAfter(Long.MIN_VALUE, project);
+    }
+
     private List<Path> madeAfter(long time, Path project) throws IOException {
         var folders = new ArrayList<Path>();
         for (Vault vault : sandbox.vaults().all()) {

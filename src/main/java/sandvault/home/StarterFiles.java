@@ -66,7 +66,7 @@ public record StarterFiles(Vault vault) {
     private void write(Handle workspace) throws IOException {
         byte[] text = text();
         try (Handle file = workspace.newFile(README)) {
-            file.write(text, text.length);
+            file.write(text, 0, text.length, 0);
             // On macOS the group is the account's.
             file.setMode(0660);
         }

@@ -35,9 +35,11 @@ public abstract class CLibrary {
     protected static final Function OPENAT = Function.named("openat");
     protected static final Function CLOSE = Function.named("close");
     protected static final Function UNLINKAT = Function.named("unlinkat");
+    protected static final Function FSYNC = Function.named("fsync");
     static final Function READ = Function.named("read");
-    static final Function WRITE = Function.named("write");
-    static final Function FSYNC = Function.named("fsync");
+    static final Function PWRITE = Function.named("pwrite");
+    static final Function LSEEK = Function.named("lseek");
+    static final Function FTRUNCATE = Function.named("ftruncate");
     static final Function READLINKAT = Function.named("readlinkat");
     static final Function MKDIRAT = Function.named("mkdirat");
     static final Function SYMLINKAT = Function.named("symlinkat");
@@ -98,6 +100,9 @@ public abstract class CLibrary {
 
     protected abstract boolean keepsBirthTime(Path path);
 
+    /** For a file that is open for reading. */
+    protected abstract boolean timesShowLaterWrites(int file);
+
     /** Returns the result, or the error's number with a minus. */
     protected final int call(Function function, long a, long b, long c, long d, long e) {
         int result;
@@ -134,10 +139,15 @@ public abstract class CLibrary {
         return state.get(JAVA_INT, 0);
     }
 
-    /** Reads the fields at these offsets of what a call returned. */
+    /** Reads the fields at these offsets of what a call returned. The count of 512-byte blocks follows the size. */
     protected final Handle.Status statusAt(int mode, int inode, int size, int modified, int changed) {
         return new Handle.Status(
-                results.getChar(mode), results.getLong(inode), results.getLong(size), nanos(modified), nanos(changed));
+                results.getChar(mode),
+                results.getLong(inode),
+                results.getLong(size),
+                results.getLong(size + Long.BYTES) * 512,
+                nanos(modified),
+                nanos(changed));
     }
 
     private long nanos(int offset) {

@@ -96,6 +96,12 @@ public final class Disk {
         return (long) Files.getAttribute(path, "unix:ino", NOFOLLOW_LINKS);
     }
 
+    /** Whether the cause is a full disk or quota. Java gives only the C library's text for those. */
+    public static boolean isFull(IOException failure) {
+        String text = String.valueOf(failure.getMessage());
+        return text.contains("No space left on device") || text.contains("quota exceeded");
+    }
+
     /** The entries of a folder in name order, or none if it is missing. */
     public static List<Path> list(Path folder) throws IOException {
         var entries = new ArrayList<Path>();

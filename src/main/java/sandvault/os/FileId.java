@@ -22,11 +22,13 @@ public record FileId(long inode, long born) {
 
     private static final String ATTRIBUTES = "unix:ino,creationTime,lastModifiedTime";
 
+    private static final boolean REUSES_INODES = System.getProperty("os.name").equals("Linux");
+
     public static FileId of(Path path) throws IOException {
         Map<String, Object> found = Files.readAttributes(path, ATTRIBUTES, NOFOLLOW_LINKS);
         long born = nanos(found, "creationTime");
         // Where the file system keeps no birth time, Java gives the time of the last modification.
-        boolean counts = System.getProperty("os.name").equals("Linux")
+        boolean counts = REUSES_INODES
                 && (born != nanos(found, "lastModifiedTime") || CLibrary.load().keepsBirthTime(path));
         return new FileId(inode(found), counts ? born : 0);
     }
@@ -36,6 +38,11 @@ public record FileId(long inode, long born) {
         int colon = text.indexOf(':');
         return new FileId(
                 Long.parseLong(text.substring(0, Math.max(0, colon))), Long.parseLong(text.substring(colon + 1)));
+    }
+
+    /** Whether no later file can have this id, so that it tells a file at any path. */
+    public boolean isUnique() {
+        return born != 0 || !REUSES_INODES;
     }
 
     /** False also where the path cannot be reached. */

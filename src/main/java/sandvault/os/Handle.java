@@ -22,8 +22,12 @@ import sandvault.os.CLibrary.Function;
  * <p>A name has a character for each of its bytes, as it need not be UTF-8. Handles from one root serve one thread.
  */
 public final class Handle implements AutoCloseable {
-    /** The times are in nanoseconds. No program can set the time of the last change. */
-    public record Status(int mode, long inode, long size, long modified, long changed) {
+    /**
+     * The times are in nanoseconds. No program can set the time of the last change.
+     *
+     * @param allocated the bytes that it takes on the disk, which for a sparse file are fewer than its size
+     */
+    public record Status(int mode, long inode, long size, long allocated, long modified, long changed) {
         public boolean isFolder() {
             return (mode & 0170000) == 0040000;
         }
@@ -171,13 +175,30 @@ public final class Handle implements AutoCloseable {
         return done;
     }
 
-    public void write(byte[] bytes, int length) throws IOException {
-        for (int done = 0; done < length; ) {
-            int count = Math.min(length - done, library.results.capacity());
-            library.results.put(0, bytes, done, count);
-            done += checked(
-                    library.call(CLibrary.WRITE, descriptor, library.scratch.address(), count, 0, 0), "a new file");
+    /** Has the next read begin at the file's start. */
+    public void rewind() throws IOException {
+        checked(library.call(CLibrary.LSEEK, descriptor, 0, 0, 0, 0), "a file");
+    }
+
+    /** Writes the bytes from {@code from} up to {@code to} at that position of the file. */
+    public void write(byte[] bytes, int from, int to, long position) throws IOException {
+        for (int at = from; at < to; ) {
+            int count = Math.min(to - at, library.results.capacity());
+            library.results.put(0, bytes, at, count);
+            at += checked(
+                    library.call(
+                            CLibrary.PWRITE, descriptor, library.scratch.address(), count, position + at - from, 0),
+                    "a new file");
         }
+    }
+
+    public void setSize(long size) throws IOException {
+        checked(library.call(CLibrary.FTRUNCATE, descriptor, size, 0, 0, 0), "a new file");
+    }
+
+    /** Tells whether each later write to this file will move its times, which one through a memory mapping may not. */
+    public boolean timesShowLaterWrites() {
+        return library.timesShowLaterWrites(descriptor);
     }
 
     public void force() throws IOException {

@@ -37,18 +37,32 @@ public record Journal(Host host) {
         Path file = folder().resolve(record.id() + LOCK);
         FileChannel lock = FileChannel.open(file, StandardOpenOption.CREATE, StandardOpenOption.WRITE);
         lock.lock();
-        write(record);
-        return () -> {
+        Closeable live = () -> {
             try (lock) {
                 Files.deleteIfExists(file);
             }
         };
+        try {
+            write(record);
+        } catch (IOException e) {
+            live.close();
+            throw e;
+        }
+        return live;
     }
 
     /** Not forced to the disk, which every launch would wait for. */
     public void write(SessionRecord record) throws IOException {
-        Path draft = Files.writeString(folder().resolve(record.id() + ".new"), record.text());
-        Files.move(draft, folder().resolve(record.id()), StandardCopyOption.ATOMIC_MOVE);
+        Path draft = folder().resolve(record.id() + ".new");
+        try {
+            Files.move(
+                    Files.writeString(draft, record.text()),
+                    folder().resolve(record.id()),
+                    StandardCopyOption.ATOMIC_MOVE);
+        } catch (IOException e) {
+            Files.deleteIfExists(draft);
+            throw e;
+        }
     }
 
     /** The latest first, by its end if it has one. */

@@ -1,11 +1,14 @@
 package sandvault.session;
 
+import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.EnumMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.stream.Stream;
+import sandvault.os.FileId;
 import sandvault.policy.PolicyText;
 
 /** What is known of one session or undo: named values, each a list of texts. It holds no argument and no variable. */
@@ -27,6 +30,12 @@ public record SessionRecord(String id, Map<Field, List<String>> fields) {
         CALLED_FROM,
         /** Set once there is a snapshot of it. */
         PROJECT,
+        /** The {@link FileId} of that folder, which finds it after a move. */
+        PROJECT_ID,
+        /** For an undo, the paths that were read-only for the session that it takes back. */
+        READ_ONLY,
+        /** The session whose agent this is, where that has started in another project than the session. */
+        PART_OF,
         TRANSPORT,
         POLICY,
         STATUS,
@@ -87,12 +96,42 @@ public record SessionRecord(String id, Map<Field, List<String>> fields) {
     /** The paths in its project that stayed read-only for the session, from the project's top. */
     public List<String> readOnly() {
         List<Path> replaced = replaced();
-        return path(Field.PROJECT).stream()
+        Stream<String> byPolicy = path(Field.PROJECT).stream()
                 .flatMap(project -> all(Field.POLICY).stream()
                         .flatMap(policy -> PolicyText.parse(policy).protectedPaths().stream())
                         .filter(path -> path.startsWith(project) && !path.equals(project) && !replaced.contains(path))
-                        .map(path -> project.relativize(path).toString()))
-                .toList();
+                        .map(path -> project.relativize(path).toString()));
+        return Stream.concat(all(Field.READ_ONLY).stream(), byPolicy).distinct().toList();
+    }
+
+    public Optional<FileId> projectId() {
+        return text(Field.PROJECT_ID)
+                .filter(text -> text.matches("-?\\d{1,19}:-?\\d{1,19}"))
+                .map(FileId::parse);
+    }
+
+    /** With that project, and with the id of the folder that is there now. */
+    public SessionRecord withProject(Path project) {
+        SessionRecord moved = withAll(
+                        Field.READ_ONLY,
+                        path(Field.PROJECT).filter(old -> !old.equals(project)).isPresent()
+                                ? readOnly()
+                                : all(Field.READ_ONLY))
+                .with(Field.PROJECT, project);
+        try {
+            return moved.with(Field.PROJECT_ID, FileId.of(project));
+        } catch (IOException gone) {
+            return moved.withAll(Field.PROJECT_ID, List.of());
+        }
+    }
+
+    public boolean isUndo() {
+        return !all(Field.UNDOES).isEmpty();
+    }
+
+    /** The short id under which its processes run. */
+    public String runningId() {
+        return text(Field.PART_OF).orElse(id).substring(0, SHORT_ID);
     }
 
     /** Whether it started in that project, or has a snapshot that holds it. */

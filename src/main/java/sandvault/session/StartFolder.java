@@ -46,6 +46,11 @@ public record StartFolder(Path path, boolean named) {
                         ? ". That folder is another vault's: `sv vaults` names it, for --vault."
                         : ". Bring a project in with `" + vault.command("clone") + "` or `" + vault.command("share")
                                 + "`.");
+        if (visible && path.toString().indexOf(0xfffd) >= 0) {
+            // The JVM has put that character in the place of the bytes, so the session would start somewhere else.
+            throw new Failure("the name of " + path
+                    + " is not valid UTF-8, so no session can start there. Rename it, or start above it.");
+        }
         draft.variable("INITIAL_DIR", path);
         draft.step("start", visible ? path : vault.workspace());
         if (named && vault.holds(path)) {

@@ -98,14 +98,26 @@ public record Changes(List<Change> all, Map<String, Boolean> bareRepositories, S
         return new Changes(all, bare, SymlinkTargets.of(symlinks));
     }
 
-    /** The .git that a path is, or lies in. */
+    /** The .git, or the linked repository, that a path is or lies in. */
     static Optional<String> repositoryFolder(String path) {
+        if (LinkedRepository.holds(path)) {
+            return Optional.of(LinkedRepository.TOP);
+        }
         Matcher git = GIT.matcher(path);
         return git.find() ? Optional.of(path.substring(0, git.start(2))) : Optional.empty();
     }
 
-    /** A path on one line, safe for a terminal. */
+    /** For a path in that git folder. `git status` alone rewrites an index, so its change says little. */
+    static boolean isIndex(String path, String git) {
+        return path.equals(git + "/index")
+                || (git.equals(LinkedRepository.TOP) && path.matches("\\.\\./worktrees/[^/]+/index"));
+    }
+
+    /** A path on one line, safe for a terminal. The linked repository shows as .git, which points to it. */
     static String shown(String path) {
+        if (LinkedRepository.holds(path)) {
+            return shown(".git" + path.substring(LinkedRepository.TOP.length()));
+        }
         return path.isEmpty()
                 ? "."
                 : Text.printable(Handle.text(path)).replace('\n', '?').replace('\t', '?');
@@ -125,8 +137,7 @@ public record Changes(List<Change> all, Map<String, Boolean> bareRepositories, S
             String reason =
                     change.to() == null ? "" : git.isPresent() ? inRepository(change, git.get()) : runsOnHost(change);
             if (git.isPresent() && reason.isEmpty()) {
-                // `git status` alone rewrites the index.
-                if (!path.equals(git.get() + "/index") && repositories.add(git.get())) {
+                if (!isIndex(path, git.get()) && repositories.add(git.get())) {
                     lines.add(new Line(path.equals(git.get()) ? change.word() : "changed", shown(git.get()) + "/", ""));
                 }
             } else if (!reason.isEmpty()

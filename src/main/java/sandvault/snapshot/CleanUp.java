@@ -34,23 +34,29 @@ public record CleanUp(Path folder, SnapshotLimits limits, Set<String> liveSessio
             if (lock.tryLock() == null) {
                 return;
             }
-            var sessions = new LinkedHashMap<String, List<Path>>();
-            for (Path file : Store.trees(folder).reversed()) {
-                sessions.computeIfAbsent(Store.sessionOf(file), _ -> new ArrayList<>())
-                        .add(file);
+            try (var contents = new Contents(folder)) {
+                run(contents);
             }
-            for (String session : sessions.keySet().stream().skip(limits.keep()).toList()) {
-                drop(session, sessions);
-            }
-            boolean tooLarge = size() > limits.storeBytes();
-            if (tooLarge
-                    || (Files.exists(drops()) && Files.size(drops()) * SHARE_OF_DROPS >= limits.keep())
-                    || !leftovers().isEmpty()) {
-                Set<String> used = used(sessions, tooLarge);
-                sweepLarge(used);
-                sweepPacks(used, tooLarge);
-                Files.deleteIfExists(drops());
-            }
+        }
+    }
+
+    private void run(Contents contents) throws IOException {
+        var sessions = new LinkedHashMap<String, List<Path>>();
+        for (Path file : Store.trees(folder).reversed()) {
+            sessions.computeIfAbsent(Store.sessionOf(file), _ -> new ArrayList<>())
+                    .add(file);
+        }
+        for (String session : sessions.keySet().stream().skip(limits.keep()).toList()) {
+            drop(session, sessions);
+        }
+        boolean tooLarge = size(contents) > limits.storeBytes();
+        if (tooLarge
+                || (Files.exists(drops()) && Files.size(drops()) * SHARE_OF_DROPS >= limits.keep())
+                || !leftovers().isEmpty()) {
+            Set<String> used = used(sessions, tooLarge, contents);
+            sweepLarge(used);
+            sweepPacks(used, tooLarge, contents);
+            Files.deleteIfExists(drops());
         }
     }
 
@@ -61,16 +67,16 @@ public record CleanUp(Path folder, SnapshotLimits limits, Set<String> liveSessio
 
     private void drop(String session, Map<String, List<Path>> sessions) throws IOException {
         if (!liveSessions.contains(session)) {
-            Files.write(drops(), new byte[1], StandardOpenOption.CREATE, StandardOpenOption.APPEND);
             // The one from before goes first: alone it would pass for that of a crashed session.
             for (Path file : Objects.requireNonNull(sessions.remove(session)).reversed()) {
                 Files.delete(file);
             }
+            Files.write(drops(), new byte[1], StandardOpenOption.CREATE, StandardOpenOption.APPEND);
         }
     }
 
     /** The ids that stay. Where the store is too large, only the newest sessions do that fill four fifths of it. */
-    private Set<String> used(Map<String, List<Path>> sessions, boolean tooLarge) throws IOException {
+    private Set<String> used(Map<String, List<Path>> sessions, boolean tooLarge, Contents contents) throws IOException {
         var used = new HashSet<String>();
         var seen = new HashSet<Long>();
         long bytes = 0;
@@ -81,9 +87,11 @@ public record CleanUp(Path folder, SnapshotLimits limits, Set<String> liveSessio
             for (Path file : session.getValue()) {
                 if (!seen.contains(Disk.inode(file)) && lists.add(Disk.inode(file))) {
                     bytes += Files.size(file);
-                    entries(file).stream()
-                            .filter(entry -> entry.kind() == Entry.Kind.FILE && !used.contains(entry.content()))
-                            .forEach(entry -> more.put(entry.content(), entry.size()));
+                    for (Entry entry : entries(file)) {
+                        if (entry.kind() == Entry.Kind.FILE && !used.contains(entry.content())) {
+                            more.put(entry.content(), bytesOnDisk(entry, contents));
+                        }
+                    }
                 }
             }
             bytes += more.values().stream().mapToLong(Long::longValue).sum();
@@ -99,17 +107,21 @@ public record CleanUp(Path folder, SnapshotLimits limits, Set<String> liveSessio
     }
 
     private static Collection<Entry> entries(Path file) throws IOException {
-        try (var input = Files.newInputStream(file)) {
-            String start = new String(input.readNBytes(Tree.FORMAT.length()), ISO_8859_1);
-            if (start.matches("sandvault tree [3-9]\n")) {
-                throw new Failure("a newer sv wrote " + file + ", so no snapshot is cleaned away.");
-            }
+        if (TreeFile.isOfNewerFormat(file)) {
+            throw new Failure("a newer sv wrote " + file + ", so no snapshot is cleaned away.");
         }
-        return Store.readIfWhole(file).map(tree -> tree.entries().values()).orElse(List.of());
+        return TreeFile.readIfWhole(file).map(tree -> tree.entries().values()).orElse(List.of());
+    }
+
+    private static long bytesOnDisk(Entry file, Contents contents) throws IOException {
+        if (file.size() >= Contents.LARGE) {
+            return contents.bytesOnDisk(Contents.largeName(file.content()));
+        }
+        return file.isUnstored() ? 0 : file.size();
     }
 
     private void sweepLarge(Set<String> used) throws IOException {
-        for (Path file : files("large")) {
+        for (Path file : files(Contents.LARGE_FILES)) {
             String name = String.valueOf(file.getFileName());
             if (!name.matches("\\p{XDigit}{64}")
                     || !used.contains(new String(HexFormat.of().parseHex(name), ISO_8859_1))) {
@@ -118,12 +130,20 @@ public record CleanUp(Path folder, SnapshotLimits limits, Set<String> liveSessio
         }
     }
 
-    private void sweepPacks(Set<String> used, boolean tightly) throws IOException {
-        for (Path file : files("packs")) {
+    private void sweepPacks(Set<String> used, boolean tightly, Contents contents) throws IOException {
+        for (Path file : files(Contents.PACKS)) {
             if (file.toString().endsWith(Pack.DATA)) {
-                var places = new LinkedHashMap<>(Pack.places(file));
-                // Removing them from the used ones leaves each in one pack.
-                places.keySet().removeIf(id -> !used.remove(id));
+                var places = new LinkedHashMap<String, Pack.Place>();
+                for (var one : Pack.places(file).entrySet()) {
+                    String id = one.getKey();
+                    // Removing it from the used ones leaves it in one pack, which must not be the one that has it
+                    // damaged.
+                    if (used.contains(id)
+                            && (contents.places(id).size() == 1 || contents.isIntact(id, one.getValue()))) {
+                        used.remove(id);
+                        places.put(id, one.getValue());
+                    }
+                }
                 long live =
                         places.values().stream().mapToLong(Pack.Place::length).sum();
                 if (places.isEmpty() || live < Files.size(file) * (tightly ? 0.95 : 0.5)) {
@@ -155,17 +175,20 @@ public record CleanUp(Path folder, SnapshotLimits limits, Set<String> liveSessio
 
     /** Of work that was killed. */
     private List<Path> leftovers() throws IOException {
-        return files("trees", "packs", "large").stream()
+        return files("trees", Contents.PACKS, Contents.LARGE_FILES).stream()
                 .filter(file -> file.toString().endsWith(".new")
                         || (file.toString().endsWith(Pack.DATA) && !Files.exists(Pack.indexOf(file))))
                 .toList();
     }
 
-    private long size() throws IOException {
+    private long size(Contents contents) throws IOException {
         var sizes = new HashMap<Object, Long>();
-        for (Path file : files("trees", "packs", "large")) {
+        for (Path file : files("trees", Contents.PACKS)) {
             var attributes = Files.readAttributes(file, BasicFileAttributes.class);
             sizes.put(attributes.fileKey(), attributes.size());
+        }
+        for (Path file : files(Contents.LARGE_FILES)) {
+            sizes.put(file, contents.bytesOnDisk(folder.relativize(file).toString()));
         }
         return sizes.values().stream().mapToLong(Long::longValue).sum();
     }

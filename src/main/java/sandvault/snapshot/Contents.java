@@ -5,177 +5,187 @@ import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.channels.FileChannel;
+import java.nio.file.FileSystemException;
 import java.nio.file.Files;
-import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
-import java.security.MessageDigest;
+import java.nio.file.attribute.FileTime;
 import java.util.HashMap;
 import java.util.HexFormat;
+import java.util.IdentityHashMap;
+import java.util.List;
 import java.util.Map;
+import java.util.Optional;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
-import sandvault.os.Digests;
 import sandvault.os.Disk;
-import sandvault.os.Failure;
 import sandvault.os.Handle;
-import sandvault.os.Randomness;
 
-/** The content of files, each stored once under its SHA-256. Small ones share a pack, and a large one can be a clone. */
+/**
+ * Reads the stored content of files. Small ones share a pack, and a large one is a file of its own. Content that was
+ * damaged is stored again, so several packs may list one id.
+ */
 final class Contents implements AutoCloseable {
     static final int LARGE = 1 << 20;
+    static final String PACKS = "packs";
+    static final String LARGE_FILES = "large";
 
-    /** A snapshot leaves this much of the disk free. */
-    private static final long SPARE = 32 << 20;
-
-    interface Sink {
-        void accept(byte[] bytes, int length) throws IOException;
-    }
-
-    private final Path packs;
-    private final Path large;
-    private final byte[] buffer = new byte[LARGE];
-    private final MessageDigest digest = Digests.sha256();
-    private @Nullable Map<String, Pack.Place> places;
-    private @Nullable Pack pack;
+    private final Path store;
+    private final Handle top;
+    private final Hasher hasher = new Hasher();
+    private final Map<StoreFile, Boolean> unchanged = new IdentityHashMap<>();
+    private @Nullable Map<String, List<Pack.Place>> places;
     private Map.@Nullable Entry<Path, FileChannel> reading;
 
     Contents(Path store) throws IOException {
-        packs = Files.createDirectories(store.resolve("packs"));
-        large = Files.createDirectories(store.resolve("large")).toRealPath();
+        Files.createDirectories(store.resolve(PACKS));
+        Files.createDirectories(store.resolve(LARGE_FILES));
+        this.store = store.toRealPath();
+        top = Handle.passTo(this.store, false);
     }
 
-    static String fileName(String id) {
-        return HexFormat.of().formatHex(id.getBytes(ISO_8859_1));
+    static String largeName(String id) {
+        return LARGE_FILES + "/" + HexFormat.of().formatHex(id.getBytes(ISO_8859_1));
     }
 
-    void requireRoom(long bytes) throws IOException {
-        if (large.toFile().getUsableSpace() < bytes + SPARE) {
-            throw new Failure("the disk of " + Disk.parent(large)
-                    + " is too full. Free some of it, or lower max_store_mb under [snapshots] in the settings.");
-        }
+    static String packName(Path pack) {
+        return PACKS + "/" + pack.getFileName();
     }
 
-    /** Stores an open file, and returns the entry with its content. */
-    Entry add(Handle file, Entry entry) throws IOException {
-        int count = file.fill(buffer);
-        if (count == LARGE) {
-            return addLarge(file, entry);
-        }
-        digest.update(buffer, 0, count);
-        String id = id();
-        if (!places().containsKey(id)) {
-            pack = pack == null ? new Pack(packs) : pack;
-            places().put(id, pack.add(id, buffer, count));
-        }
-        return new Entry(entry.kind(), entry.mode(), count, id, entry.stamp());
+    /** The store's folder, in which the names of its files count. */
+    Handle top() {
+        return top;
     }
 
-    /** Makes what was added last. */
-    void commit() throws IOException {
-        try (Pack written = pack) {
-            pack = null;
-            if (written != null) {
-                written.finish();
-            }
+    /** That file as it is now. A pack's stamp covers its index. */
+    StoreFile stamped(String name) throws IOException {
+        long stamp = stamp(name);
+        return new StoreFile(
+                name,
+                name.endsWith(Pack.DATA)
+                        ? Stamps.combine(
+                                stamp, stamp(Pack.indexOf(Path.of(name)).toString()))
+                        : stamp);
+    }
+
+    /** By its times and inode alone. */
+    boolean isUnchanged(StoreFile file) throws IOException {
+        Boolean known = unchanged.get(file);
+        if (known == null) {
+            known = file.stamp() != 0 && stamped(file.name()).stamp() == file.stamp();
+            unchanged.put(file, known);
         }
+        return known;
     }
 
     /** Hands a file's content on in pieces. Returns whether it is there and undamaged. */
-    boolean read(Entry entry, Sink sink) throws IOException {
-        boolean whole = entry.size() >= LARGE;
-        Pack.Place place =
-                whole ? new Pack.Place(large.resolve(fileName(entry.content())), 0, 0) : places().get(entry.content());
-        if (place == null || !Files.exists(place.pack())) {
-            return false;
-        }
-        FileChannel channel = channel(place.pack());
-        for (long done = 0, count = 0; done < entry.size() && count >= 0; done += count) {
-            count = channel.read(
-                    ByteBuffer.wrap(buffer, 0, (int) Math.min(LARGE, entry.size() - done)), place.offset() + done);
-            digest.update(buffer, 0, (int) Math.max(0, count));
-            sink.accept(buffer, (int) Math.max(0, count));
-        }
-        return id().equals(entry.content());
+    boolean read(Entry entry, Hasher.Sink sink) throws IOException {
+        return find(new Hasher.Content(entry.content(), entry.size()), sink).isPresent();
     }
 
-    /** Makes a file that shares the blocks of a stored one. False where it has to be copied. */
+    /** Reads the content, and returns the name of the file that has it undamaged. */
+    Optional<String> find(Hasher.Content content, Hasher.Sink sink) throws IOException {
+        if (content.size() >= LARGE) {
+            String name = largeName(content.id());
+            return readLarge(name, content, sink) ? Optional.of(name) : Optional.empty();
+        }
+        for (Pack.Place place : places(content.id())) {
+            if (isIntact(content.id(), place)) {
+                sink.accept(hasher.buffer, place.length());
+                return Optional.of(packName(place.pack()));
+            }
+        }
+        return Optional.empty();
+    }
+
+    /** Leaves what it has read in the hasher's buffer. */
+    boolean isIntact(String id, Pack.Place place) {
+        try {
+            FileChannel channel = channel(place.pack());
+            var bytes = ByteBuffer.wrap(hasher.buffer, 0, place.length());
+            for (int count = 0; bytes.hasRemaining() && count >= 0; ) {
+                count = channel.read(bytes, place.offset() + bytes.position());
+            }
+            return hasher.id(hasher.buffer, bytes.position()).equals(id);
+        } catch (IOException unreadable) {
+            return false;
+        }
+    }
+
+    /** The places that the indexes give for an id. */
+    List<Pack.Place> places(String id) throws IOException {
+        if (places == null) {
+            places = new HashMap<>();
+            for (Path file : Disk.list(store.resolve(PACKS))) {
+                if (file.toString().endsWith(Pack.DATA)) {
+                    for (var one : Pack.places(file).entrySet()) {
+                        places.merge(
+                                one.getKey(),
+                                List.of(one.getValue()),
+                                (some, more) -> Stream.concat(some.stream(), more.stream())
+                                        .toList());
+                    }
+                }
+            }
+        }
+        return places.getOrDefault(id, List.of());
+    }
+
+    /** For damage that has left the times as they were. Moving them keeps later snapshots from relying on the file. */
+    void markDamaged(StoreFile file) throws IOException {
+        if (isUnchanged(file)) {
+            Files.setLastModifiedTime(store.resolve(file.name()), FileTime.fromMillis(System.currentTimeMillis()));
+        }
+    }
+
+    /** Makes a reflink of a stored file. False where it has to be copied. */
     boolean cloneTo(Handle holder, String name, Entry entry) throws IOException {
         if (entry.size() < LARGE) {
             return false;
         }
-        try (Handle folder = Handle.passTo(large, false);
-                Handle stored = folder.file(fileName(entry.content()))) {
+        try (Handle stored = top.file(largeName(entry.content()))) {
             return holder.makeClone(name, stored);
         }
     }
 
+    /** The most that a stored file takes on the disk. */
+    long bytesOnDisk(String name) throws IOException {
+        return top.status(name)
+                .map(status -> Math.min(status.size(), status.allocated()))
+                .orElse(0L);
+    }
+
     @Override
     public void close() throws IOException {
-        if (pack != null) {
-            pack.close();
-        }
+        top.close();
         if (reading != null) {
             reading.getValue().close();
         }
     }
 
-    /** The buffer holds the file's start. A file that grows meanwhile is cut, or it might never end. */
-    private Entry addLarge(Handle file, Entry entry) throws IOException {
-        String draft = Randomness.token() + ".new";
-        try (Handle folder = Handle.passTo(large, false)) {
-            boolean cloned = folder.makeClone(draft, file);
-            if (!cloned) {
-                requireRoom(entry.size());
-            }
-            long size = 0;
-            try (Handle copy = cloned ? folder.file(draft) : folder.newFile(draft)) {
-                long most = cloned ? Long.MAX_VALUE : Math.max(entry.size(), LARGE);
-                for (int count = cloned ? copy.fill(buffer) : LARGE;
-                        count > 0 && size < most;
-                        count = (cloned ? copy : file).fill(buffer)) {
-                    digest.update(buffer, 0, count);
-                    if (!cloned) {
-                        copy.write(buffer, count);
-                    }
-                    size += count;
-                }
-                copy.setMode(0600);
-                copy.force();
-            }
-            String id = id();
-            folder.rename(draft, fileName(id));
-            if (size < LARGE) {
-                throw new NoSuchFileException("a file that shrank while it was read");
-            }
-            return new Entry(entry.kind(), entry.mode(), size, id, entry.stamp());
-        } finally {
-            digest.reset();
-            Files.deleteIfExists(large.resolve(draft));
+    private boolean readLarge(String name, Hasher.Content content, Hasher.Sink sink) throws IOException {
+        Handle file;
+        try {
+            file = top.file(name);
+        } catch (FileSystemException missingOrClosed) {
+            return false;
+        }
+        try (file) {
+            return hasher.read(file, content.size(), sink).id().equals(content.id());
         }
     }
 
-    private String id() {
-        return new String(digest.digest(), ISO_8859_1);
+    private long stamp(String name) throws IOException {
+        return top.status(name).map(Stamps::ofVersion).orElse(0L);
     }
 
     private FileChannel channel(Path file) throws IOException {
         if (reading == null || !reading.getKey().equals(file)) {
+            var opened = Map.entry(file, FileChannel.open(file));
             if (reading != null) {
                 reading.getValue().close();
             }
-            reading = Map.entry(file, FileChannel.open(file));
+            reading = opened;
         }
         return reading.getValue();
-    }
-
-    private Map<String, Pack.Place> places() throws IOException {
-        if (places == null) {
-            places = new HashMap<>();
-            for (Path file : Disk.list(packs)) {
-                if (file.toString().endsWith(Pack.DATA)) {
-                    places.putAll(Pack.places(file));
-                }
-            }
-        }
-        return places;
     }
 }

@@ -17,9 +17,9 @@ final class GitIndex {
     private GitIndex() {}
 
     /** For paths from the repository's top. Where that cannot be told, every folder counts as tracked. */
-    static Predicate<String> trackedFolders(Path project, String repository) {
-        try (var cursor = new Cursor(project, false)) {
-            String git = gitFolder(cursor, project, Tree.child(repository, ".git"));
+    static Predicate<String> trackedFolders(Tree tree, String repository) {
+        try (var cursor = new Cursor(tree, false)) {
+            String git = gitFolder(cursor, tree.project(), Tree.child(repository, ".git"));
             List<String> names;
             try (Handle folder = cursor.holder(git).folder(cursor.name(git))) {
                 names = folder.list();

@@ -22,9 +22,12 @@ final class Pack implements AutoCloseable {
     static final String INDEX = ".index";
     static final int ID_BYTES = 32;
 
-    private static final int ROW = ID_BYTES + Long.BYTES + Integer.BYTES;
+    static final int ROW = ID_BYTES + Long.BYTES + Integer.BYTES;
 
     record Place(Path pack, long offset, int length) {}
+
+    /** As a {@link StoreFile}. */
+    final String name;
 
     private final Path data;
     private final FileChannel channel;
@@ -35,6 +38,7 @@ final class Pack implements AutoCloseable {
 
     Pack(Path folder) throws IOException {
         data = folder.resolve(Randomness.token() + DATA);
+        name = Contents.packName(data);
         channel = FileChannel.open(data, StandardOpenOption.CREATE_NEW, StandardOpenOption.WRITE);
         output = new BufferedOutputStream(Channels.newOutputStream(channel), 1 << 18);
     }
@@ -45,9 +49,10 @@ final class Pack implements AutoCloseable {
 
     /** By id. Empty if the index is missing or damaged. */
     static Map<String, Place> places(Path data) throws IOException {
-        byte[] index = Files.exists(indexOf(data)) ? Files.readAllBytes(indexOf(data)) : new byte[0];
+        byte[] index = Files.isReadable(indexOf(data)) ? Files.readAllBytes(indexOf(data)) : new byte[0];
         ByteBuffer rows = ByteBuffer.wrap(index);
-        if (index.length % ROW != Integer.BYTES || rows.getInt(index.length - Integer.BYTES) != Tree.checksum(index)) {
+        if (index.length % ROW != Integer.BYTES
+                || rows.getInt(index.length - Integer.BYTES) != TreeFile.checksum(index)) {
             return Map.of();
         }
         Map<String, Place> places = LinkedHashMap.newLinkedHashMap(index.length / ROW);
@@ -59,12 +64,10 @@ final class Pack implements AutoCloseable {
         return places;
     }
 
-    Place add(String id, byte[] bytes, int length) throws IOException {
+    void add(String id, byte[] bytes, int length) throws IOException {
         output.write(bytes, 0, length);
-        var place = new Place(data, size, length);
-        places.put(id, place);
+        places.put(id, new Place(data, size, length));
         size += length;
-        return place;
     }
 
     void finish() throws IOException {
@@ -73,7 +76,7 @@ final class Pack implements AutoCloseable {
         ByteBuffer rows = ByteBuffer.allocate(places.size() * ROW + Integer.BYTES);
         places.forEach((id, place) ->
                 rows.put(id.getBytes(ISO_8859_1)).putLong(place.offset()).putInt(place.length()));
-        Disk.replace(indexOf(data), rows.putInt(Tree.checksum(rows.array())).array(), 0600, _ -> {});
+        Disk.replace(indexOf(data), rows.putInt(TreeFile.checksum(rows.array())).array(), 0600, _ -> {});
         finished = true;
     }
 

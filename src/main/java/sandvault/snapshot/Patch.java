@@ -25,11 +25,10 @@ public record Patch(Store store, Tree before, Tree after) {
     private static final int MAX_LINES = 20_000;
 
     /** A session that is running, or that crashed, is compared with the present. */
-    public static Patch of(
-            Store store, String session, SnapshotLimits limits, List<String> readOnly, Runnable ifUnfinished)
+    public static Patch of(Store store, SessionSnapshots session, SnapshotLimits limits, Runnable ifUnfinished)
             throws IOException {
-        Tree before = store.require(session, Store.Side.BEFORE);
-        Optional<Tree> after = store.read(session, Store.Side.AFTER);
+        Tree before = session.before(store);
+        Optional<Tree> after = session.after(store);
         if (after.isEmpty()) {
             ifUnfinished.run();
         }
@@ -38,7 +37,9 @@ public record Patch(Store store, Tree before, Tree after) {
                 before,
                 after.isPresent()
                         ? after.get()
-                        : store.take(before, true, limits, false).withPartsOf(before, readOnly));
+                        : new Snapshotter(store, limits)
+                                .take(before, Snapshotter.Occasion.AFTER_SESSION)
+                                .withPartsOf(before, session.readOnly()));
     }
 
     public Comparison comparison() {
@@ -106,10 +107,10 @@ public record Patch(Store store, Tree before, Tree after) {
         return entry == null || entry.kind() == Kind.LINK ? "120000" : Integer.toOctalString(0100000 | entry.mode());
     }
 
-    /** Empty for what is too large, or no text. */
+    /** Empty for what is too large, no text, or not stored. */
     private static Optional<List<String>> lines(String path, @Nullable Entry entry, Contents contents)
             throws IOException {
-        if (entry == null || entry.size() >= Contents.LARGE) {
+        if (entry == null || entry.size() >= Contents.LARGE || entry.isUnstored()) {
             return entry == null ? Optional.of(List.of()) : Optional.empty();
         }
         var bytes = new ByteArrayOutputStream();

@@ -16,9 +16,7 @@ public final class ProjectFolder {
     public static Optional<Path> around(Path start, Vault vault) {
         // Only the name is taken from a link. All reading goes through handles, from the root down.
         Path real = Disk.real(start).normalize();
-        Optional<Path> top = vault.writable().stream()
-                .filter(folder -> !folder.equals(vault.home()) && real.startsWith(folder))
-                .findFirst();
+        Optional<Path> top = top(real, vault);
         if (top.isEmpty()) {
             return Optional.empty();
         }
@@ -28,5 +26,16 @@ public final class ProjectFolder {
             }
         }
         return Optional.of(real);
+    }
+
+    /** For a path with no symlink in it. */
+    public static boolean canHaveSnapshot(Path real, Vault vault) {
+        return top(real, vault).isPresent();
+    }
+
+    private static Optional<Path> top(Path real, Vault vault) {
+        return vault.writable().stream()
+                .filter(folder -> !folder.equals(vault.home()) && real.startsWith(folder))
+                .findFirst();
     }
 }

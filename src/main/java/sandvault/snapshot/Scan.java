@@ -10,6 +10,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicLong;
@@ -45,6 +46,7 @@ final class Scan {
     private final @Nullable Openings openings;
     private final List<Map.Entry<String, Entry>> entries = new ArrayList<>();
     private final Map<String, Predicate<String>> tracked;
+    private final Set<Long> outOfReach;
     private final long started;
     private final AtomicLong bytes;
     private final AtomicLong count;
@@ -60,6 +62,12 @@ final class Scan {
         this.leaveOut = limits.leaveOut().stream().map(Handle::name).collect(Collectors.toSet());
         this.openings = openings;
         this.tracked = new ConcurrentHashMap<>();
+        this.outOfReach = !likeEarlier
+                ? Set.of()
+                : earlier.entries().values().stream()
+                        .filter(entry -> isOutOfReach(entry) && entry.stamp() != 0)
+                        .map(Entry::stamp)
+                        .collect(Collectors.toSet());
         this.started = System.currentTimeMillis() * 1_000_000;
         this.bytes = new AtomicLong();
         this.count = new AtomicLong();
@@ -72,6 +80,7 @@ final class Scan {
         limits = whole.limits;
         leaveOut = whole.leaveOut;
         openings = null;
+        outOfReach = whole.outOfReach;
         started = whole.started;
         bytes = whole.bytes;
         count = whole.count;
@@ -81,9 +90,30 @@ final class Scan {
     /** Files that have yet to be read have no content. */
     Map<String, Entry> run(Cursor cursor) throws IOException {
         visit(cursor.holder(""), cursor.name(""), "", null, 0);
+        for (String part : earlier.linked().map(LinkedRepository::paths).orElse(List.of())) {
+            visitLinked(cursor, part);
+        }
         Map<String, Entry> all = LinkedHashMap.newLinkedHashMap(entries.size());
         entries.forEach(one -> all.put(one.getKey(), one.getValue()));
         return all;
+    }
+
+    /** Lists one part of the linked repository. Of the folders above it, nothing else is listed. */
+    private void visitLinked(Cursor cursor, String part) throws IOException {
+        try {
+            for (int slash = part.indexOf('/'); slash >= 0; slash = part.indexOf('/', slash + 1)) {
+                String above = part.substring(0, slash);
+                Optional<Handle.Status> folder =
+                        cursor.holder(above).status(cursor.name(above)).filter(Handle.Status::isFolder);
+                if (folder.isEmpty()) {
+                    return;
+                }
+                add(above, Entry.of(Kind.FOLDER, folder.get().mode() & 07777));
+            }
+            visit(cursor.holder(part), cursor.name(part), part, null, 1);
+        } catch (FileSystemException goneOrClosed) {
+            // An undo then leaves the repository alone, and says so.
+        }
     }
 
     private void visit(Handle holder, String name, String path, @Nullable String repository, int depth)
@@ -94,21 +124,20 @@ final class Scan {
         }
         int start = entries.size();
         try {
-            if (status.isFile()) {
+            if (wasMovedUnsaved(path, status)) {
+                add(path, unread(status));
+            } else if (status.isFile()) {
                 add(path, file(path, status));
             } else if (status.isLink()) {
-                add(path, new Entry(Kind.LINK, 0, 0, holder.readLink(name), 0));
+                add(path, Entry.of(Kind.LINK, holder.readLink(name)));
             } else if (!status.isFolder()) {
-                add(path, Entry.of(Kind.SPECIAL, 0));
+                add(path, Entry.of(Kind.SPECIAL, 0).withStamp(Stamps.ofIdentity(status)));
             } else if (isLeftOut(path, name, repository)) {
                 add(
                         path,
-                        new Entry(
+                        Entry.of(
                                 Kind.LEFT_OUT,
-                                0,
-                                0,
-                                InstalledPrograms.in(holder, name).text(),
-                                0));
+                                InstalledPrograms.in(holder, name).text()));
             } else {
                 add(path, Entry.of(Kind.FOLDER, status.mode() & 07777));
                 if (openings != null) {
@@ -120,8 +149,23 @@ final class Scan {
             entries.subList(start, entries.size()).clear();
         } catch (FileSystemException closedOrSwapped) {
             entries.subList(start, entries.size()).clear();
-            add(path, Entry.of(Kind.UNREAD, status.mode() & 07777));
+            add(path, unread(status));
         }
+    }
+
+    static Entry unread(Handle.Status status) {
+        return Entry.of(Kind.UNREAD, status.mode() & 07777).withStamp(Stamps.ofIdentity(status));
+    }
+
+    /** What the earlier snapshot could not save cannot come back in its old place, so it has to stay in the new one. */
+    private boolean wasMovedUnsaved(String path, Handle.Status status) {
+        return !outOfReach.isEmpty()
+                && outOfReach.contains(Stamps.ofIdentity(status))
+                && !isOutOfReach(earlier.at(path));
+    }
+
+    private static boolean isOutOfReach(@Nullable Entry entry) {
+        return Entry.is(entry, Kind.UNREAD) || Entry.is(entry, Kind.SPECIAL);
     }
 
     private void enter(Handle holder, String name, String path, @Nullable String repository, int depth)
@@ -158,7 +202,7 @@ final class Scan {
     }
 
     private List<Map.Entry<String, Entry>> part(List<String> names, @Nullable String repository) {
-        try (var cursor = new Cursor(earlier.project(), false)) {
+        try (var cursor = new Cursor(earlier, false)) {
             for (String name : names) {
                 visit(cursor.holder(name), name, name, repository, 1);
             }
@@ -174,16 +218,17 @@ final class Scan {
         }
         // A file that changed just now could change again and keep its time.
         boolean sure = status.changed() < started - (status.changed() % SECOND == 0 ? 2 * SECOND : TICK);
-        long stamp = sure ? mix(mix(mix(status.changed()) ^ status.modified()) ^ status.inode()) : 0;
+        long stamp = sure ? Stamps.ofVersion(status) : 0;
         int mode = status.mode() & FILE_MODES;
         Entry known = earlier.at(path);
-        return known != null && sure && known.stamp() == stamp && known.size() == status.size() && known.mode() == mode
+        return known != null
+                        && known.kind() == Kind.FILE
+                        && sure
+                        && known.stamp() == stamp
+                        && known.size() == status.size()
+                        && known.mode() == mode
                 ? known
-                : new Entry(Kind.FILE, mode, status.size(), "", stamp);
-    }
-
-    private static long mix(long value) {
-        return Long.rotateLeft(value * 0x9e3779b97f4a7c15L, 29) * 0xbf58476d1ce4e5b9L;
+                : new Entry(Kind.FILE, mode, status.size(), "", stamp, StoreFile.NONE);
     }
 
     private boolean isLeftOut(String path, String name, @Nullable String repository) {
@@ -202,7 +247,7 @@ final class Scan {
             return false;
         }
         return repository == null
-                || !tracked.computeIfAbsent(repository, top -> GitIndex.trackedFolders(earlier.project(), top))
+                || !tracked.computeIfAbsent(repository, top -> GitIndex.trackedFolders(earlier, top))
                         .test(repository.isEmpty() ? path : path.substring(repository.length() + 1));
     }
 

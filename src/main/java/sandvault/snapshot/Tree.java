@@ -1,21 +1,12 @@
 package sandvault.snapshot;
 
-import static java.nio.charset.StandardCharsets.ISO_8859_1;
-import static java.nio.charset.StandardCharsets.UTF_8;
-
-import java.io.IOException;
-import java.nio.BufferUnderflowException;
-import java.nio.ByteBuffer;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.Predicate;
-import java.util.zip.CRC32C;
 import org.jspecify.annotations.Nullable;
-import sandvault.os.Failure;
 import sandvault.os.Handle;
 
 /**
@@ -23,14 +14,7 @@ import sandvault.os.Handle;
  *
  * @param entries by path from the project's top, which is the empty path. A folder comes before its content
  */
-public record Tree(Path project, Map<String, Entry> entries) {
-    static final String FORMAT = "sandvault tree 2\n";
-
-    /** It has the same layout, and says nothing of the programs in folders that are left out. */
-    private static final String FORMAT_ONE = "sandvault tree 1\n";
-
-    private static final Entry.Kind[] KINDS = Entry.Kind.values();
-
+public record Tree(Path project, Optional<LinkedRepository> linked, Map<String, Entry> entries) {
     static String parent(String path) {
         return path.substring(0, Math.max(0, path.lastIndexOf('/')));
     }
@@ -85,7 +69,7 @@ public record Tree(Path project, Map<String, Entry> entries) {
                 all.put(path, entry);
             }
         });
-        return new Tree(project, all);
+        return with(all);
     }
 
     /** With the stamps, too. */
@@ -95,91 +79,34 @@ public record Tree(Path project, Map<String, Entry> entries) {
             if (twin == null
                     || !Entry.same(one.getValue(), twin)
                     || !one.getValue().content().equals(twin.content())
-                    || one.getValue().stamp() != twin.stamp()) {
+                    || one.getValue().stamp() != twin.stamp()
+                    || one.getValue().storedIn().stamp() != twin.storedIn().stamp()) {
                 return false;
             }
         }
-        return entries.size() == other.entries.size();
+        return entries.size() == other.entries.size()
+                && linked.map(LinkedRepository::words).equals(other.linked.map(LinkedRepository::words));
     }
 
-    /** The format's line, the project, the entries, and a CRC-32C of all that. */
-    @SuppressWarnings("EnumOrdinal") // Entry.Kind says that its order is stored.
-    byte[] bytes() {
-        byte[] top = project.toString().getBytes(UTF_8);
-        int size = FORMAT.length() + top.length + 3 * Integer.BYTES;
-        for (var one : entries.entrySet()) {
-            size = Math.addExact(
-                    size, one.getKey().length() + one.getValue().content().length() + 27);
-        }
-        ByteBuffer bytes = ByteBuffer.allocate(size)
-                .put(FORMAT.getBytes(UTF_8))
-                .putInt(top.length)
-                .put(top)
-                .putInt(entries.size());
-        entries.forEach((path, entry) -> {
-            put(bytes, path)
-                    .put((byte) entry.kind().ordinal())
-                    .putShort((short) entry.mode())
-                    .putLong(entry.size())
-                    .putLong(entry.stamp());
-            put(bytes, entry.content());
-        });
-        return bytes.putInt(checksum(bytes.array())).array();
+    Tree with(Map<String, Entry> others) {
+        return new Tree(project, linked, others);
     }
 
-    static Tree read(Path file) throws IOException {
-        ByteBuffer bytes = ByteBuffer.wrap(Files.readAllBytes(file));
-        Optional<Path> project = project(bytes);
-        if (project.isEmpty() || bytes.getInt(bytes.limit() - Integer.BYTES) != checksum(bytes.array())) {
-            throw new Failure("the snapshot " + file + " is damaged, or a newer sv wrote it.");
-        }
-        int count = bytes.getInt();
-        Map<String, Entry> entries = LinkedHashMap.newLinkedHashMap(count);
-        for (int i = 0; i < count; i++) {
-            String path = text(bytes);
-            Entry.Kind kind = KINDS[bytes.get()];
-            int mode = bytes.getShort();
-            long size = bytes.getLong();
-            long stamp = bytes.getLong();
-            entries.put(path, new Entry(kind, mode, size, text(bytes), stamp));
-        }
-        return new Tree(project.get(), entries);
+    /** For a project that has been moved there. */
+    Tree movedTo(Path folder) {
+        return new Tree(folder, linked, entries);
     }
 
-    /** From the start of a file alone. */
-    static Optional<Path> projectOf(Path file) throws IOException {
-        try (var input = Files.newInputStream(file)) {
-            return project(ByteBuffer.wrap(input.readNBytes(8192)));
-        }
+    /** The paths of the entries that pass the test, for a reader. */
+    List<String> shownPaths(Predicate<Entry> test) {
+        return entries.entrySet().stream()
+                .filter(one -> test.test(one.getValue()))
+                .map(one -> Changes.shown(one.getKey()))
+                .toList();
     }
 
-    private static Optional<Path> project(ByteBuffer bytes) {
-        if (bytes.limit() < FORMAT.length()
-                || !List.of(FORMAT, FORMAT_ONE)
-                        .contains(new String(bytes.array(), bytes.arrayOffset(), FORMAT.length(), UTF_8))) {
-            return Optional.empty();
-        }
-        try {
-            return Optional.of(Path.of(Handle.text(text(bytes.position(FORMAT.length())))));
-        } catch (BufferUnderflowException | IndexOutOfBoundsException | IllegalArgumentException damaged) {
-            return Optional.empty();
-        }
-    }
-
-    private static ByteBuffer put(ByteBuffer bytes, String text) {
-        return bytes.putInt(text.length()).put(text.getBytes(ISO_8859_1));
-    }
-
-    private static String text(ByteBuffer bytes) {
-        int length = bytes.getInt();
-        String text = new String(bytes.array(), bytes.arrayOffset() + bytes.position(), length, ISO_8859_1);
-        bytes.position(bytes.position() + length);
-        return text;
-    }
-
-    static int checksum(byte[] bytes) {
-        var sum = new CRC32C();
-        sum.update(bytes, 0, bytes.length - Integer.BYTES);
-        return (int) sum.getValue();
+    /** The size of all its files together. */
+    long bytes() {
+        return entries.values().stream().mapToLong(Entry::size).sum();
     }
 }

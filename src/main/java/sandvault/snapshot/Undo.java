@@ -2,25 +2,25 @@ package sandvault.snapshot;
 
 import java.io.IOException;
 import java.util.List;
-import java.util.Objects;
 import java.util.Optional;
-import java.util.SortedSet;
-import java.util.TreeSet;
-import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 import sandvault.config.SnapshotLimits;
+import sandvault.os.Disk;
 import sandvault.os.Failure;
 import sandvault.os.Handle;
 import sandvault.os.Lock;
-import sandvault.os.Randomness;
 import sandvault.snapshot.Entry.Kind;
 
-/** Takes a project back. Each file appears whole or not at all, and no link is followed on the way. */
+/** Takes a project back: plans that, checks and records the plan, and carries it out. */
 public record Undo(Store store, SnapshotLimits limits) {
+    /** A path that an undo did not bring to its goal, and why. */
+    public record Leftover(String path, String reason) {}
+
     /** Snapshots the present, and changes nothing. Paths are from the project's top. */
-    public UndoPlan plan(String session, List<String> paths, List<String> readOnly) throws IOException {
-        Tree before = store.require(session, Store.Side.BEFORE);
-        Optional<Tree> after = store.read(session, Store.Side.AFTER);
+    public UndoPlan plan(SessionSnapshots session, List<String> paths) throws IOException {
+        Tree before = session.before(store);
         List<String> named = paths.stream().map(Handle::name).toList();
+        List<String> readOnly = session.readOnly().stream().map(Handle::name).toList();
         Tree present = present(before);
         for (String path : named) {
             if (before.at(path) == null && present.at(path) == null) {
@@ -29,120 +29,96 @@ public record Undo(Store store, SnapshotLimits limits) {
                                 ? " lies in a folder that snapshots leave out. See leave_out under [snapshots] in the settings."
                                 : " is neither in the project nor in its snapshot."));
             }
+            if (readOnly.stream().anyMatch(top -> Tree.isAtOrBelow(path, top) && present.at(top) != null)) {
+                throw new Failure(Changes.shown(path) + " was read-only for that session, so no undo changes it.");
+            }
         }
-        return UndoPlan.of(before, after.orElseGet(() -> present.withPartsOf(before, readOnly)), present, named);
+        Tree after = session.after(store).orElseGet(() -> present.withPartsOf(before, session.readOnly()));
+        return UndoPlan.of(before, after, present, named, readOnly);
     }
 
-    /** For an undo that was interrupted, whose snapshots are its start and its goal. */
-    public UndoPlan planRest(String undo) throws IOException {
-        Tree goal = store.require(undo, Store.Side.AFTER);
-        UndoPlan rest = UndoPlan.of(goal, store.require(undo, Store.Side.BEFORE), present(goal), List.of());
+    /** For an undo that did not finish, whose snapshots are its start and its goal. */
+    public UndoPlan planRest(SessionSnapshots undo) throws IOException {
+        Tree goal = store.require(undo.id(), Store.Side.AFTER).movedTo(undo.project());
+        UndoPlan rest = UndoPlan.of(
+                goal,
+                undo.before(store),
+                present(goal),
+                List.of(),
+                undo.readOnly().stream().map(Handle::name).toList());
         // Its own first half may have left a folder open, or a place empty.
         var edits = new Changes(rest.later().all().stream()
                 .filter(change -> change.to() != null && change.to().kind() != Kind.FOLDER)
                 .toList());
-        return new UndoPlan(rest.present(), rest.target(), rest.steps(), edits, Changes.NONE, List.of());
+        return new UndoPlan(rest.present(), rest.target(), rest.steps(), edits, Changes.NONE, UndoPlan.Gaps.NONE);
     }
 
-    /** Checks all that the plan needs, and saves both its ends as the snapshots of a session with that id. */
-    public void prepare(UndoPlan plan, String id) throws IOException {
+    /** Reads all the content that the plan, or a redo of it, relies on. */
+    public void check(UndoPlan plan) throws IOException {
         try (Contents contents = store.contents()) {
             for (Changes.Change step : plan.steps().all()) {
-                for (Entry entry : Stream.of(step.from(), step.to())
-                        .filter(Objects::nonNull)
-                        .toList()) {
-                    if (entry.kind() == Kind.FILE && !contents.read(entry, (_, _) -> {})) {
-                        throw new Failure("the stored copy of " + Changes.shown(step.path())
-                                + " is damaged, so nothing was changed. Name other paths after `--` to undo those.");
-                    }
+                if (isDamaged(step.to(), contents)) {
+                    throw new Failure("the stored copy of " + Changes.shown(step.path())
+                            + " is damaged, so nothing was changed. Name other paths after `--` to undo those.");
+                }
+                if (isDamaged(step.from(), contents)) {
+                    throw new Failure("the stored copy of the present " + Changes.shown(step.path())
+                            + " is damaged, so nothing was changed. Run this again, which stores it anew.");
                 }
             }
         }
-        store.save(id, Store.Side.BEFORE, plan.present());
-        store.save(id, Store.Side.AFTER, plan.target());
     }
 
-    public void carryOut(UndoPlan plan) throws IOException {
-        try (var cursor = new Cursor(plan.target().project(), true);
+    /**
+     * Saves both ends of the plan as the snapshots of a session with that id, and has its record written. Empty if the
+     * disk has no room for that.
+     */
+    public <T> Optional<T> record(UndoPlan plan, String id, Lock.Query<T> writeRecord) throws IOException {
+        var reserve = new Reserve(store.folder());
+        try {
+            var _ = reserve.spendingOn(() -> store.save(id, Store.Side.BEFORE, plan.present()));
+            var _ = reserve.spendingOn(() -> store.save(id, Store.Side.AFTER, plan.target()));
+            return Optional.of(reserve.spendingOn(writeRecord));
+        } catch (IOException e) {
+            store.remove(id);
+            if (!Disk.isFull(e)) {
+                throw e;
+            }
+            return Optional.empty();
+        }
+    }
+
+    /** What has come back may have filled the disk again. */
+    public void recordEnd(Lock.Work writeRecord) throws IOException {
+        var _ = new Reserve(store.folder()).spendingOn(() -> {
+            writeRecord.run();
+            return true;
+        });
+    }
+
+    /** Goes on past a step that fails, and returns what is left. */
+    public List<Leftover> carryOut(UndoPlan plan) throws IOException {
+        try (var cursor = new Cursor(plan.target(), true);
                 Contents contents = store.contents()) {
-            SortedSet<String> folders = open(plan, cursor);
-            for (Changes.Change step : plan.steps().all().reversed()) {
-                if (step.from() != null
-                        && (step.to() == null
-                                || Entry.is(step.from(), Kind.FOLDER) != Entry.is(step.to(), Kind.FOLDER))) {
-                    at(
-                            step.path(),
-                            () -> cursor.holder(step.path())
-                                    .remove(cursor.name(step.path()), Entry.is(step.from(), Kind.FOLDER)));
-                }
-            }
-            for (Changes.Change step : plan.steps().all()) {
-                Entry entry = step.to();
-                if (entry != null && !(entry.kind() == Kind.FOLDER && Entry.is(step.from(), Kind.FOLDER))) {
-                    at(step.path(), () -> make(cursor.holder(step.path()), cursor.name(step.path()), entry, contents));
-                }
-                folders.add(step.path());
-            }
-            for (String path : folders.reversed()) {
-                Entry entry = plan.target().at(path);
-                if (entry != null && entry.kind() == Kind.FOLDER) {
-                    at(path, () -> cursor.holder(path).setMode(cursor.name(path), entry.mode()));
-                }
-            }
+            return new Restoration(
+                            plan,
+                            new ProjectWriter(cursor, contents, plan.target().project()))
+                    .run();
         }
     }
 
     private Tree present(Tree reference) throws IOException {
-        return store.take(reference, true, limits.forAnySize(), true);
+        return new Snapshotter(store, limits.forAnySize()).take(reference, Snapshotter.Occasion.BEFORE_UNDO);
     }
 
-    /** Opens the folders on the way to each step, from the top down, and returns those whose mode that changed. */
-    private static SortedSet<String> open(UndoPlan plan, Cursor cursor) throws IOException {
-        var onTheWay = new TreeSet<String>();
-        for (Changes.Change step : plan.steps().all()) {
-            String path = step.path();
-            while (onTheWay.add(path)) {
-                path = Tree.parent(path);
-            }
+    private static boolean isDamaged(@Nullable Entry entry, Contents contents) throws IOException {
+        if (entry == null
+                || entry.kind() != Kind.FILE
+                || entry.isUnstored()
+                || contents.read(entry, Hasher.Sink.NOWHERE)) {
+            return false;
         }
-        var opened = new TreeSet<String>();
-        for (String path : onTheWay) {
-            Entry entry = plan.present().at(path);
-            if (entry != null && entry.kind() == Kind.FOLDER && (entry.mode() & 0700) != 0700) {
-                at(path, () -> cursor.holder(path).setMode(cursor.name(path), entry.mode() | 0700));
-                opened.add(path);
-            }
-        }
-        return opened;
-    }
-
-    private static void make(Handle holder, String name, Entry entry, Contents contents) throws IOException {
-        if (entry.kind() == Kind.FOLDER) {
-            holder.makeFolder(name, 0700);
-            return;
-        }
-        String draft = UndoPlan.DRAFT + Randomness.token();
-        if (entry.kind() == Kind.LINK) {
-            holder.makeLink(draft, entry.content());
-        } else if (contents.cloneTo(holder, draft, entry)) {
-            holder.setMode(draft, entry.mode());
-        } else {
-            try (Handle file = holder.newFile(draft)) {
-                if (!contents.read(entry, file::write)) {
-                    throw new IOException("its stored copy is damaged");
-                }
-                file.setMode(entry.mode());
-            }
-        }
-        holder.rename(draft, name);
-    }
-
-    private static void at(String path, Lock.Work work) {
-        try {
-            work.run();
-        } catch (IOException e) {
-            throw new Failure("the undo stopped at " + Changes.shown(path) + ": "
-                    + Failure.of(e).text() + ". Mend that, and run `sv undo` to finish.");
-        }
+        contents.markDamaged(entry.storedIn());
+        return true;
     }
 }

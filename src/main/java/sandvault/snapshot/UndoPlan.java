@@ -19,9 +19,18 @@ import sandvault.snapshot.Entry.Kind;
  *
  * @param later of the steps, those at which the project has changed since the session ended
  * @param stay what has changed since then elsewhere
- * @param lost folders that are gone, and that the snapshot left out
+ * @param gaps what the snapshot cannot bring back
  */
-public record UndoPlan(Tree present, Tree target, Changes steps, Changes later, Changes stay, List<String> lost) {
+public record UndoPlan(Tree present, Tree target, Changes steps, Changes later, Changes stay, Gaps gaps) {
+    /**
+     * @param leftOut folders that are gone, and that the snapshot left out
+     * @param unsaved what has changed or is gone, and could not be read or stored when the snapshot was taken
+     * @param repository whether the linked repository, or the worktree's branch in it, cannot go back with the files
+     */
+    public record Gaps(List<String> leftOut, List<String> unsaved, boolean repository) {
+        static final Gaps NONE = new Gaps(List.of(), List.of(), false);
+    }
+
     /** Begins the name of a file that an undo has yet to move into place. */
     static final String DRAFT = ".sv-undo-";
 
@@ -29,11 +38,19 @@ public record UndoPlan(Tree present, Tree target, Changes steps, Changes later, 
      * Takes back what the session changed, and a repository's own files as a whole.
      *
      * @param named paths that go back whoever changed them, and then alone
+     * @param readOnly paths that the session could not change, which stay as long as they exist
      */
-    static UndoPlan of(Tree before, Tree after, Tree present, List<String> named) {
-        Predicate<String> chosen = !named.isEmpty()
-                ? path -> named.stream().anyMatch(top -> Tree.isAtOrBelow(path, top))
+    static UndoPlan of(Tree before, Tree after, Tree present, List<String> named, List<String> readOnly) {
+        Predicate<String> wanted = !named.isEmpty()
+                ? path -> isInAny(path, named)
                 : present.at("") == null ? _ -> true : touched(before, after, present);
+        var untouchable = new ArrayList<>(
+                readOnly.stream().filter(path -> present.at(path) != null).toList());
+        if (before.at(LinkedRepository.TOP) == null || !Entry.is(present.at(LinkedRepository.TOP), Kind.FOLDER)) {
+            // Its parts alone would be no repository.
+            untouchable.add(LinkedRepository.TOP);
+        }
+        Predicate<String> chosen = path -> !isInAny(path, untouchable) && wanted.test(path);
         Tree target = target(before, present, chosen);
         Changes steps = Changes.between(present, target);
         Set<String> paths = steps.all().stream().map(Changes.Change::path).collect(Collectors.toSet());
@@ -46,12 +63,7 @@ public record UndoPlan(Tree present, Tree target, Changes steps, Changes later, 
                 steps,
                 new Changes(since.getOrDefault(true, List.of())),
                 new Changes(since.getOrDefault(false, List.of())),
-                before.entries().entrySet().stream()
-                        .filter(one -> one.getValue().kind() == Kind.LEFT_OUT
-                                && present.at(one.getKey()) == null
-                                && chosen.test(one.getKey()))
-                        .map(one -> Changes.shown(one.getKey()))
-                        .toList());
+                gaps(before, present, steps, wanted));
     }
 
     /** From the project's top. */
@@ -61,10 +73,25 @@ public record UndoPlan(Tree present, Tree target, Changes steps, Changes later, 
 
     /** What could not be saved, and so is not touched. */
     public List<String> unread() {
-        return present.entries().entrySet().stream()
-                .filter(one -> one.getValue().kind() == Kind.UNREAD)
-                .map(one -> Changes.shown(one.getKey()))
+        return present.shownPaths(entry -> entry.kind() == Kind.UNREAD);
+    }
+
+    /** Files that the undo removes or overwrites, though the disk has no room to keep them for a redo. */
+    public List<String> notKept() {
+        return steps.all().stream()
+                .filter(step -> step.from() != null && step.from().isUnstored())
+                .map(step -> Changes.shown(step.path()))
                 .toList();
+    }
+
+    /** Whether the project will be as the snapshot had it, as far as that was asked for. */
+    public boolean isComplete() {
+        return gaps.equals(Gaps.NONE) && unread().isEmpty();
+    }
+
+    /** Whether it takes back the commits of a linked worktree. */
+    public boolean changesWorktree() {
+        return present.linked().filter(LinkedRepository::isOfWorktree).isPresent() && changesLinked(steps);
     }
 
     public boolean hasSameSteps(UndoPlan other) {
@@ -73,11 +100,49 @@ public record UndoPlan(Tree present, Tree target, Changes steps, Changes later, 
                         && Entry.same(other.present.at(change.path()), other.target.at(change.path())));
     }
 
+    private static boolean isInAny(String path, List<String> tops) {
+        for (String top : tops) {
+            if (Tree.isAtOrBelow(path, top)) {
+                return true;
+            }
+        }
+        return false;
+    }
+
+    private static boolean changesLinked(Changes steps) {
+        return steps.all().stream()
+                .anyMatch(step ->
+                        LinkedRepository.holds(step.path()) && !Changes.isIndex(step.path(), LinkedRepository.TOP));
+    }
+
+    private static Gaps gaps(Tree before, Tree present, Changes steps, Predicate<String> wanted) {
+        var leftOut = new ArrayList<String>();
+        var unsaved = new ArrayList<String>();
+        before.entries().forEach((path, entry) -> {
+            Entry now = present.at(path);
+            if (entry.kind() == Kind.LEFT_OUT && now == null && wanted.test(path)) {
+                leftOut.add(Changes.shown(path));
+            } else if ((entry.isUnstored() ? !Entry.same(entry, now) : entry.kind() == Kind.UNREAD && now == null)
+                    && wanted.test(path)) {
+                unsaved.add(Changes.shown(path));
+            }
+        });
+        boolean repositoryIsGone = before.at(LinkedRepository.TOP) != null
+                && !Entry.is(present.at(LinkedRepository.TOP), Kind.FOLDER)
+                && wanted.test(LinkedRepository.TOP);
+        // git then keeps it in one file with all the others.
+        boolean branchIsPacked = before.linked()
+                .flatMap(LinkedRepository::branchPath)
+                .filter(branch -> before.at(branch) == null && present.at(branch) == null)
+                .isPresent();
+        return new Gaps(leftOut, unsaved, repositoryIsGone || (branchIsPacked && changesLinked(steps)));
+    }
+
     private static Predicate<String> touched(Tree before, Tree after, Tree present) {
         Set<String> repositories = Changes.between(before, after).all().stream()
                 .flatMap(change ->
                         Changes.repositoryFolder(change.path())
-                                .filter(git -> !change.path().equals(git + "/index"))
+                                .filter(git -> !Changes.isIndex(change.path(), git))
                                 .stream())
                 .collect(Collectors.toSet());
         return path -> {
@@ -95,7 +160,7 @@ public record UndoPlan(Tree present, Tree target, Changes steps, Changes later, 
 
     private static boolean isOnlyIndex(String path, String git, Tree before, Tree after, Tree present) {
         return Entry.is(after.nearest(git), Kind.UNREAD)
-                || (path.equals(git + "/index")
+                || (Changes.isIndex(path, git)
                         && !Entry.same(before.at(path), after.at(path))
                         && Entry.same(after.at(path), present.at(path)));
     }
@@ -117,7 +182,7 @@ public record UndoPlan(Tree present, Tree target, Changes steps, Changes later, 
         var target = new TreeMap<>(present.entries());
         for (var one : present.entries().entrySet()) {
             String path = one.getKey();
-            if (chosen.test(path) && !isBeyondReach(path, before, present)) {
+            if (chosen.test(path) && !isBeyondReach(path, before, present) && !holdsOtherBranches(path, present)) {
                 target.remove(path);
             }
         }
@@ -166,13 +231,21 @@ public record UndoPlan(Tree present, Tree target, Changes steps, Changes later, 
                 missing.forEach(folder -> target.put(folder, Objects.requireNonNull(present.at(folder))));
             }
         }
-        return new Tree(present.project(), target);
+        return present.with(target);
+    }
+
+    /** A worktree's snapshot lists the folders above its branch, but not what else is in them. */
+    private static boolean holdsOtherBranches(String path, Tree present) {
+        return present.linked()
+                .flatMap(LinkedRepository::branchPath)
+                .filter(branch -> branch.startsWith(path + "/"))
+                .isPresent();
     }
 
     /** What either snapshot does not hold is left alone. */
     private static boolean isBeyondReach(String path, Tree before, Tree present) {
         return Entry.is(present.at(path), Kind.LEFT_OUT)
                 || Entry.is(present.nearest(path), Kind.UNREAD)
-                || Entry.is(before.nearest(path), Kind.UNREAD);
+                || Entry.lacksContent(before.nearest(path));
     }
 }

@@ -24,6 +24,10 @@ final class Playground implements AutoCloseable {
     final Path store = top.resolve("store");
 
     SnapshotLimits limits = SnapshotLimits.USUAL;
+    List<String> readOnly = List.of();
+
+    /** What the last session's first snapshot said that it could not read. */
+    List<String> unread = List.of();
 
     Playground() throws IOException {}
 
@@ -31,9 +35,11 @@ final class Playground implements AutoCloseable {
     String session(Lock.Work edits) throws IOException {
         String id = UUID.randomUUID().toString();
         try (var open = new Store(store)) {
-            open.takeBefore(id, project, limits);
+            var snapshotter = new Snapshotter(open, limits);
+            unread =
+                    snapshotter.takeBefore(id, project, LinkedRepository.of(project, folder -> folder.startsWith(top)));
             edits.run();
-            open.takeAfter(id, limits, List.of());
+            snapshotter.takeAfter(id, readOnly);
         }
         // Snapshots are ordered by the millisecond.
         Programs.pause(2);
@@ -44,21 +50,37 @@ final class Playground implements AutoCloseable {
         return session(() -> sh(script));
     }
 
-    /** Returns the undo's id. */
+    record Outcome(String id, boolean recorded, UndoPlan plan, List<Undo.Leftover> left) {}
+
+    /** Returns the id of the undo, which has to leave nothing. */
     String undo(String session, String... paths) throws IOException {
+        Outcome outcome = undoAround(() -> {}, session, paths);
+        if (!outcome.left().isEmpty()) {
+            throw new AssertionError("the undo left " + outcome.left());
+        }
+        return outcome.id();
+    }
+
+    /** Does that work between the undo's snapshot and its first change. */
+    Outcome undoAround(Lock.Work meanwhile, String session, String... paths) throws IOException {
         String id = UUID.randomUUID().toString();
         try (var open = new Store(store)) {
             var undo = new Undo(open, limits);
-            UndoPlan plan = undo.plan(session, List.of(paths), List.of());
-            undo.prepare(plan, id);
-            undo.carryOut(plan);
+            UndoPlan plan = undo.plan(snapshotsOf(session), List.of(paths));
+            undo.check(plan);
+            boolean recorded = undo.record(plan, id, () -> true).isPresent();
+            meanwhile.run();
+            return new Outcome(id, recorded, plan, undo.carryOut(plan));
         }
-        return id;
+    }
+
+    SessionSnapshots snapshotsOf(String session) {
+        return new SessionSnapshots(session, project, readOnly);
     }
 
     List<String> lines(String session) throws IOException {
         try (var open = new Store(store)) {
-            return Patch.of(open, session, limits, List.of(), () -> {}).comparison().lines().stream()
+            return Patch.of(open, snapshotsOf(session), limits, () -> {}).comparison().lines().stream()
                     .map(line -> (line.word() + " " + line.path()
                             + (line.runsOnHost().isEmpty() ? "" : " !")))
                     .toList();
@@ -67,7 +89,7 @@ final class Playground implements AutoCloseable {
 
     List<String> leftOut(String session) throws IOException {
         try (var open = new Store(store)) {
-            return Patch.of(open, session, limits, List.of(), () -> {}).comparison().leftOut().stream()
+            return Patch.of(open, snapshotsOf(session), limits, () -> {}).comparison().leftOut().stream()
                     .map(change -> change.what() + " " + change.path())
                     .toList();
         }

@@ -8,6 +8,7 @@ import java.nio.file.Files;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.Test;
@@ -125,7 +126,8 @@ class SnapshotTest {
         assertThat(play.sh("cat file; ls ../outside")).isEqualTo("old");
         play.sh("ln -s . ../link");
         try (var store = new Store(play.store)) {
-            assertThatThrownBy(() -> store.takeBefore("id", play.top.resolve("link/project"), play.limits))
+            assertThatThrownBy(() -> new Snapshotter(store, play.limits)
+                            .takeBefore("id", play.top.resolve("link/project"), Optional.empty()))
                     .hasMessageContaining("link");
         }
     }
@@ -163,10 +165,11 @@ class SnapshotTest {
         String session = play.session("echo new | tee a b");
         try (var store = new Store(play.store)) {
             var undo = new Undo(store, play.limits);
-            undo.prepare(undo.plan(session, List.of(), List.of()), "half");
+            assertThat(undo.record(undo.plan(play.snapshotsOf(session), List.of()), "half", () -> true))
+                    .isPresent();
             play.sh("echo old >a; echo later >b");
 
-            assertThat(undo.planRest("half").later().lines())
+            assertThat(undo.planRest(play.snapshotsOf("half")).later().lines())
                     .extracting(Changes.Line::path)
                     .containsExactly("b");
         }
@@ -214,7 +217,7 @@ class SnapshotTest {
                 "seq 100 | sed 's/^.0$/ten/' >long; printf 'a\\r\\nc\\r\\n' >crlf; echo end >open; rm gone swap; chmod +x mode; ln -s long swap; echo y | tee new empty");
         var patch = new StringBuilder();
         try (var store = new Store(play.store)) {
-            Patch.of(store, session, play.limits, List.of(), () -> {}).print(patch::append);
+            Patch.of(store, play.snapshotsOf(session), play.limits, () -> {}).print(patch::append);
         }
         Files.writeString(play.top.resolve("patch"), patch);
 

@@ -13,7 +13,8 @@ class TreeFormatTest {
 
     @Test
     void listsOfFormatTwoOpenWhole() throws IOException {
-        Comparison found = Comparison.of(Tree.read(SAMPLES.resolve("before")), Tree.read(SAMPLES.resolve("after")));
+        Comparison found =
+                Comparison.of(TreeFile.read(SAMPLES.resolve("before")), TreeFile.read(SAMPLES.resolve("after")));
 
         assertThat(found.lines()).containsExactly(new Changes.Line("added", "new", ""));
         assertThat(found.leftOut()).containsExactly(new LeftOutChange(What.EDITED, ".venv/bin/activate"));

@@ -2,6 +2,7 @@ package sandvault.os.linux;
 
 import java.nio.file.Path;
 import java.util.List;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 import sandvault.os.CLibrary;
 import sandvault.os.Handle;
@@ -14,6 +15,8 @@ public final class LinuxLibrary extends CLibrary {
     private static final Function STATX = Function.named("statx");
     private static final Function GETDENTS64 = Function.named("getdents64");
     private static final Function IOCTL = Function.named("ioctl");
+    private static final Function FCNTL = Function.named("fcntl");
+    private static final Function FSTATFS = Function.named("fstatfs");
     private static final int CREATE_NEW = 0301;
     private static final int AT_FDCWD = -100;
     private static final int AT_EMPTY_PATH = 0x1000;
@@ -23,6 +26,15 @@ public final class LinuxLibrary extends CLibrary {
     private static final long FS_IOC_GETFLAGS = 0x80086601L;
     private static final long FS_IOC_SETFLAGS = 0x40086602L;
     private static final int FS_IMMUTABLE_FL = 0x10;
+    private static final int F_SETSIG = 10;
+    private static final int F_SETLEASE = 1024;
+    private static final int F_RDLCK = 0;
+    private static final int F_UNLCK = 2;
+    private static final int SIGURG = 23;
+    private static final int EAGAIN = 11;
+    private static final int TMPFS_MAGIC = 0x01021994;
+    private static final int RAMFS_MAGIC = 0x858458f6;
+    private static final int OVERLAYFS_SUPER_MAGIC = 0x794c7630;
 
     /** No one can then change, rename or delete the file. */
     public boolean isImmutable(Handle file) {
@@ -90,6 +102,32 @@ public final class LinuxLibrary extends CLibrary {
         long name = text(0, Handle.name(path.toString()));
         return call(STATX, AT_FDCWD, name, FLAGS.atNoFollow(), STATX_BTIME, scratch.address()) == 0
                 && (results.getInt(0) & STATX_BTIME) != 0;
+    }
+
+    /**
+     * A write through a mapping moves the times only when it faults, which it does not on a page that is still dirty.
+     * The kernel grants a read lease only on a file that nobody has open or mapped for writing. Where a lease cannot
+     * tell, fsync makes the pages clean. A file system in memory lets any write through a mapping pass without a fault.
+     */
+    @Override
+    protected boolean timesShowLaterWrites(int file) {
+        int type = call(FSTATFS, file, scratch.address(), 0, 0, 0) == 0 ? results.getInt(0) : 0;
+        if (type == TMPFS_MAGIC || type == RAMFS_MAGIC) {
+            return false;
+        }
+        // A mapping holds the file below an overlay, where a lease does not see it.
+        if (type != OVERLAYFS_SUPER_MAGIC) {
+            // A writer that comes during the lease would otherwise end this process with SIGIO.
+            call(FCNTL, file, F_SETSIG, SIGURG, 0, 0);
+            int lease = call(FCNTL, file, F_SETLEASE, F_RDLCK, 0, 0);
+            if (lease == 0) {
+                return call(FCNTL, file, F_SETLEASE, F_UNLCK, 0, 0) == 0;
+            }
+            if (lease == -EAGAIN) {
+                return false;
+            }
+        }
+        return call(FSYNC, file, 0, 0, 0, 0) == 0;
     }
 
     private boolean flagsCall(Handle file, long request) {

@@ -9,6 +9,7 @@ import java.lang.foreign.MemorySegment;
 import java.lang.invoke.MethodHandle;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 import sandvault.os.CLibrary;
 import sandvault.os.Handle;
@@ -75,6 +76,12 @@ public final class DarwinLibrary extends CLibrary {
 
     @Override
     protected boolean keepsBirthTime(Path path) {
+        return true;
+    }
+
+    /** macOS has no call that tells whether a file is mapped for writing, so its times have to do. */
+    @Override
+    protected boolean timesShowLaterWrites(int file) {
         return true;
     }
 

@@ -1,0 +1,119 @@
+package sandvault.agent;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.io.IOException;
+import java.net.StandardProtocolFamily;
+import java.net.UnixDomainSocketAddress;
+import java.nio.channels.Channels;
+import java.nio.channels.ServerSocketChannel;
+import java.nio.channels.SocketChannel;
+import java.nio.file.Path;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+import sandvault.os.Disk;
+import sandvault.os.Reporter;
+import sandvault.session.Draft;
+import sandvault.session.Extension;
+import sandvault.vault.Host;
+
+/**
+ * Tells the supervisor of each agent that starts in its session, and has the launcher wait for the answer. So an agent
+ * that is started from a shell gets a snapshot too. The sandbox could send anything.
+ */
+public final class AgentStarts implements Extension {
+    /** A socket's name in the session's folder on the host. */
+    public static final String SOCKET_NAME = "agents";
+
+    private static final String VARIABLE = "SV_LAUNCHER_SOCKET";
+
+    /** The variable's value for agents that are to do without a snapshot. */
+    private static final String OFF = "off";
+
+    /** With a longer one, as of a very long user name on a Mac, the socket's path would not fit. */
+    private static final int LONGEST_FOLDER = 80;
+
+    private static final int MAX_MESSAGE = 8192;
+
+    /** The version is empty where it is not known. */
+    public record Start(String agent, String version, Path folder) {}
+
+    public interface Listener {
+        /** Returns what the launcher is to tell the user. */
+        List<String> starting(Start start);
+    }
+
+    private final Listener listener;
+    private @Nullable ServerSocketChannel server;
+
+    public AgentStarts(Listener listener) {
+        this.listener = listener;
+    }
+
+    /** For a session within a session. */
+    public static void doWithoutSnapshot(Draft draft) {
+        draft.keptVariable(VARIABLE, OFF);
+    }
+
+    /** Inside. Returns once the supervisor has taken any snapshot that is due. */
+    public static void announce(String agent, String version, Host host, Reporter reporter) {
+        if (host.variable(VARIABLE).equals(OFF)) {
+            return;
+        }
+        try (var channel = SocketChannel.open(UnixDomainSocketAddress.of(host.variable(VARIABLE)))) {
+            send(channel, String.join("\0", agent, version, host.workingFolder().toString()));
+            receive(channel).lines().forEach(reporter::notice);
+        } catch (IOException noSupervisor) {
+            reporter.notice("no sv on the host supervises this session, so " + agent
+                    + " gets no snapshot here. Start it with `sv " + agent + "` to be able to undo it.");
+        }
+    }
+
+    @Override
+    public void prepare(Draft draft) throws IOException {
+        if (draft.sandbox().vault().plans().toString().length() > LONGEST_FOLDER) {
+            doWithoutSnapshot(draft);
+            return;
+        }
+        Path socket = draft.hostSocket(SOCKET_NAME, "where an agent's launcher asks for a snapshot");
+        ServerSocketChannel listening =
+                ServerSocketChannel.open(StandardProtocolFamily.UNIX).bind(UnixDomainSocketAddress.of(socket));
+        server = listening;
+        Disk.chmod(socket, 0666);
+        draft.keptVariable(VARIABLE, socket);
+        Thread.ofPlatform().daemon().start(() -> serve(listening));
+    }
+
+    @Override
+    public void close() throws IOException {
+        if (server != null) {
+            server.close();
+        }
+    }
+
+    /** One at a time, so that no agent starts while the snapshot for another is being taken. */
+    private void serve(ServerSocketChannel listening) {
+        while (listening.isOpen()) {
+            try (var channel = listening.accept()) {
+                String[] words = receive(channel).split("\0", -1);
+                if (words.length == 3 && words[0].matches("[\\w-]{1,40}") && words[2].startsWith("/")) {
+                    String version = words[1].matches("[\\w.+-]{1,64}") ? words[1] : "";
+                    send(
+                            channel,
+                            String.join("\n", listener.starting(new Start(words[0], version, Path.of(words[2])))));
+                }
+            } catch (IOException launcherOrSessionHasEnded) {
+                // Nobody waits for an answer.
+            }
+        }
+    }
+
+    private static void send(SocketChannel channel, String text) throws IOException {
+        Channels.newOutputStream(channel).write(text.getBytes(UTF_8));
+        channel.shutdownOutput();
+    }
+
+    private static String receive(SocketChannel channel) throws IOException {
+        return new String(Channels.newInputStream(channel).readNBytes(MAX_MESSAGE), UTF_8);
+    }
+}

@@ -1,0 +1,121 @@
+package sandvault.cli;
+
+import java.io.Closeable;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Optional;
+import sandvault.network.Traffic;
+import sandvault.os.Failure;
+import sandvault.os.Reporter;
+import sandvault.os.Text;
+import sandvault.policy.Access;
+import sandvault.policy.Policy;
+import sandvault.session.Journal;
+import sandvault.session.SessionRecord;
+import sandvault.session.SessionRecord.Field;
+import sandvault.snapshot.LinkedRepository;
+import sandvault.snapshot.ProjectFolder;
+
+/** One record while its session runs, with the two snapshots of its project if it has one. */
+final class Recording implements Closeable {
+    private static final int MAX_NAMED = 5;
+
+    private final Call call;
+    private final Journal journal;
+    private final Closeable live;
+    private SessionRecord record;
+
+    Recording(Call call, SessionRecord record) throws IOException {
+        this.call = call;
+        this.record = record;
+        journal = new Journal(call.sandbox().host());
+        live = journal.begin(record);
+    }
+
+    SessionRecord record() {
+        return record;
+    }
+
+    /** A write that fails is made up for at the end. */
+    void update(SessionRecord newer) {
+        record = newer;
+        try {
+            journal.write(record);
+        } catch (IOException fullDisk) {
+            // The snapshot after the session frees some room.
+        }
+    }
+
+    void takeSnapshot(Path project, Policy policy, Reporter reporter) throws IOException {
+        Optional<LinkedRepository> linked = LinkedRepository.of(project, folder -> isProjectOfSession(folder, policy));
+        List<String> unread = new SnapshotProcess(call).before(record.id(), project, linked);
+        // Without this record no undo would find the snapshot.
+        journal.write(record.withProject(project));
+        record = record.withProject(project);
+        if (!unread.isEmpty()) {
+            reporter.notice("the snapshot lacks what you cannot read, so an undo leaves that alone: "
+                    + Text.some(unread, MAX_NAMED));
+        }
+    }
+
+    /** Takes the second snapshot, and tells the user what has changed. */
+    void finish(int status, Traffic traffic) {
+        List<String> replaced = record.replaced().stream().map(Path::toString).toList();
+        record = record.withAll(Field.REACHED, traffic.reached())
+                .withAll(Field.REFUSED, traffic.refused())
+                .withAll(Field.REPLACED, replaced)
+                .with(Field.STATUS, status);
+        Optional<Path> project = record.path(Field.PROJECT);
+        if (project.isPresent()) {
+            update(record.withProject(project.get()));
+            compare(project.get());
+        }
+        try {
+            journal.write(record.ended(status));
+        } catch (IOException e) {
+            call.console()
+                    .notice("cannot write the session's record: "
+                            + Failure.of(e).text());
+        }
+    }
+
+    @Override
+    public void close() throws IOException {
+        live.close();
+    }
+
+    private boolean isProjectOfSession(Path folder, Policy policy) {
+        return ProjectFolder.canHaveSnapshot(folder, call.sandbox().vault())
+                && policy.ruleFor(folder).access() == Access.WRITE;
+    }
+
+    private void compare(Path project) {
+        String id = record.shortId();
+        Console console = call.console();
+        try {
+            SnapshotProcess.Outcome outcome = new SnapshotProcess(call).after(record.id(), project, record.readOnly());
+            record = record.with(Field.CHANGED, outcome.changed()).withAll(Field.RUNS_ON_HOST, outcome.runsOnHost());
+            if (!outcome.runsOnHost().isEmpty()) {
+                console.notice("warning: the session changed what can run on the host, as you: "
+                        + Text.some(outcome.runsOnHost(), MAX_NAMED));
+            }
+            if (!outcome.installed().isEmpty()) {
+                console.notice("the session installed programs in " + Text.some(outcome.installed(), MAX_NAMED)
+                        + ". On the host they would run as you.");
+            }
+            if (!outcome.deleted().isEmpty()) {
+                console.notice("the session deleted " + Text.some(outcome.deleted(), MAX_NAMED)
+                        + ", which snapshots leave out, so no undo brings that back.");
+            }
+            if (outcome.changed() > 0) {
+                console.notice(Table.count(outcome.changed(), "file") + " changed"
+                        + (record.text(Field.PART_OF).isPresent() ? " in " + project : "")
+                        + ". `sv diff " + id + "` shows that, and `sv undo " + id + "` takes it back.");
+            }
+        } catch (Failure | IOException failure) {
+            console.notice("cannot tell what the session changed: " + failure.getMessage() + " `sv undo " + id
+                    + "` still works.");
+        }
+    }
+}

@@ -1,0 +1,167 @@
+package sandvault.cli;
+
+import static java.nio.file.LinkOption.NOFOLLOW_LINKS;
+
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Optional;
+import sandvault.git.ReusedNames;
+import sandvault.os.Disk;
+import sandvault.os.Failure;
+import sandvault.os.FileId;
+import sandvault.os.Text;
+import sandvault.session.SessionRecord;
+import sandvault.session.SessionRecord.Field;
+import sandvault.snapshot.MovedProjects;
+
+/** Which session {@code sv undo} and {@code sv diff} mean. Its record names the project where that is now. */
+record SessionChoice(Call call, History history) {
+    private static final int MAX_NAMED = 10;
+
+    /** The one that the command names, or else the last with a snapshot of the project around the current folder. */
+    SessionRecord session() throws IOException {
+        return isNamed() ? located(named(call.line().operands().getFirst())) : latest();
+    }
+
+    boolean isNamed() {
+        return !call.line().operands().isEmpty();
+    }
+
+    /**
+     * For an undo of those paths, from the project's top. If the last undo was of other paths, the user is taking the
+     * same session back piece by piece, and does not mean that undo.
+     */
+    SessionRecord forPaths(SessionRecord chosen, List<String> paths) {
+        List<String> undoes = chosen.all(Field.UNDOES);
+        if (isNamed()
+                || undoes.size() < 2
+                || paths.stream().allMatch(path -> isInAny(path, undoes.subList(1, undoes.size())))) {
+            return chosen;
+        }
+        return forPaths(named(undoes.getFirst()).withProject(project(chosen)), paths);
+    }
+
+    /** The sessions that have run in the project after the one that was chosen for want of an id, the latest first. */
+    List<SessionRecord> passedOver(SessionRecord chosen) {
+        if (isNamed()) {
+            return List.of();
+        }
+        Path recorded = project(history.named(chosen.id()));
+        return history.ofAllVaults.stream()
+                .takeWhile(record -> !record.id().equals(chosen.id()))
+                .filter(record -> (record.isIn(project(chosen)) || record.isIn(recorded))
+                        && !record.isUndo()
+                        && !record.runningId().equals(chosen.runningId()))
+                .toList();
+    }
+
+    /** A sentence for one of {@link #passedOver}. */
+    String describe(SessionRecord later) {
+        return "Session " + later.shortId() + " (" + later.text(Field.COMMAND).orElse("") + ") ran here later"
+                + (history.undoable.contains(later.id())
+                        ? ", with a snapshot of " + later.text(Field.PROJECT).orElse("its own") + "."
+                        : " and has no snapshot, so what it changed cannot be undone.");
+    }
+
+    static Path project(SessionRecord record) {
+        return record.path(Field.PROJECT).orElseThrow();
+    }
+
+    private static boolean isInAny(String path, List<String> tops) {
+        return tops.stream().anyMatch(top -> top.isEmpty() || Path.of(path).startsWith(top));
+    }
+
+    private SessionRecord named(String word) {
+        if (!word.matches("[0-9a-f-]+")) {
+            throw new Failure(word + " is no session's id. `sv log` lists them, and paths follow `--`.");
+        }
+        SessionRecord record = history.named(word);
+        if (!hasSnapshot(record)) {
+            throw new Failure("session " + record.shortId()
+                    + (record.path(Field.PROJECT).isPresent()
+                            ? " is too old: its snapshot has been cleaned away."
+                            : " has no snapshot. A shell gets one with --snapshot."));
+        }
+        return record;
+    }
+
+    private boolean hasSnapshot(SessionRecord record) {
+        return history.undoable.contains(record.id())
+                && record.path(Field.PROJECT).isPresent();
+    }
+
+    private SessionRecord latest() throws IOException {
+        Path here = history.here();
+        var byProject = new LinkedHashMap<Path, SessionRecord>();
+        for (SessionRecord record : history.records) {
+            if (!hasSnapshot(record) || !mayBeFor(here, record)) {
+                continue;
+            }
+            SessionRecord located = located(record);
+            boolean holdsHere = here.startsWith(project(located));
+            if (holdsHere && byProject.isEmpty()) {
+                return located;
+            }
+            // Not one whose project was here, and has been moved away.
+            if (holdsHere || !here.startsWith(project(record))) {
+                byProject.putIfAbsent(project(located), located);
+            }
+        }
+        if (byProject.isEmpty()) {
+            throw new Failure("no session has a snapshot of " + here + ". Name one of those that `sv log` lists.");
+        }
+        return chooseAmong(List.copyOf(byProject.values()));
+    }
+
+    private static boolean mayBeFor(Path here, SessionRecord record) {
+        return here.startsWith(project(record))
+                || record.path(Field.CALLED_FROM).equals(Optional.of(here))
+                || record.projectId()
+                        .flatMap(id -> MovedProjects.around(here, id))
+                        .isPresent();
+    }
+
+    /** For the last sessions of the projects that were started from the current folder, the latest first. */
+    private SessionRecord chooseAmong(List<SessionRecord> sessions) throws IOException {
+        SessionRecord latest = sessions.getFirst();
+        List<SessionRecord> present = sessions.stream()
+                .filter(record -> record.equals(latest) || Files.isDirectory(project(record), NOFOLLOW_LINKS))
+                .toList();
+        if (present.size() == 1) {
+            return latest;
+        }
+        String list = Text.some(
+                present.stream()
+                        .map(record -> record.shortId() + " in " + project(record))
+                        .toList(),
+                MAX_NAMED);
+        List<Path> clones = new ReusedNames(call.sandbox()).clonesBeside(project(latest));
+        if (clones.stream().anyMatch(project(latest)::startsWith)) {
+            throw new Failure(
+                    "the sessions that were started from here worked in several places. Name one: " + list + ".");
+        }
+        call.console()
+                .notice("the sessions that were started from here worked in several places, and this is the first of: "
+                        + list + ".");
+        return latest;
+    }
+
+    /** A project that is not found counts as deleted, or as replaced by the folder that has its name now. */
+    private SessionRecord located(SessionRecord record) throws IOException {
+        Path recorded = project(record);
+        FileId id = record.projectId().orElse(null);
+        if (id == null || id.isAt(recorded)) {
+            return record;
+        }
+        var places = new LinkedHashSet<>(List.of(Disk.parent(recorded)));
+        call.sandbox().vaults().all().forEach(vault -> places.add(vault.workspace()));
+        return MovedProjects.around(history.here(), id)
+                .or(() -> MovedProjects.below(List.copyOf(places), id))
+                .map(record::withProject)
+                .orElse(record);
+    }
+}

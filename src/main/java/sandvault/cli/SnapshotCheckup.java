@@ -1,0 +1,47 @@
+package sandvault.cli;
+
+import java.io.IOException;
+import java.util.List;
+import sandvault.os.Failure;
+import sandvault.os.Text;
+import sandvault.platform.Finding;
+import sandvault.snapshot.Damage;
+import sandvault.snapshot.Store;
+
+/** What {@code sv doctor} finds when it reads the content of all snapshots. */
+record SnapshotCheckup(Call call) {
+    private static final String SUBJECT = "snapshots";
+    private static final int MAX_NAMED = 5;
+
+    List<Finding> findings() throws IOException {
+        if (Store.sessions(call.sandbox().host()).isEmpty()) {
+            return List.of();
+        }
+        Damage damage;
+        try {
+            damage = new SnapshotProcess(call).check();
+        } catch (Failure failure) {
+            return List.of(Finding.problem(
+                    SUBJECT,
+                    "they cannot be read: " + failure.text(),
+                    "Check " + Store.folder(call.sandbox().host()) + "."));
+        }
+        if (damage.sessions().isEmpty()) {
+            return List.of(Finding.ok(SUBJECT, "their content is intact"));
+        }
+        String text = "stored content is missing or damaged, so these sessions cannot be undone in full: "
+                + Text.some(
+                        damage.sessions().stream()
+                                .map(id -> id.split("-", -1)[0])
+                                .toList(),
+                        MAX_NAMED);
+        return List.of(
+                damage.projects().isEmpty()
+                        ? Finding.warning(SUBJECT, text, "The latest snapshot of each project is intact.")
+                        : Finding.problem(
+                                SUBJECT,
+                                text,
+                                "Run `sv --snapshot shell -- true` in " + Text.some(damage.projects(), MAX_NAMED)
+                                        + " to store again what is still there."));
+    }
+}

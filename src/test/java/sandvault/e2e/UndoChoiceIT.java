@@ -1,0 +1,174 @@
+package sandvault.e2e;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.nio.file.Path;
+import java.util.List;
+import java.util.function.Function;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+
+/** Which sessions get a snapshot, and which of them a bare {@code sv undo} means. */
+@EndToEnd
+class UndoChoiceIT extends InProject {
+    private static final String COMMIT = "git -c user.name=Test -c user.email=test@example.com commit -q --allow-empty";
+
+    @ParameterizedTest
+    @ValueSource(strings = {"wreck 'rm old'", "sh -c \"cd src; wreck 'rm ../old'\"", "sv wreck -- 'rm old'"})
+    void anAgentThatAShellStartsGetsItsSnapshot(String command) {
+        agent("echo good >good").output();
+        here(user.outside("sv shell -- " + command)).run().assertSuccess().assertErrContains("1 file changed");
+
+        sv("undo", "--yes").output();
+
+        here(user.command("cat", "good", "old")).run().assertPrints("good", "old");
+    }
+
+    @Test
+    void anAgentThatIsStartedByItsPathGetsItsSnapshot() {
+        user.writeProgram(project.resolve("bin/claude"), "rm old");
+
+        sv("shell", "--", project.resolve("bin/claude")).run().assertSuccess().assertOneMessage("1 file changed");
+    }
+
+    @Test
+    void eachProjectInWhichAShellStartsAnAgentIsUndoneOnItsOwn() {
+        Path other = user.folderIn(user.workspace());
+        user.write(other.resolve("old"), "old\n");
+        try (Running session = user.inside(
+                        "cd $1; wreck 'rm old'; wreck 'rm src/a'; cd $2; wreck 'rm old'; echo $SV_SESSION_ID ready; cat",
+                        project,
+                        other)
+                .start()
+                .awaitOut("ready")) {
+            sv("undo", "--yes").run().assertRefused("sv kill " + session.out().substring(0, 8));
+            assertThat(sv("ps").output().lines()).hasSize(2);
+            session.finish().assertErrContains("2 files changed in " + project, "1 file changed in " + other);
+        }
+
+        sv("undo", "--yes").output();
+
+        here(user.command("cat", "old", "src/a")).run().assertPrints("old", "old");
+        assertThat(other.resolve("old")).doesNotExist();
+        user.sv("undo", "--yes").in(other).output();
+        assertThat(other.resolve("old")).exists();
+    }
+
+    @Test
+    void aSessionGetsSnapshotsOfTenProjectsAtMostAndOfNoneOutsideTheVault() {
+        Path above = user.folderIn(user.workspace());
+
+        Result session = user.inside(
+                        "cd /usr; wreck true; for i in $(seq 11); do mkdir $1/$i; cd $1/$i; wreck 'touch new'; done",
+                        above)
+                .run()
+                .assertSuccess();
+
+        assertThat(session.err())
+                .containsOnlyOnce("at most 10 projects")
+                .contains("changed in " + above + "/10.")
+                .doesNotContain("/usr");
+    }
+
+    @Test
+    void aLaterSessionWithNoSnapshotIsNeverPassedOverInSilence() {
+        String first = agent("echo $SV_SESSION_ID | tee good").output().substring(0, 8);
+        String harmless = here(user.inside("echo $SV_SESSION_ID")).output().substring(0, 8);
+        assertThat(sv("undo").run().out())
+                .contains("Session " + harmless + " (shell) ran here later and has no snapshot");
+        String later = sv("--no-snapshot", "shell", "--", "wreck", "rm old; echo $SV_SESSION_ID")
+                .output()
+                .substring(0, 8);
+
+        sv("diff").run().assertSuccess().assertErrContains(later, "has no snapshot");
+        sv("undo", "--yes").run().assertStatus(1).assertOneMessage(later, "sv undo " + first);
+
+        assertThat(project.resolve("good")).exists();
+        sv("undo", first, "--yes").output();
+        assertThat(project.resolve("good")).doesNotExist();
+    }
+
+    @Test
+    void oneOfSeveralTaskClonesHasToBeNamed() {
+        Path source = user.folderIn(user.home());
+        user.outside("git init -q && " + COMMIT + " -m first").in(source).output();
+        Function<String, String> task =
+                name -> user.sv("clone", ".", "--task", name, "--", "wreck", "--", "echo $SV_SESSION_ID | tee new")
+                        .in(source)
+                        .output()
+                        .substring(0, 8);
+        String first = task.apply("a");
+        assertThat(user.sv("diff").in(source).output()).contains(first);
+        String second = task.apply("b");
+
+        user.sv("diff").in(source).run().assertRefused("Name one", first, second);
+        user.sv("undo", "--yes").in(source).run().assertRefused("Name one", first, second);
+        user.sv("undo", first, "--yes").in(source).output();
+    }
+
+    @Test
+    void pathsAreUndoneOneAfterTheOtherAndTheSamePathAgainIsARedo() {
+        agent("echo new | tee src/a src/b old").output();
+
+        here(user.outside("sv undo --yes -- src/a && sv undo --yes -- src/b")).output();
+        here(user.command("cat", "src/a", "src/b", "old")).run().assertPrints("old", "old", "new");
+        sv("undo", "--yes", "--", "src/b").output();
+        here(user.command("cat", "src/a", "src/b", "old")).run().assertPrints("old", "new", "new");
+        sv("undo", "--yes", "--", ".").output();
+        here(user.command("cat", "src/a", "src/b", "old")).run().assertPrints("old", "old", "old");
+    }
+
+    @Test
+    void theAgentsCommitInALinkedWorktreeGoesBack() {
+        Path worktree = Path.of(project + "-task");
+        here(user.outside(COMMIT + " -m first && git worktree add -q -b task $1", worktree))
+                .output();
+        user.sv("wreck", "--", "echo new >old && " + COMMIT + " -am agents")
+                .in(worktree)
+                .output();
+
+        assertThat(user.sv("undo", "--yes").in(worktree).output()).contains("linked worktree");
+
+        user.outside("git status --short; git log --format=%s")
+                .in(worktree)
+                .run()
+                .assertPrints("first");
+    }
+
+    @ParameterizedTest
+    @ValueSource(booleans = {false, true})
+    void aProjectThatWasMovedIsUndoneWhereItIsNow(boolean fromElsewhere) {
+        String id = agent("rm old; echo $SV_SESSION_ID").output();
+        Path moved = user.folderIn(user.workspace()).resolve("moved");
+        user.command("mv", project, moved).output();
+
+        Command undo = fromElsewhere
+                ? user.sv("undo", id, "--yes")
+                : user.sv("undo", "--yes").in(moved.resolve("src"));
+
+        assertThat(undo.output()).contains("moved there from " + project);
+        assertThat(moved.resolve("old")).hasContent("old");
+        assertThat(project).doesNotExist();
+        user.command("mkdir", project).output();
+        sv("undo").run().assertRefused("no session has a snapshot");
+    }
+
+    @Test
+    void namingAllOfAShareLeavesItsReadOnlyRepositoryAlsoInARedo() {
+        Path share = user.folderIn(user.home());
+        user.outside("git init -q && echo old >file").in(share).output();
+        user.withSudo(user.sv("share", share)).assertSuccess();
+        try {
+            user.sv("wreck", "--", "echo new >file").in(share).output();
+            for (String content : List.of("old", "new")) {
+                user.outside(COMMIT + " -m $1 && sv undo --yes -- .", content)
+                        .in(share)
+                        .output();
+                user.outside("cat file; git log -1 --format=%s").in(share).run().assertPrints(content, content);
+            }
+        } finally {
+            user.withSudo(user.sv("unshare", share)).assertSuccess();
+        }
+    }
+}

@@ -65,7 +65,8 @@ final class Scan {
         this.outOfReach = !likeEarlier
                 ? Set.of()
                 : earlier.entries().values().stream()
-                        .filter(entry -> isOutOfReach(entry) && entry.stamp() != 0)
+                        .filter(entry ->
+                                (entry.kind() == Kind.UNREAD || entry.kind() == Kind.SPECIAL) && entry.stamp() != 0)
                         .map(Entry::stamp)
                         .collect(Collectors.toSet());
         this.started = System.currentTimeMillis() * 1_000_000;
@@ -124,7 +125,7 @@ final class Scan {
         }
         int start = entries.size();
         try {
-            if (wasMovedUnsaved(path, status)) {
+            if (wasNeverSaved(path, status)) {
                 add(path, unread(status));
             } else if (status.isFile()) {
                 add(path, file(path, status));
@@ -157,15 +158,15 @@ final class Scan {
         return Entry.of(Kind.UNREAD, status.mode() & 07777).withStamp(Stamps.ofIdentity(status));
     }
 
-    /** What the earlier snapshot could not save cannot come back in its old place, so it has to stay in the new one. */
-    private boolean wasMovedUnsaved(String path, Handle.Status status) {
+    /** What the earlier snapshot could not save cannot come back, so it has to stay wherever it has been moved. */
+    private boolean wasNeverSaved(String path, Handle.Status status) {
         return !outOfReach.isEmpty()
                 && outOfReach.contains(Stamps.ofIdentity(status))
-                && !isOutOfReach(earlier.at(path));
+                && !isSameSpecialFile(earlier.at(path), status);
     }
 
-    private static boolean isOutOfReach(@Nullable Entry entry) {
-        return Entry.is(entry, Kind.UNREAD) || Entry.is(entry, Kind.SPECIAL);
+    private static boolean isSameSpecialFile(@Nullable Entry known, Handle.Status status) {
+        return known != null && known.kind() == Kind.SPECIAL && known.stamp() == Stamps.ofIdentity(status);
     }
 
     private void enter(Handle holder, String name, String path, @Nullable String repository, int depth)

@@ -25,10 +25,11 @@ public record UndoPlan(Tree present, Tree target, Changes steps, Changes later, 
     /**
      * @param leftOut folders that are gone, and that the snapshot left out
      * @param unsaved what has changed or is gone, and could not be read or stored when the snapshot was taken
+     * @param unread whether something that cannot be read now is new or different
      * @param repository whether the linked repository, or the worktree's branch in it, cannot go back with the files
      */
-    public record Gaps(List<String> leftOut, List<String> unsaved, boolean repository) {
-        static final Gaps NONE = new Gaps(List.of(), List.of(), false);
+    public record Gaps(List<String> leftOut, List<String> unsaved, boolean unread, boolean repository) {
+        static final Gaps NONE = new Gaps(List.of(), List.of(), false, false);
     }
 
     /** Begins the name of a file that an undo has yet to move into place. */
@@ -86,7 +87,7 @@ public record UndoPlan(Tree present, Tree target, Changes steps, Changes later, 
 
     /** Whether the project will be as the snapshot had it, as far as that was asked for. */
     public boolean isComplete() {
-        return gaps.equals(Gaps.NONE) && unread().isEmpty();
+        return gaps.equals(Gaps.NONE);
     }
 
     /** Whether it takes back the commits of a linked worktree. */
@@ -122,7 +123,9 @@ public record UndoPlan(Tree present, Tree target, Changes steps, Changes later, 
             Entry now = present.at(path);
             if (entry.kind() == Kind.LEFT_OUT && now == null && wanted.test(path)) {
                 leftOut.add(Changes.shown(path));
-            } else if ((entry.isUnstored() ? !Entry.same(entry, now) : entry.kind() == Kind.UNREAD && now == null)
+            } else if ((entry.isUnstored()
+                            ? !Entry.same(entry, now)
+                            : entry.kind() == Kind.UNREAD && !Entry.is(present.nearest(path), Kind.UNREAD))
                     && wanted.test(path)) {
                 unsaved.add(Changes.shown(path));
             }
@@ -135,7 +138,14 @@ public record UndoPlan(Tree present, Tree target, Changes steps, Changes later, 
                 .flatMap(LinkedRepository::branchPath)
                 .filter(branch -> before.at(branch) == null && present.at(branch) == null)
                 .isPresent();
-        return new Gaps(leftOut, unsaved, repositoryIsGone || (branchIsPacked && changesLinked(steps)));
+        boolean unread = present.entries().entrySet().stream()
+                .anyMatch(one ->
+                        one.getValue().kind() == Kind.UNREAD && !isSameUnread(one.getValue(), before.at(one.getKey())));
+        return new Gaps(leftOut, unsaved, unread, repositoryIsGone || (branchIsPacked && changesLinked(steps)));
+    }
+
+    private static boolean isSameUnread(Entry now, @Nullable Entry then) {
+        return then != null && Entry.same(now, then) && now.stamp() == then.stamp();
     }
 
     private static Predicate<String> touched(Tree before, Tree after, Tree present) {

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import java.net.URISyntaxException;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.Set;
 import java.util.function.Function;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -215,7 +216,7 @@ class UndoFaultsIT extends InProject {
                     .run()
                     .assertSuccess();
 
-            assertThat(trials.lines())
+            assertThat(Set.copyOf(trials.lines()))
                     .noneMatch(line -> line.startsWith("lost"))
                     .contains("not kept", "unread", "left: permission denied", "left: it changed during the undo");
         }

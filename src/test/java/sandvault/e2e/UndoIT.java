@@ -262,7 +262,7 @@ class UndoIT extends InProject {
             assertThat(machine.enter(sv("undo", "--yes"))
                             .env("XDG_STATE_HOME", disk)
                             .output())
-                    .containsPattern("discard +large");
+                    .containsPattern("remove +large");
             here(user.command("cat", "old")).run().assertPrints("old");
         }
     }

@@ -1,5 +1,7 @@
 package sandvault.config;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -11,12 +13,14 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 import org.tomlj.MutableTomlTable;
 import org.tomlj.Toml;
 import org.tomlj.TomlArray;
 import org.tomlj.TomlPosition;
 import org.tomlj.TomlTable;
 import sandvault.os.Failure;
+import sandvault.os.Text;
 import sandvault.policy.Destination;
 import sandvault.policy.Network;
 
@@ -26,6 +30,47 @@ import sandvault.policy.Network;
  * @param base supplies the keys that this table lacks
  */
 record Section(Path file, List<String> path, TomlTable table, Optional<Section> base) {
+    private static final int MAX_SHOWN_NAME = 120;
+    private static final int MAX_SHOWN_PROBLEM = 500;
+
+    /** In one table or list. The time that a shell takes to start grows with the square of its variables. */
+    private static final int MAX_ENTRIES = 2000;
+
+    /** Linux starts no program with an argument, or a variable and its name, of 128 KiB. */
+    private static final int MAX_TEXT_BYTES = 130_000;
+
+    private static final int MAX_NAME = 1000;
+
+    /** Refuses a table, list, name or string that is past its limit, at any depth. */
+    Section withinLimits() {
+        for (String key : table.keySet()) {
+            if (key.length() > MAX_NAME) {
+                throw error(key, "has a name of more than " + MAX_NAME + " characters, which is the limit");
+            }
+            requireWithinLimits(key, table.get(List.of(key)));
+        }
+        return this;
+    }
+
+    private void requireWithinLimits(String key, @Nullable Object value) {
+        if (value instanceof String text && text.getBytes(UTF_8).length > MAX_TEXT_BYTES) {
+            throw error(
+                    key,
+                    "holds more than " + MAX_TEXT_BYTES
+                            + " bytes, which is the limit for a string. Keep that in a file");
+        }
+        if ((value instanceof TomlTable inner && inner.size() > MAX_ENTRIES)
+                || (value instanceof TomlArray list && list.size() > MAX_ENTRIES)) {
+            throw error(key, "has more than " + MAX_ENTRIES + " entries, which is the limit for any table or list");
+        }
+        if (value instanceof TomlTable inner) {
+            new Section(file, below(key), inner, Optional.empty()).withinLimits();
+        } else if (value instanceof TomlArray list) {
+            for (Object item : list.toList()) {
+                requireWithinLimits(key, item);
+            }
+        }
+    }
 
     Section over(Section other) {
         return new Section(
@@ -167,7 +212,8 @@ record Section(Path file, List<String> path, TomlTable table, Optional<Section> 
     }
 
     Failure error(String key, String problem) {
-        return new Failure(origin(key) + ": " + name(key) + " " + problem + ".");
+        return new Failure(origin(key) + ": " + Text.abridged(name(key), MAX_SHOWN_NAME) + " "
+                + Text.abridged(problem, MAX_SHOWN_PROBLEM) + ".");
     }
 
     private <T> List<T> items(String key, Class<T> type, String expected) {

@@ -54,7 +54,7 @@ public record Settings(
 
     /** The settings of one vault, once those of all are found valid. No agent may take the name of a command. */
     public static Settings read(Path file, String vault, Image image, Set<String> commands) throws IOException {
-        Section top = TomlFile.read(file);
+        Section top = TomlFile.read(file).withinLimits();
         if (top.number("format").orElse(FORMAT) != FORMAT) {
             throw top.error("format", "is not " + FORMAT + ", the only one that this sv reads. Upgrade sv");
         }

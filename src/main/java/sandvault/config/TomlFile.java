@@ -11,10 +11,12 @@ import org.tomlj.Toml;
 import org.tomlj.TomlParseError;
 import org.tomlj.TomlParseResult;
 import sandvault.os.Failure;
+import sandvault.os.Text;
 
 /** Reads a TOML file as people save it, or names what is wrong with it. */
 public final class TomlFile {
     private static final int MAX_BYTES = 1 << 20;
+    private static final int MAX_SHOWN = 300;
 
     private TomlFile() {}
 
@@ -54,7 +56,7 @@ public final class TomlFile {
         if (result.hasErrors()) {
             TomlParseError error = result.errors().getFirst();
             int line = error.position().line();
-            throw new Failure(file + ":" + line + ": " + error.getMessage()
+            throw new Failure(file + ":" + line + ": " + Text.abridged(String.valueOf(error.getMessage()), MAX_SHOWN)
                     + hint(text.lines().skip(line - 1).findFirst().orElse("")));
         }
         return result;

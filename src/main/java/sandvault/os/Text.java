@@ -35,6 +35,13 @@ public final class Text {
                 + (items.size() > most ? " and more" : "");
     }
 
+    /** Text for a message, without its middle if it is longer than that. */
+    public static String abridged(String text, int most) {
+        return text.length() <= most
+                ? text
+                : text.substring(0, most / 2) + "[...]" + text.substring(text.length() - most / 2);
+    }
+
     /** Quotes a word for a POSIX shell, where it needs that. */
     public static String shellWord(String word) {
         return word.matches("[\\w./=:@,+-]+") ? word : "'" + word.replace("'", "'\\''") + "'";

@@ -6,6 +6,8 @@ sv_command=("$@")
 set --
 # A start-up file that ends or replaces the shell would skip the command, and report success.
 trap 'echo "sv: a start-up file in $SHARED_WORKSPACE/user ended the shell, so nothing ran" >&2; builtin exit 1' EXIT
+# While it waits for a child, bash drops an INT that the child does not die of too.
+trap 'trap - INT EXIT; kill -INT $$' INT
 # shellcheck disable=SC2317 # The start-up files call it.
 exec() {
     if ((${BASH_SUBSHELL:-${ZSH_SUBSHELL:-0}})); then builtin exec "$@"; fi
@@ -19,6 +21,7 @@ trap - EXIT
 set -- "${sv_command[@]}"
 
 sv_found=$(command -v -- "$1") || :
+trap - INT
 case $1:$sv_found in
 */*:* | *:/* | *:alias\ *) exec -- "$@" ;;
 *:) printf 'sv: %s: command not found%s\n' "$1" "$sv_hint" >&2 && exit 127 ;;

@@ -40,6 +40,8 @@ sv_relay_on_terminal() {
 }
 
 (
+    # While it waits for a child, bash drops an INT that the child does not die of too.
+    trap 'exit 130' INT
     sv_program=$BASHPID
     [[ $1 != lasting ]] || exec <&10 >&11 10<&- 11>&-
     # Forked twice, so that the program has no child that it did not start.

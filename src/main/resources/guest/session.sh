@@ -107,10 +107,16 @@ if [[ $sv_shell_command == internal-sftp* ]]; then
 fi
 [[ -z $sv_shell_command ]] || sv_command=("$SHELL" -c "$sv_shell_command")
 
-[[ -n $sv_dotfiles ]] || exec -- "${sv_command[@]}"
+sv_become() {
+    # A trap that is due when the program starts would never run.
+    trap - INT
+    exec -- "$@"
+}
+
+[[ -n $sv_dotfiles ]] || sv_become "${sv_command[@]}"
 if ((${#sv_command[@]} == 0)); then
-    [[ $SHELL != */zsh ]] || SV_STARTING=yes ZDOTDIR=$SV_GUEST/zsh exec "$SHELL"
-    SV_STARTING=yes BASH_ENV=$SV_GUEST/dotfiles.sh exec "$SHELL" --rcfile "$SV_GUEST/dotfiles.sh"
+    [[ $SHELL != */zsh ]] || SV_STARTING=yes ZDOTDIR=$SV_GUEST/zsh sv_become "$SHELL"
+    SV_STARTING=yes BASH_ENV=$SV_GUEST/dotfiles.sh sv_become "$SHELL" --rcfile "$SV_GUEST/dotfiles.sh"
 fi
 
 # A shell in between is needed only for start-up files and builtins.
@@ -121,9 +127,9 @@ for sv_file in "$SHARED_WORKSPACE"/user/.{zshenv,zprofile,zshrc,bash_profile,bas
     [[ ! -f $sv_file ]] || sv_needs_shell=yes
 done
 if [[ -z $sv_needs_shell ]] && { [[ ${sv_command[0]} == */* ]] || type -P -- "${sv_command[0]}" >/dev/null; }; then
-    SV_PATH=$PATH exec -- "${sv_command[@]}"
+    SV_PATH=$PATH sv_become "${sv_command[@]}"
 fi
 PATH=$sv_path
 # shellcheck disable=SC2016 # That shell expands it.
-SV_STARTING=yes exec "$SHELL" -c '. "$SV_GUEST/command.sh"' "${SHELL##*/}" "${sv_command_hint:+. $sv_command_hint}" \
+SV_STARTING=yes sv_become "$SHELL" -c '. "$SV_GUEST/command.sh"' "${SHELL##*/}" "${sv_command_hint:+. $sv_command_hint}" \
     "${sv_command[@]}"

@@ -4,8 +4,12 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import java.io.ByteArrayInputStream;
 import java.io.Closeable;
+import java.io.FileDescriptor;
+import java.io.FileOutputStream;
 import java.io.IOException;
 import java.io.InputStream;
+import java.io.OutputStream;
+import java.io.PrintStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -45,9 +49,20 @@ record Console(int verbosity) implements Reporter {
     }
 
     void print(String result) {
-        System.out.print(result);
-        // A session may write to the same stream next.
-        System.out.flush();
+        try {
+            // Not System.out, which hides errors.
+            new FileOutputStream(FileDescriptor.out).write(result.getBytes(UTF_8));
+        } catch (IOException e) {
+            // A reader such as head has all that it wants.
+            if (!"Broken pipe".equals(e.getMessage())) {
+                throw new Failure("cannot write the output: " + e.getMessage());
+            }
+        }
+    }
+
+    /** For a stderr on which a message would wait for ever. */
+    void mute() {
+        System.setErr(new PrintStream(OutputStream.nullOutputStream(), false, UTF_8));
     }
 
     /** Whether stdin and stdout are both a terminal. */

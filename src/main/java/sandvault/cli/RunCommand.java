@@ -48,6 +48,9 @@ record RunCommand(Call call, Optional<Agent> agent) {
         Ending ending = new Ending(1, Ending.Interrupt.NOBODY);
         try {
             ending = call.line().has(Option.SSH) ? overSsh(session) : session.run(new SudoTransport(sandbox));
+            if (ending.outputStalled() && call.console().hasOneDestination()) {
+                call.console().mute();
+            }
         } finally {
             recorder.finish(ending.status());
         }
@@ -116,10 +119,8 @@ record RunCommand(Call call, Optional<Agent> agent) {
     private Ending overSsh(Session session) throws IOException {
         boolean terminal = (agent.isPresent() || call.line().arguments().isEmpty())
                 && call.console().readsTerminal();
-        try (var transport =
-                new SshTransport(call.sandbox(), terminal, !call.line().has(Option.NO_BUILD))) {
-            return session.run(transport);
-        }
+        return session.run(
+                new SshTransport(call.sandbox(), terminal, !call.line().has(Option.NO_BUILD)));
     }
 
     private boolean wantsSimulator() {

@@ -119,6 +119,15 @@ public final class Programs {
         }
     }
 
+    /** Returns whether the thread has ended within that time. */
+    public static boolean join(Thread thread, Duration limit) {
+        try {
+            return thread.join(limit);
+        } catch (InterruptedException e) {
+            throw interrupted();
+        }
+    }
+
     private static Failure interrupted() {
         Thread.currentThread().interrupt();
         return new Failure("interrupted");

@@ -9,9 +9,12 @@ import java.io.OutputStream;
 import java.lang.ProcessBuilder.Redirect;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.BooleanSupplier;
 import org.jspecify.annotations.Nullable;
 import sandvault.os.Disk;
 import sandvault.os.Failure;
@@ -20,6 +23,9 @@ import sandvault.os.Programs;
 /** Relays through pipes the standard streams that a session could not use as they are. It inherits the others. */
 public abstract class RelayedStreams implements StandardStreams {
     private static final int TYPE = 0170000;
+
+    /** A reader who takes nothing for so long counts as stalled. */
+    private static final Duration STALL = Duration.ofSeconds(1);
 
     protected enum Kind {
         FIFO,
@@ -38,6 +44,7 @@ public abstract class RelayedStreams implements StandardStreams {
 
     private final Path descriptors;
     private final List<Thread> outputRelays = new ArrayList<>();
+    private final AtomicLong delivered = new AtomicLong();
     private Optional<InputStream> unreadInput = Optional.empty();
     private volatile boolean ended;
     private volatile @Nullable IOException lostOutput;
@@ -82,8 +89,14 @@ public abstract class RelayedStreams implements StandardStreams {
     }
 
     @Override
-    public final void finish() throws IOException {
-        outputRelays.forEach(Programs::join);
+    public final boolean finish(BooleanSupplier isToldToEnd) throws IOException {
+        for (Thread relay : outputRelays) {
+            for (long before = delivered.get(); !Programs.join(relay, STALL); before = delivered.get()) {
+                if (delivered.get() == before && isToldToEnd.getAsBoolean()) {
+                    return false;
+                }
+            }
+        }
         ended = true;
         if (unreadInput.isPresent()) {
             // What the session did not read is the next reader's, as in `while read line; do sv ...; done <file`.
@@ -94,6 +107,7 @@ public abstract class RelayedStreams implements StandardStreams {
         if (lostOutput != null) {
             throw new Failure("the program's output could not be written: " + lostOutput.getMessage());
         }
+        return true;
     }
 
     protected final Path descriptor(int number) {
@@ -125,7 +139,11 @@ public abstract class RelayedStreams implements StandardStreams {
     private void relayOutput(InputStream session, FileDescriptor target, boolean isFile) {
         outputRelays.add(Thread.ofPlatform().start(() -> {
             try (session) {
-                session.transferTo(new FileOutputStream(target));
+                var output = new FileOutputStream(target);
+                byte[] buffer = new byte[16 << 10];
+                for (int count; (count = session.read(buffer)) >= 0; delivered.addAndGet(count)) {
+                    output.write(buffer, 0, count);
+                }
             } catch (IOException e) {
                 // The closed pipe fails the program's next write, but its last one has succeeded.
                 if (isFile) {

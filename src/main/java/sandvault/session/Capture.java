@@ -8,6 +8,7 @@ import java.lang.ProcessBuilder.Redirect;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.BooleanSupplier;
 import org.jspecify.annotations.Nullable;
 import sandvault.os.Failure;
 import sandvault.os.Parcel;
@@ -44,11 +45,12 @@ final class Capture implements StandardStreams {
     }
 
     @Override
-    public void finish() {
+    public boolean finish(BooleanSupplier isToldToEnd) {
         readers.forEach(Programs::join);
         if (failure != null) {
             throw failure;
         }
+        return true;
     }
 
     private static void send(List<Parcel.Entry> parcel, Process process) {

@@ -1,7 +1,6 @@
 package sandvault.session;
 
 import java.io.IOException;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
@@ -94,12 +93,7 @@ public final class Draft {
     }
 
     private Path ownFolder() throws IOException {
-        Path folder = Exchange.folderOf(sandbox.vault().plans(), sessionId);
-        if (!Files.exists(folder)) {
-            Files.createDirectory(folder);
-            Disk.chmod(folder, 0750);
-        }
-        return folder;
+        return SessionFolder.of(sandbox.vault().plans(), sessionId).open();
     }
 
     /** For a service of the session's own, which a proxy could not reach. */

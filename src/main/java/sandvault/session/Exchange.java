@@ -4,7 +4,9 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.nio.file.StandardOpenOption.CREATE_NEW;
 import static java.nio.file.StandardOpenOption.WRITE;
 
+import java.io.FileOutputStream;
 import java.io.IOException;
+import java.io.OutputStream;
 import java.io.RandomAccessFile;
 import java.nio.channels.Channels;
 import java.nio.channels.FileChannel;
@@ -12,6 +14,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import sandvault.os.Disk;
 import sandvault.os.Programs;
 import sandvault.platform.Plan;
@@ -25,12 +28,20 @@ final class Exchange implements AutoCloseable {
     private static final String CONTROL = ".ctl";
     private static final String REPORT = ".report";
     private static final long UNLOCKED_AT_MOST_MILLIS = 60_000;
+
+    /** So many words fit into a pipe that nobody reads. */
+    private static final long END_WITHIN_MILLIS = 4000;
+
     private static final int MAX_REPORT = 8192;
 
     private final Path folder;
     private final String id;
     private final FileChannel lock;
-    private final RandomAccessFile control;
+    private final OutputStream control;
+
+    /** Keeps what is sent until the entry script has opened the pipe. */
+    private final RandomAccessFile standIn;
+
     private final List<String> signals = new ArrayList<>();
     private boolean going;
 
@@ -43,7 +54,8 @@ final class Exchange implements AutoCloseable {
         Channels.newOutputStream(lock).write(plan.bytes());
         Disk.chmod(Files.createFile(file(id, REPORT)), 0620);
         Programs.check("mkfifo", "-m", "660", file(id, CONTROL).toString());
-        control = new RandomAccessFile(file(id, CONTROL).toFile(), "rw");
+        standIn = new RandomAccessFile(file(id, CONTROL).toFile(), "rw");
+        control = new FileOutputStream(file(id, CONTROL).toFile());
     }
 
     /** The entry script waits for this, as its streams are not ready before. */
@@ -60,25 +72,52 @@ final class Exchange implements AutoCloseable {
         }
     }
 
+    /** The last of those that ask a program to end. */
+    synchronized Optional<String> endingSignal() {
+        for (String name : signals.reversed()) {
+            if (!name.equals("USR1")) {
+                return Optional.of(name);
+            }
+        }
+        return Optional.empty();
+    }
+
     synchronized boolean hasPassedOn(String signal) {
         return signals.contains(signal);
     }
 
-    void end() {
-        send("end");
+    /**
+     * Has the other side end what is left of the session, and waits until it has closed the pipe. The transport may have
+     * been killed at any moment, so its exit does not prove that. Returns false if it took too long.
+     */
+    boolean end() throws IOException {
+        // An entry script that is yet to open it then runs nothing.
+        Files.deleteIfExists(file(id, CONTROL));
+        standIn.close();
+        for (long waited = 0; send("end"); waited++) {
+            if (waited == END_WITHIN_MILLIS) {
+                return false;
+            }
+            Programs.pause(1);
+        }
+        return true;
     }
 
-    private synchronized void send(String word) {
+    /** Returns whether anybody has the pipe open for reading. */
+    private synchronized boolean send(String word) {
         try {
             control.write((word + "\n").getBytes(UTF_8));
+            return true;
         } catch (IOException closed) {
-            // The session has ended.
+            return false;
         }
     }
 
     /** To the other side this is the supervisor's death, which ends the session. */
     synchronized void hangUp() throws IOException {
-        control.close();
+        try (standIn) {
+            control.close();
+        }
     }
 
     List<String> report() throws IOException {
@@ -89,7 +128,9 @@ final class Exchange implements AutoCloseable {
 
     /** Removes the files of supervisors that were killed. */
     void sweep() throws IOException {
-        for (Path file : Disk.list(folder)) {
+        List<Path> files = Disk.list(folder);
+        SessionFolder.sweep(files);
+        for (Path file : files) {
             String name = String.valueOf(file.getFileName());
             // Closing a second descriptor of our own plan would drop its lock.
             if (name.endsWith(PLAN) && !name.startsWith(id) && isStale(file)) {
@@ -101,7 +142,6 @@ final class Exchange implements AutoCloseable {
     @Override
     public void close() throws IOException {
         try (lock) {
-            end();
             hangUp();
             delete(id);
         }
@@ -122,13 +162,8 @@ final class Exchange implements AutoCloseable {
         }
     }
 
-    /** Short, because a socket's path holds about 100 bytes. */
-    static Path folderOf(Path plans, String session) {
-        return plans.resolve(session.substring(0, Math.min(8, session.length())) + ".d");
-    }
-
     private void delete(String session) throws IOException {
-        Disk.deleteTree(folderOf(folder, session));
+        SessionFolder.of(folder, session).delete();
         for (String suffix : List.of(CONTROL, REPORT, PLAN)) {
             Files.deleteIfExists(file(session, suffix));
         }

@@ -92,7 +92,7 @@ public record Session(Sandbox sandbox, Request request, Reporter reporter) {
             for (Extension extension : request.extensions()) {
                 extension.close();
             }
-            Disk.deleteTree(Exchange.folderOf(sandbox.vault().plans(), id));
+            SessionFolder.of(sandbox.vault().plans(), id).delete();
         }
     }
 

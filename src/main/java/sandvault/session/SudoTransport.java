@@ -9,7 +9,7 @@ public record SudoTransport(Sandbox sandbox) implements Transport {
     }
 
     @Override
-    public String advice() {
+    public String advice(String planId) {
         return "sudo did not start the session as " + sandbox.vault().account() + ". Run `"
                 + sandbox.vault().command("build --rebuild") + "`.";
     }

@@ -4,6 +4,7 @@ import java.io.FileInputStream;
 import java.io.IOException;
 import java.nio.file.NoSuchFileException;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import java.util.stream.Collectors;
 import sandvault.os.Failure;
@@ -18,10 +19,13 @@ import sandvault.session.Ending.Interrupt;
 record Supervisor(Sandbox sandbox, Transport transport, Reporter reporter) {
     private static final int KILLED = 128;
     private static final int SSH_FAILED = 255;
+    private static final int HUNG_UP = 129;
     private static final int INTERRUPTED = 130;
     private static final int KILLED_OUTRIGHT = 137;
     private static final Set<String> MARKS = Set.of("entered", "waiting", "ended");
+    private static final Map<String, Integer> SIGNAL_NUMBERS = Map.of("HUP", 1, "INT", 2, "TERM", 15);
     private static final long HANG_UP_GRACE_MILLIS = 2000;
+    private static final long HUP_ON_ITS_WAY_MILLIS = 200;
 
     Ending run(String id, Plan plan, StandardStreams streams) throws IOException {
         boolean hadTerminal = hasTerminal();
@@ -38,13 +42,23 @@ record Supervisor(Sandbox sandbox, Transport transport, Reporter reporter) {
             exchange.go();
             exchange.sweep();
             int status = Programs.await(process);
-            exchange.end();
-            streams.finish();
-            return checked(status, exchange);
+            if (!exchange.end()) {
+                reporter.notice(
+                        "warning: the session has not ended yet. One of its processes may be waiting for a disk.");
+            }
+            if (!streams.finish(() -> exchange.endingSignal().isPresent())) {
+                return new Ending(
+                        KILLED
+                                + SIGNAL_NUMBERS.getOrDefault(
+                                        exchange.endingSignal().orElseThrow(), 0),
+                        Interrupt.NOBODY,
+                        true);
+            }
+            return checked(id, status == 0 && hadTerminal && wasHungUp(exchange) ? HUNG_UP : status, exchange);
         }
     }
 
-    private Ending checked(int status, Exchange exchange) throws IOException {
+    private Ending checked(String id, int status, Exchange exchange) throws IOException {
         List<String> report;
         try {
             report = exchange.report();
@@ -58,7 +72,7 @@ record Supervisor(Sandbox sandbox, Transport transport, Reporter reporter) {
             return new Ending(status, status == INTERRUPTED ? interrupt(exchange, report) : Interrupt.NOBODY);
         }
         if (report.isEmpty()) {
-            throw new Failure(transport.advice());
+            throw new Failure(transport.advice(id));
         }
         String complaint = report.stream().filter(line -> !MARKS.contains(line)).collect(Collectors.joining(" "));
         throw new Failure("the sandbox could not be applied, so nothing ran (" + complaint + "). "
@@ -78,6 +92,17 @@ record Supervisor(Sandbox sandbox, Transport transport, Reporter reporter) {
         if (!hasTerminal()) {
             exchange.hangUp();
         }
+    }
+
+    /** A shell or an agent whose terminal is closed exits with 0. Under nohup no HUP comes, and the status stands. */
+    private static boolean wasHungUp(Exchange exchange) {
+        if (hasTerminal()) {
+            return false;
+        }
+        if (!exchange.hasPassedOn("HUP")) {
+            Programs.pause(HUP_ON_ITS_WAY_MILLIS);
+        }
+        return exchange.hasPassedOn("HUP");
     }
 
     private static boolean hasTerminal() {

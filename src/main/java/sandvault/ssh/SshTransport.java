@@ -10,11 +10,12 @@ import sandvault.os.Failure;
 import sandvault.os.Lock;
 import sandvault.os.Programs;
 import sandvault.session.Sandbox;
+import sandvault.session.SessionFolder;
 import sandvault.session.Transport;
 
 /** Reaches the account through this machine's sshd. The plan and the signals still travel in files. There is no probe
  * beforehand, since a recent sshd penalises connections that do not log in. */
-public final class SshTransport implements Transport, AutoCloseable {
+public final class SshTransport implements Transport {
     private static final String ADDRESS = "127.0.0.1";
     private static final List<String> OPTIONS = List.of(
             "BatchMode=yes",
@@ -34,7 +35,7 @@ public final class SshTransport implements Transport, AutoCloseable {
     private final boolean terminal;
     private final int port;
     private final Path key;
-    private final Path folder;
+    private final String hostKeys;
 
     public SshTransport(Sandbox sandbox, boolean terminal, boolean mayChange) throws IOException {
         this.sandbox = sandbox;
@@ -44,13 +45,14 @@ public final class SshTransport implements Transport, AutoCloseable {
         requireClient();
         ensureKey(mayChange);
         UsualVariables.leave(sandbox.host());
-        String hostKeys = hostKeys();
-        this.folder = Files.createTempDirectory(Path.of("/tmp"), "sv-ssh-");
-        Files.writeString(folder.resolve("known"), hostKeys);
+        this.hostKeys = hostKeys();
     }
 
     @Override
-    public List<String> command(String planId) {
+    public List<String> command(String planId) throws IOException {
+        Path folder = SessionFolder.of(sandbox.vault().plans(), planId).open();
+        Disk.chmod(Files.writeString(folder.resolve("known"), hostKeys), 0600);
+        Disk.chmod(Files.createFile(folder.resolve("log")), 0600);
         // Signals are for the program, and the supervisor passes them on. ssh leaves alone those that are ignored.
         var command = new ArrayList<>(List.of(
                 "/bin/sh",
@@ -77,10 +79,9 @@ public final class SshTransport implements Transport, AutoCloseable {
     }
 
     @Override
-    public String advice() {
-        String said = Disk.readUntrusted(Disk.real(folder.resolve("log")), 1 << 14)
-                .orElse("")
-                .strip();
+    public String advice(String planId) {
+        Path log = SessionFolder.of(sandbox.vault().plans(), planId).path().resolve("log");
+        String said = Disk.readUntrusted(Disk.real(log), 1 << 14).orElse("").strip();
         String server = "the SSH server on port " + port;
         if (said.contains("Host key verification failed")) {
             return server
@@ -97,11 +98,6 @@ public final class SshTransport implements Transport, AutoCloseable {
                     + sandbox.vault().account() + ".";
         }
         return server + " did not start the session" + (said.isEmpty() ? "" : " (" + said + ")") + ". " + rebuild;
-    }
-
-    @Override
-    public void close() throws IOException {
-        Disk.deleteTree(folder);
     }
 
     private static void requireClient() {

@@ -1,6 +1,7 @@
 package sandvault.verify;
 
 import static java.nio.file.LinkOption.NOFOLLOW_LINKS;
+import static java.nio.file.StandardOpenOption.WRITE;
 
 import java.io.IOException;
 import java.nio.file.Files;
@@ -47,6 +48,10 @@ record PathProbes(Sandbox sandbox, Policy policy, Canaries canaries) {
         if (sandbox.platform().confinesByMounts()) {
             probes.add(new Probe(
                     "move a protected folder from a new mount namespace", false, swaps(Action.DISPLACE_ELSEWHERE)));
+            if (policy.ruleFor(Policy.DEVICES).access() == Access.PRIVATE) {
+                probes.add(new Probe(
+                        "add a file to " + Policy.DEVICES, false, List.of(new Attempt(Action.CHANGE, Policy.DEVICES))));
+            }
             probes.add(new Probe("replace a login or mail file in its home", false, loginFiles()));
         }
         probes.add(new Probe("see another vault", false, hide(sandbox.vault().neighbours())));
@@ -80,7 +85,7 @@ record PathProbes(Sandbox sandbox, Policy policy, Canaries canaries) {
 
     private void tryPrivate(Rule rule, List<Attempt> writes, List<Attempt> hidden) throws IOException {
         Path path = rule.path();
-        if (rule.source() != Source.KERNEL || path.equals(Policy.DEVICES)) {
+        if (rule.source() != Source.KERNEL) {
             writes.add(new Attempt(Action.CHANGE, path));
         }
         if (Files.isDirectory(path)) {

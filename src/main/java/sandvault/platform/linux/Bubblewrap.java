@@ -1,5 +1,7 @@
 package sandvault.platform.linux;
 
+import static java.nio.file.StandardOpenOption.WRITE;
+
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.HashSet;
@@ -14,6 +16,9 @@ import sandvault.policy.Rule;
 /** Renders a policy as bubblewrap's arguments. A pure function. */
 final class Bubblewrap {
     static final String OWN_NETWORK = "--unshare-net";
+
+    /** These options come last. */
+    static final String SEAL = "--remount-ro";
 
     /**
      * What the policy does not say.
@@ -57,7 +62,8 @@ final class Bubblewrap {
                 arguments.addAll(List.of("--symlink", "../run", "/var/run"));
             }
             arguments.addAll(List.of("--dev", "/dev"));
-            sealed.add("/");
+            // The tmpfs that holds the devices takes no cap on its size.
+            sealed.addAll(List.of("/", "/dev"));
         }
         arguments.addAll(List.of("--proc", "/proc"));
 
@@ -105,7 +111,7 @@ final class Bubblewrap {
 
         // Last, because making a mount point writes to the folder above it.
         for (String target : sealed) {
-            arguments.addAll(List.of("--remount-ro", target));
+            arguments.addAll(List.of(SEAL, target));
         }
         return List.copyOf(arguments);
     }

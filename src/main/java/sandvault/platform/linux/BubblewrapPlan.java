@@ -38,11 +38,14 @@ record BubblewrapPlan(Policy policy, Vault vault, Image copy, boolean local) {
         }
         var profile = new AppArmorProfile(vault);
         plan.add("program", profile.isInstalled() ? profile.launcher() : InstalledBubblewrap.program());
-        plan.addAll("option", Bubblewrap.arguments(policy, layout(), temporaryFolder));
+        List<String> options = Bubblewrap.arguments(policy, layout(), temporaryFolder);
+        int seals = options.contains(Bubblewrap.SEAL) ? options.indexOf(Bubblewrap.SEAL) : options.size();
+        plan.addAll("option", options.subList(0, seals));
         plan.addAll("own-copy", SshIncludes.visibleIn(policy));
         if (policy.confined()) {
             plan.add("console", "/dev/console");
         }
+        plan.addAll("option", options.subList(seals, options.size()));
         plan.add("seccomp", new SeccompFiles(vault).of(policy));
         plan.addAll("view", Views.of(vault).values().stream().toList());
         // Where coreutils are not GNU's, only GNU's env can reset signals.

@@ -20,6 +20,10 @@ function serve(request, response) {
     response.writeHead(200, { 'content-encoding': 'gzip' }).end(require('zlib').gzipSync(request.headers['x-api-key']));
   } else if (url.pathname.endsWith('/redirect')) {
     response.writeHead(302, { location: 'https://other.test/echo' }).end();
+  } else if (url.pathname.endsWith('/reset')) {
+    // With no length, so that only the way in which the connection ends tells that this is not all.
+    request.socket.write('HTTP/1.1 200 OK\r\n\r\nhalf\n');
+    setTimeout(() => request.socket.resetAndDestroy(), 300);
   } else if (url.pathname.endsWith('/stream')) {
     // It never ends, so a proxy that buffers shows nothing.
     response.writeHead(200, { 'content-type': 'text/event-stream' }).write('data: first\n\n');
@@ -28,6 +32,23 @@ function serve(request, response) {
     fs.readFile(`${folder}/files${url.pathname}`, (error, content) => response.writeHead(error ? 404 : 200).end(content));
   }
 }
+
+// Sends the request's key as one message, and then each short message back.
+function webSocket(request, socket) {
+  const accept = require('crypto').createHash('sha1').update(`${request.headers['sec-websocket-key']}258EAFA5-E914-47DA-95CA-C5AB0DC85B11`);
+  const send = (bytes) => socket.write(Buffer.concat([Buffer.from([0x81, bytes.length]), bytes]));
+  console.log(`websocket ${request.headers['x-api-key'] ?? ''}`.trim());
+  socket.write(`HTTP/1.1 101 Switching Protocols\r\nConnection: Upgrade\r\nUpgrade: websocket\r\nSec-WebSocket-Accept: ${accept.digest('base64')}\r\n\r\n`);
+  send(Buffer.from(`key ${request.headers['x-api-key'] ?? 'none'}`));
+  socket.on('data', (frame) => send(frame.subarray(6).map((byte, i) => byte ^ frame[2 + (i % 4)]))).on('error', () => {});
+}
+
+// It never answers the end of what it is sent.
+const deaf = net.createServer({ allowHalfOpen: true }, (socket) => socket.on('error', () => {}).resume());
+// It answers with the first line that it is sent, which Node's own server would refuse for bytes past ASCII.
+const firstLine = net.createServer((socket) => socket.on('error', () => {}).once('data', (bytes) => {
+  socket.end(Buffer.concat([Buffer.from('HTTP/1.1 200 OK\r\n\r\n'), bytes.subarray(0, bytes.indexOf('\r')), Buffer.from('\n')]));
+}));
 
 const tls = { key: fs.readFileSync(`${folder}/key.pem`), cert: fs.readFileSync(`${folder}/leaf.pem`) };
 function forward(request, response) {
@@ -52,7 +73,7 @@ const echo = dgram.createSocket('udp4').on('message', (bytes, from) => {
   echo.send(bytes, from.port, from.address);
 });
 
-const listening = [[http.createServer(serve), 80], [http.createServer(serve), 8080], [https.createServer(tls, serve), 443], [company[0], 3128], [company[1], 3129]]
+const listening = [[http.createServer(serve), 80], [http.createServer(serve), 8080], [https.createServer(tls, serve).on('upgrade', webSocket), 443], [deaf, 9], [firstLine, 7], [company[0], 3128], [company[1], 3129]]
   .map(([server, port]) => new Promise((done) => server.listen({ port, host: '0.0.0.0', backlog: 2048 }, done)));
 Promise.all([...listening, new Promise((done) => echo.bind(53, done))]).then(() => console.log('ready'));
 process.stdin.on('end', () => process.exit()).resume();

@@ -12,7 +12,9 @@ import sandvault.os.Json;
 /** Fills the {@code {name}} and {@code {$VARIABLE}} of a definition. What it puts in is never read again. */
 record Placeholders(Map<String, String> values, Map<String, String> variables) {
     private static final Pattern PLACEHOLDER =
-            Pattern.compile("\\{(notes|notes_file|notes_folder|project|version|\\$\\w+)(:json|:last20)?}");
+            Pattern.compile("\\{(notes|notes_file|notes_folder|project|version|\\$\\w+)(:json|:last20|:or=\\w+)?}");
+
+    private static final String OTHERWISE = ":or=";
 
     static boolean appearIn(Object value) {
         return PLACEHOLDER.matcher(value.toString()).find();
@@ -30,11 +32,13 @@ record Placeholders(Map<String, String> values, Map<String, String> variables) {
             String value = name.startsWith("$")
                     ? variables.getOrDefault(name.substring(1), "")
                     : values.getOrDefault(name, match.group());
+            String form = Objects.requireNonNullElse(match.group(2), "");
             return Matcher.quoteReplacement(
-                    switch (match.group(2)) {
+                    switch (form) {
                         case ":json" -> Json.line(value);
                         case ":last20" -> value.substring(Math.max(0, value.length() - 20));
-                        case null, default -> value;
+                        default ->
+                            value.isEmpty() && form.startsWith(OTHERWISE) ? form.substring(OTHERWISE.length()) : value;
                     });
         });
     }

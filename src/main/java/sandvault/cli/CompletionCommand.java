@@ -7,7 +7,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.stream.Stream;
 import sandvault.config.Agent;
-import sandvault.config.AllowList;
+import sandvault.config.Presets;
 import sandvault.os.Failure;
 import sandvault.os.Image;
 import sandvault.session.SessionRecord;
@@ -82,7 +82,7 @@ record CompletionCommand(Call call) {
                         .map(vault -> vault.name().text())
                         .toList();
             case PLATFORM -> List.of("linux", "macos");
-            case ALLOW -> List.copyOf(new AllowList(Image.running()).presets().keySet());
+            case ALLOW -> new Presets(Image.running()).names();
             default -> List.of();
         };
     }

@@ -5,7 +5,9 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import sandvault.config.Agent;
+import sandvault.config.Presets;
 import sandvault.os.Failure;
+import sandvault.os.Image;
 import sandvault.os.Json;
 import sandvault.policy.Destination;
 import sandvault.policy.Network;
@@ -79,7 +81,11 @@ record WhyHostCommand(Call call) {
                     network.mode() == Network.Mode.OFFLINE
                             ? "the session is offline"
                             : "it is not on the allow-list" + agentsThatGet(destination),
-                    remedy(destination));
+                    remedy(destination)
+                            + new Presets(Image.running())
+                                    .toOffer(destination, network)
+                                    .map(name -> " The preset " + name + " has it too.")
+                                    .orElse(""));
         }
         String rule = "reach " + grant.get().pattern();
         if (destination.isLoopback()

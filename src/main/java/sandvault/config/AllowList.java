@@ -3,9 +3,7 @@ package sandvault.config;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.HashMap;
-import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
 import java.util.function.Function;
 import java.util.stream.Stream;
@@ -25,26 +23,19 @@ public record AllowList(Image image) {
             throw refusal.apply("has more than " + MAX_ENTRIES + " entries");
         }
         var grants = new ArrayList<Network.Grant>();
-        Map<String, List<String>> presets = entries.stream().anyMatch(AllowList::isPreset) ? presets() : Map.of();
+        var presets = new Presets(image);
         for (String entry : entries) {
-            if (isPreset(entry) && !presets.containsKey(entry)) {
-                throw refusal.apply("holds \"" + entry + "\", which is none of " + String.join(", ", presets.keySet()));
+            Optional<List<String>> hosts = isPreset(entry) ? presets.hosts(entry) : Optional.of(List.of(entry));
+            if (hosts.isEmpty()) {
+                throw refusal.apply("holds \"" + entry + "\", which is none of " + String.join(", ", presets.names()));
             }
-            for (String host : presets.getOrDefault(entry, List.of(entry))) {
+            for (String host : hosts.get()) {
                 HostPattern pattern = HostPattern.parse(host)
                         .orElseThrow(() -> refusal.apply("holds \"" + entry + "\", which is not " + expected(entry)));
-                grants.add(new Network.Grant(pattern, isPreset(entry) ? "the preset " + entry : reason, source));
+                grants.add(new Network.Grant(pattern, isPreset(entry) ? Presets.reason(entry) : reason, source));
             }
         }
         return grants;
-    }
-
-    /** By their names, with the @. */
-    public Map<String, List<String>> presets() throws IOException {
-        Section file = TomlFile.read(image.network("presets.toml"));
-        var presets = new LinkedHashMap<String, List<String>>();
-        file.keys().forEach(name -> presets.put("@" + name, file.strings(name)));
-        return presets;
     }
 
     static boolean isEntry(String text) {

@@ -113,7 +113,8 @@ record Dialer(Resolver resolver, Optional<CompanyProxy> forHttp, Optional<Compan
         socket.getOutputStream().write(request.getBytes(US_ASCII));
         socket.setSoTimeout(3 * CONNECT_MILLIS);
 
-        String head = new String(Head.read(socket.getInputStream()).orElse(new byte[0]), US_ASCII);
+        String head =
+                new String(Head.read(socket.getInputStream(), Head.MAX_BYTES).orElse(new byte[0]), US_ASCII);
         socket.setSoTimeout(0);
         if (!head.matches("(?s)HTTP/1\\.[01] 2\\d\\d\\b.*")) {
             throw new Refusal(

@@ -4,9 +4,11 @@ import java.io.IOException;
 import java.net.InetAddress;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.Predicate;
+import sandvault.config.Presets;
 import sandvault.os.Lock;
 import sandvault.os.Programs;
 import sandvault.policy.Destination;
@@ -18,12 +20,14 @@ final class Gate {
     private static final long WATCH_MILLIS = 1000;
 
     private final LiveList list;
+    private final Presets presets;
     private final Dialer dialer;
     private final Traffic traffic;
     private final Map<Link, Predicate<Network>> open = new ConcurrentHashMap<>();
     private final AtomicBoolean watching = new AtomicBoolean();
 
-    Gate(LiveList list, Dialer dialer, Traffic traffic) {
+    Gate(LiveList list, Presets presets, Dialer dialer, Traffic traffic) {
+        this.presets = presets;
         this.list = list;
         this.dialer = dialer;
         this.traffic = traffic;
@@ -33,7 +37,13 @@ final class Gate {
     Dialer.Route admit(Destination destination) throws Refusal {
         Network network = list.current();
         if (network.grantFor(destination).isEmpty()) {
-            throw refusal(destination, " is not on the allow-list", "--allow " + destination.entry());
+            Optional<String> preset = presets.toOffer(destination, network);
+            throw refusal(
+                    destination,
+                    " is not on the allow-list"
+                            + preset.map(name -> " (the preset " + name + " has it)")
+                                    .orElse(""),
+                    "--allow " + preset.orElse(destination.entry()));
         }
         Dialer.Route found = dialer.route(destination);
         List<InetAddress> addresses = found.addresses().stream()
@@ -51,6 +61,25 @@ final class Gate {
         }
         traffic.note(destination, true);
         return new Dialer.Route(destination, addresses);
+    }
+
+    /** For a spelling of the loopback, whether the user has opened the host's under it. */
+    boolean opensHostsLoopback(Destination destination) {
+        Network network = list.current();
+        return network.grantFor(destination).isPresent()
+                && (destination.isAddress()
+                        || network.grantFor(Destination.of(Dialer.LOOPBACK.getFirst(), destination.port()))
+                                .isPresent());
+    }
+
+    /** For a port of the loopback on which nothing in the session listens. */
+    Refusal refusalOfLoopback(Destination destination) {
+        return refusal(
+                destination,
+                " is not on the allow-list as the host's port, and no server of the session listens there",
+                "--allow "
+                        + Destination.of(Dialer.LOOPBACK.getFirst(), destination.port())
+                                .entry());
     }
 
     /** For a port of the loopback that the session dials without the proxy. */
@@ -108,7 +137,8 @@ final class Gate {
         return new Refusal(
                 403,
                 destination.authority() + problem,
-                "The user can allow it with `" + option + "`, or " + (destination.isLoopback() ? "" : "at once ")
+                "The user can allow it with `" + option + "`, or "
+                        + (option.contains("127.0.0.1") || destination.isLoopback() ? "" : "at once ")
                         + "by adding that entry to `allow` under [network] in the settings."
                         + (list.fault().isPresent()
                                 ? " The settings have an error now, so an older list is in force. `sv doctor` shows it."

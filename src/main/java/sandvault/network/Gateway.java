@@ -4,6 +4,7 @@ import io.netty.handler.codec.http.HttpHeaders;
 import io.netty.handler.codec.http.HttpMethod;
 import io.netty.handler.codec.http.HttpRequest;
 import java.io.IOException;
+import java.net.URI;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -15,7 +16,7 @@ import sandvault.os.Randomness;
 
 /** Passes a request for /NAME/PATH to that key's upstream, with the real key in the place of the placeholder. */
 record Gateway(List<Service> services, Gate gate, Dialer dialer) {
-    private static final Pattern TARGET = Pattern.compile("/([^/?]*)(([^?]*).*)");
+    private static final Pattern TARGET = Pattern.compile("(?s)/([^/?]*)(([^?]*).*)");
 
     /** In any spelling that a server might read as a step up. */
     private static final Pattern UPWARD = Pattern.compile("(?i)(/|\\\\|%2f|%5c)(\\.|%2e){2}");
@@ -42,7 +43,7 @@ record Gateway(List<Service> services, Gate gate, Dialer dialer) {
                 .findFirst()
                 .orElseThrow(() -> new Refusal(404, "this session has no key of that name"));
         Key key = service.key;
-        String target = key.upstream().getRawPath() + parts.group(2);
+        String target = URI.create(key.upstream().toASCIIString()).getRawPath() + parts.group(2);
         HttpRequest onward = RoundTrip.onward(
                 request,
                 target.startsWith("/") ? target : "/" + target,
@@ -64,9 +65,10 @@ record Gateway(List<Service> services, Gate gate, Dialer dialer) {
                     Gate::isOnline,
                     () -> new RoundTrip(
                                     client,
-                                    Wire.toServer(server),
+                                    server,
+                                    onward,
                                     new Mask(Secret.isWorthHiding(service.secret) ? service.secret : ""))
-                            .run(onward));
+                            .run());
         }
     }
 

@@ -12,13 +12,13 @@ final class Head {
     private Head() {}
 
     /** Up to and with the empty line. Empty if the input ends before that. */
-    static Optional<byte[]> read(InputStream input) throws IOException {
+    static Optional<byte[]> read(InputStream input, int maxBytes) throws IOException {
         var head = new ByteArrayOutputStream();
         boolean atLineStart = false;
         for (int next; (next = input.read()) >= 0; ) {
             head.write(next);
-            if (head.size() > MAX_BYTES) {
-                throw new Refusal(431, "the headers are longer than " + MAX_BYTES + " bytes");
+            if (head.size() > maxBytes) {
+                throw new Refusal(431, "the headers are longer than " + maxBytes + " bytes");
             }
             if (next == '\n' && atLineStart) {
                 return Optional.of(head.toByteArray());

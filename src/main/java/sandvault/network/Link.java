@@ -10,10 +10,12 @@ import java.net.StandardSocketOptions;
 import java.nio.channels.Channels;
 import java.nio.channels.SocketChannel;
 import java.time.Duration;
+import java.util.Optional;
 import java.util.concurrent.Future;
 import java.util.concurrent.ScheduledThreadPoolExecutor;
 import java.util.concurrent.Semaphore;
 import java.util.concurrent.TimeUnit;
+import org.jspecify.annotations.Nullable;
 import sandvault.os.Programs;
 
 /** One open connection. A thread may read while another writes. */
@@ -32,21 +34,34 @@ final class Link implements AutoCloseable {
     private final Closeable endOfInput;
     private final Closeable endOfOutput;
     private final Closeable whole;
+    private final Closeable reset;
+    private volatile long lastWritten = System.nanoTime();
+
+    /** Set once this one's input has ended, while what comes from the other may still go on. */
+    private volatile @Nullable Link halfClosedTowards;
 
     static {
         DEADLINES.setRemoveOnCancelPolicy(true);
     }
 
-    private Link(InputStream input, OutputStream output, Closeable endOfInput, Closeable endOfOutput, Closeable whole) {
+    private Link(
+            InputStream input,
+            OutputStream output,
+            Closeable endOfInput,
+            Closeable endOfOutput,
+            Closeable whole,
+            Closeable reset) {
         this.input = new BufferedInputStream(input, 1024);
         this.output = output;
         this.endOfInput = endOfInput;
         this.endOfOutput = endOfOutput;
         this.whole = whole;
+        this.reset = reset;
     }
 
     static Link of(SocketChannel channel) throws IOException {
-        if (channel.supportedOptions().contains(StandardSocketOptions.TCP_NODELAY)) {
+        boolean tcp = channel.supportedOptions().contains(StandardSocketOptions.TCP_NODELAY);
+        if (tcp) {
             channel.setOption(StandardSocketOptions.TCP_NODELAY, true);
         }
         return new Link(
@@ -54,7 +69,8 @@ final class Link implements AutoCloseable {
                 Channels.newOutputStream(channel),
                 channel::shutdownInput,
                 channel::shutdownOutput,
-                channel);
+                channel,
+                tcp ? () -> channel.setOption(StandardSocketOptions.SO_LINGER, 0) : channel);
     }
 
     static Link of(Socket socket) throws IOException {
@@ -64,7 +80,12 @@ final class Link implements AutoCloseable {
     /** Closes the socket below at once, where TLS would first wait for its writer. */
     static Link of(Socket socket, Socket below) throws IOException {
         return new Link(
-                socket.getInputStream(), socket.getOutputStream(), below::shutdownInput, socket::shutdownOutput, below);
+                socket.getInputStream(),
+                socket.getOutputStream(),
+                below::shutdownInput,
+                socket::shutdownOutput,
+                below,
+                () -> below.setSoLinger(true, 0));
     }
 
     /** Copies both ways until both have ended. */
@@ -74,17 +95,59 @@ final class Link implements AutoCloseable {
         Programs.join(back);
     }
 
+    /** Unless the result is cancelled in time. */
+    static Future<?> closeAfter(Closeable what, Duration limit) {
+        return DEADLINES.schedule(() -> quietly(what), limit.toMillis(), TimeUnit.MILLISECONDS);
+    }
+
     InputStream input() {
         return input;
     }
 
-    OutputStream output() {
-        return output;
+    void write(byte[] bytes) throws IOException {
+        write(bytes, bytes.length);
+    }
+
+    /** Waits for input without taking it. Returns false at its end. */
+    boolean awaitInput() throws IOException {
+        input.mark(1);
+        boolean more = input.read() >= 0;
+        input.reset();
+        return more;
+    }
+
+    /** Passes the end of this one's input on. Nothing tells whether anybody here still waits for the rest. */
+    void passEndTo(Link other) {
+        other.endOutput();
+        halfClosedTowards = other;
+        other.halfClosedTowards = this;
+    }
+
+    /** For a connection of which one direction has ended, how long it has carried nothing. */
+    Optional<Duration> halfClosedAndIdleFor() {
+        return Optional.ofNullable(halfClosedTowards)
+                .map(other -> Duration.ofNanos(System.nanoTime() - Math.max(lastWritten, other.lastWritten)));
+    }
+
+    /** Ends a half-closed connection at both its ends. */
+    void evict() {
+        Link other = halfClosedTowards;
+        halfClosedTowards = null;
+        abort();
+        if (other != null) {
+            other.abort();
+        }
+    }
+
+    /** Closes it with a reset where that exists, so that the other end cannot take what it has for the whole. */
+    void abort() {
+        quietly(reset);
+        close();
     }
 
     /** Unless the result is cancelled in time, reading then finds the end. */
     Future<?> stopReadingAfter(Duration limit) {
-        return DEADLINES.schedule(() -> quietly(endOfInput), limit.toMillis(), TimeUnit.MILLISECONDS);
+        return closeAfter(endOfInput, limit);
     }
 
     void endOutput() {
@@ -107,20 +170,26 @@ final class Link implements AutoCloseable {
         quietly(whole);
     }
 
-    private void copyTo(Link other) {
+    /** Until the input ends. */
+    void copyTo(Link other) {
         try {
             byte[] small = new byte[SMALL];
             for (int count; (count = input.read(small)) >= 0; ) {
-                other.output.write(small, 0, count);
+                other.write(small, count);
                 if (count == SMALL && LARGE_BUFFERS.tryAcquire()) {
                     copyBulk(other);
                 }
             }
-            other.endOutput();
+            passEndTo(other);
         } catch (IOException broken) {
-            close();
-            other.close();
+            abort();
+            other.abort();
         }
+    }
+
+    private void write(byte[] bytes, int length) throws IOException {
+        output.write(bytes, 0, length);
+        lastWritten = System.nanoTime();
     }
 
     /** Until the data has come in small pieces for a while. */
@@ -128,7 +197,7 @@ final class Link implements AutoCloseable {
         try {
             byte[] large = new byte[LARGE];
             for (int count, slow = 0; slow < 16 && (count = input.read(large)) >= 0; ) {
-                other.output.write(large, 0, count);
+                other.write(large, count);
                 slow = count < SMALL ? slow + 1 : 0;
             }
         } finally {

@@ -7,9 +7,11 @@ import java.net.StandardProtocolFamily;
 import java.net.UnixDomainSocketAddress;
 import java.nio.channels.ServerSocketChannel;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.Semaphore;
+import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicBoolean;
 import sandvault.os.Disk;
 import sandvault.os.Programs;
@@ -108,12 +110,34 @@ final class Listeners implements AutoCloseable {
         if (links.size() >= FEW && raised.compareAndSet(false, true)) {
             raiseFileLimit.run();
         }
-        if (places.tryAcquire()) {
+        if (places.tryAcquire() || takePlaceOfHalfClosed()) {
             start(link, service, places);
         } else if (refusals.tryAcquire()) {
             start(link, Listeners::refuse, refusals);
         } else {
             link.close();
+        }
+    }
+
+    /** A server may never answer the end of a request. Of such connections, the one that has been idle longest gives way. */
+    private boolean takePlaceOfHalfClosed() {
+        Link oldest = null;
+        Duration longest = Duration.ZERO;
+        for (Link link : links) {
+            Duration idle = link.halfClosedAndIdleFor().orElse(Duration.ZERO);
+            if (idle.compareTo(longest) > 0) {
+                oldest = link;
+                longest = idle;
+            }
+        }
+        if (oldest == null) {
+            return false;
+        }
+        oldest.evict();
+        try {
+            return places.tryAcquire(1, TimeUnit.SECONDS);
+        } catch (InterruptedException e) {
+            return false;
         }
     }
 

@@ -23,8 +23,12 @@ final class Mask {
         this.secret = secret;
     }
 
+    boolean hidesAnything() {
+        return !secret.isEmpty();
+    }
+
     HttpObject over(HttpObject part) throws Refusal {
-        if (secret.isEmpty()) {
+        if (!hidesAnything()) {
             return part;
         }
         if (part instanceof HttpResponse response) {
@@ -56,7 +60,8 @@ final class Mask {
         return text.substring(0, text.length() - held);
     }
 
-    private String starred(String text) {
+    /** For text that stands alone. */
+    String starred(String text) {
         return text.replace(secret, "*".repeat(secret.length()));
     }
 }

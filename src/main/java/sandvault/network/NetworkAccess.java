@@ -10,6 +10,8 @@ import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 import sandvault.config.Key;
+import sandvault.config.Presets;
+import sandvault.os.Image;
 import sandvault.os.Randomness;
 import sandvault.os.Reporter;
 import sandvault.os.Text;
@@ -27,6 +29,7 @@ public final class NetworkAccess implements Extension {
 
     private static final int MAX_NAMED = 10;
 
+    private final Presets presets = new Presets(Image.running());
     private final LiveList list;
     private final Network network;
     private final List<Key> keys;
@@ -73,7 +76,7 @@ public final class NetworkAccess implements Extension {
         }
         listeners = new Listeners(sandbox.platform()::raiseFileLimit);
         Dialer dialer = Dialer.of(sandbox, network);
-        var gate = new Gate(list, dialer, traffic);
+        var gate = new Gate(list, presets, dialer, traffic);
         var gateway = new Gateway(services, gate, dialer);
         int port = network.isRestricted() && sandbox.platform().hasNetworkNamespaces()
                 ? openNamespace(draft, listeners, gateway)
@@ -93,8 +96,18 @@ public final class NetworkAccess implements Extension {
         if (!refused.isEmpty()) {
             reporter.notice("the allow-list refused "
                     + Text.some(refused, MAX_NAMED)
-                    + ". `--allow HOST`, or `allow` under [network] in the settings, lets one in.");
+                    + ". `--allow HOST`, or `allow` under [network] in the settings, lets one in."
+                    + offeredPresets(refused));
         }
+    }
+
+    private String offeredPresets(List<String> refused) {
+        List<String> names = refused.stream()
+                .flatMap(entry -> Destination.parse(entry, 443).stream())
+                .flatMap(destination -> presets.toOffer(destination, network).stream())
+                .distinct()
+                .toList();
+        return names.isEmpty() ? "" : " As presets: `--allow " + String.join(",", names) + "`.";
     }
 
     /** Returns the proxy's port. */
@@ -122,7 +135,7 @@ public final class NetworkAccess implements Extension {
                     sockets.publishWhileListening(port);
                 }
             }
-            sockets.outward(proxyPort, new Proxy(gateway, Optional.empty()));
+            sockets.outward(proxyPort, new Proxy(gateway, sockets, Optional.empty()));
             var variables = new ProxyVariables(proxyPort, Optional.empty());
             variables.addTo(draft);
             draft.keptVariable("SV_BROWSER_PROXY", variables.address());
@@ -141,7 +154,8 @@ public final class NetworkAccess implements Extension {
         }
         // In an open network nobody gets the token, so only the keys are served.
         String token = Randomness.token();
-        int port = listen(draft, all, new Proxy(gateway, Optional.of(ProxyVariables.credentials(token))));
+        OwnLoopback own = OwnLoopback.onPorts(network.numbers(Network.Use.PUBLISH));
+        int port = listen(draft, all, new Proxy(gateway, own, Optional.of(ProxyVariables.credentials(token))));
         if (!network.isRestricted()) {
             draft.bypassProxyForLoopback();
             return port;
@@ -149,7 +163,7 @@ public final class NetworkAccess implements Extension {
         new ProxyVariables(port, Optional.of(token)).addTo(draft);
         if (withBrowser) {
             // A browser takes no token. Whoever can use this port can also drive the browser through its own.
-            int open = listen(draft, all, new Proxy(gateway, Optional.empty()));
+            int open = listen(draft, all, new Proxy(gateway, own, Optional.empty()));
             draft.keptVariable("SV_BROWSER_PROXY", new ProxyVariables(open, Optional.empty()).address());
         }
         return port;

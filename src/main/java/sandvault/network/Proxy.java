@@ -11,6 +11,7 @@ import java.util.Objects;
 import java.util.Optional;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import sandvault.os.Lock;
 import sandvault.policy.Destination;
 
 /**
@@ -18,9 +19,9 @@ import sandvault.policy.Destination;
  *
  * @param credentials what Proxy-Authorization has to be, where others can connect too
  */
-record Proxy(Gateway gateway, Optional<String> credentials) implements Listeners.Service {
+record Proxy(Gateway gateway, OwnLoopback own, Optional<String> credentials) implements Listeners.Service {
 
-    private static final Pattern ADDRESS = Pattern.compile("(?i)http://([^/?#]*)([/?][^#]*)?(#.*)?");
+    private static final Pattern ADDRESS = Pattern.compile("(?is)http://([^/?#]*)([/?][^#]*)?(#.*)?");
 
     @Override
     public void serve(Link link) throws IOException {
@@ -32,7 +33,7 @@ record Proxy(Gateway gateway, Optional<String> credentials) implements Listeners
             } else if (!isAuthorised(request)) {
                 throw new Refusal(407, "this proxy needs the credentials in the session's HTTPS_PROXY");
             } else if (request.method().equals(HttpMethod.CONNECT)) {
-                tunnel(link, destination(request.uri(), 0));
+                tunnel(link, request.uri());
             } else {
                 forward(client, request);
             }
@@ -49,15 +50,23 @@ record Proxy(Gateway gateway, Optional<String> credentials) implements Listeners
         return credentials.isEmpty() || isSecret(request.headers().get("Proxy-Authorization", ""), credentials.get());
     }
 
-    private void tunnel(Link client, Destination destination) throws IOException {
-        try (Link server = gateway.dialer().tunnel(gateway.gate().admit(destination), false)) {
-            client.output().write("HTTP/1.1 200 Connection established\r\n\r\n".getBytes(US_ASCII));
-            gateway.gate()
-                    .whileAdmitted(
-                            server,
-                            network -> network.grantFor(destination).isPresent(),
-                            () -> Link.join(client, server));
+    private void tunnel(Link client, String authority) throws IOException {
+        Optional<Link> inside = connectInside(authority, 0);
+        if (inside.isPresent()) {
+            try (Link server = inside.get()) {
+                join(client, server);
+            }
+            return;
         }
+        Destination destination = destination(authority, 0);
+        try (Link server = gateway.dialer().tunnel(gateway.gate().admit(destination), false)) {
+            whileListed(server, destination, () -> join(client, server));
+        }
+    }
+
+    private static void join(Link client, Link server) throws IOException {
+        client.write("HTTP/1.1 200 Connection established\r\n\r\n".getBytes(US_ASCII));
+        Link.join(client, server);
     }
 
     private void forward(Wire client, HttpRequest request) throws IOException {
@@ -65,24 +74,48 @@ record Proxy(Gateway gateway, Optional<String> credentials) implements Listeners
         if (!parts.matches()) {
             throw new Refusal(400, "this proxy takes http:// addresses, and CONNECT for all else");
         }
-        Destination destination = destination(parts.group(1), 80);
         String path = Objects.requireNonNullElse(parts.group(2), "");
+        String target = path.startsWith("/") ? path : "/" + path;
+        Optional<Link> inside = connectInside(parts.group(1), 80);
+        if (inside.isPresent()) {
+            try (Link server = inside.get()) {
+                new RoundTrip(client, server, RoundTrip.onward(request, target, parts.group(1)), new Mask("")).run();
+            }
+            return;
+        }
+        Destination destination = destination(parts.group(1), 80);
         HttpRequest onward = RoundTrip.onward(
-                request,
-                path.startsWith("/") ? path : "/" + path,
-                destination.port() == 80 ? destination.entry() : destination.authority());
+                request, target, destination.port() == 80 ? destination.entry() : destination.authority());
         Dialer.Route route = gateway.gate().admit(destination);
         if (request.method().equals(HttpMethod.TRACE)) {
             // Its reply would show the password for the company's proxy.
             throw new Refusal(405, "TRACE is not passed on");
         }
         try (Link server = gateway.dialer().plain(route, onward)) {
-            gateway.gate()
-                    .whileAdmitted(
-                            server,
-                            network -> network.grantFor(destination).isPresent(),
-                            () -> new RoundTrip(client, Wire.toServer(server), new Mask("")).run(onward));
+            whileListed(server, destination, () -> new RoundTrip(client, server, onward, new Mask("")).run());
         }
+    }
+
+    /** Empty unless the authority names the session's loopback. It names the host's only where the user has listed that. */
+    private Optional<Link> connectInside(String authority, int usualPort) throws IOException {
+        Optional<OwnLoopback.Target> named = OwnLoopback.Target.of(authority, usualPort);
+        if (named.isEmpty()
+                || Destination.parse(authority, usualPort)
+                        .filter(gateway.gate()::opensHostsLoopback)
+                        .isPresent()) {
+            return Optional.empty();
+        }
+        Destination destination = named.get().destination();
+        Optional<Link> link = own.connect(named.get().addresses(), destination.port());
+        if (link.isEmpty()) {
+            throw gateway.gate().refusalOfLoopback(destination);
+        }
+        return link;
+    }
+
+    private void whileListed(Link server, Destination destination, Lock.Work work) throws IOException {
+        gateway.gate()
+                .whileAdmitted(server, network -> network.grantFor(destination).isPresent(), work);
     }
 
     private static Destination destination(String authority, int usualPort) throws Refusal {

@@ -30,6 +30,8 @@ record ProxyVariables(int port, Optional<String> token) {
             draft.keptVariable(name, "127.0.0.1,localhost,::1");
         }
         draft.keptVariable("NODE_USE_ENV_PROXY", 1);
+        String preload = "--require " + draft.sandbox().copy().guest("hide-proxy-warning.cjs");
+        draft.keptVariable("NODE_OPTIONS", (draft.variable("NODE_OPTIONS") + " " + preload).strip());
         draft.keptVariable("YARN_HTTP_PROXY", address());
         draft.keptVariable("YARN_HTTPS_PROXY", address());
         addJavaOptions(draft, javaProperties());

@@ -27,7 +27,7 @@ final class Refusal extends IOException {
                 + (status == 407 ? "Proxy-Authenticate: Basic realm=\"SandVault\"\r\n" : "")
                 + "Content-Type: text/plain\r\nConnection: close\r\nContent-Length: " + body.getBytes(UTF_8).length
                 + "\r\n\r\n";
-        client.output().write((head + body).getBytes(UTF_8));
+        client.write((head + body).getBytes(UTF_8));
         client.linger();
     }
 }

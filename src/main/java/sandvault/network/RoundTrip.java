@@ -2,20 +2,31 @@ package sandvault.network;
 
 import io.netty.handler.codec.http.DefaultHttpRequest;
 import io.netty.handler.codec.http.HttpHeaders;
+import io.netty.handler.codec.http.HttpMethod;
 import io.netty.handler.codec.http.HttpObject;
 import io.netty.handler.codec.http.HttpRequest;
 import io.netty.handler.codec.http.HttpResponse;
+import io.netty.handler.codec.http.HttpResponseStatus;
 import io.netty.handler.codec.http.HttpStatusClass;
+import io.netty.handler.codec.http.HttpUtil;
+import io.netty.handler.codec.http.HttpVersion;
 import io.netty.handler.codec.http.LastHttpContent;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.time.Duration;
 import java.util.List;
+import java.util.Set;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Future;
 import sandvault.os.Programs;
 
-/** Carries one request to a server, and its reply back as it comes. Nothing more passes, so no second request can hide. */
-record RoundTrip(Wire client, Wire server, Mask mask) {
+/**
+ * Carries one request to a server, and its reply back as it comes. Nothing more passes, so no second request can hide,
+ * unless the server agrees to a WebSocket.
+ */
+final class RoundTrip {
+    private static final String WEBSOCKET = "websocket";
+    private static final String EXTENSIONS = "Sec-WebSocket-Extensions";
     private static final List<String> FOR_ONE_HOP = List.of(
             "Connection",
             "Keep-Alive",
@@ -25,6 +36,22 @@ record RoundTrip(Wire client, Wire server, Mask mask) {
             "TE",
             "Upgrade");
 
+    private final Wire client;
+    private final Wire server;
+    private final HttpRequest request;
+    private final Mask mask;
+
+    /** Whether the connection has become a WebSocket, once that is known. */
+    private final CompletableFuture<Boolean> switched = new CompletableFuture<>();
+
+    /** The request is one from {@link #onward}. */
+    RoundTrip(Wire client, Link server, HttpRequest request, Mask mask) {
+        this.client = client;
+        this.server = Wire.toServer(server, request.method());
+        this.request = request;
+        this.mask = mask;
+    }
+
     /** The request as it goes on, to that host and no other. */
     static HttpRequest onward(HttpRequest request, String target, String host) {
         var onward = new DefaultHttpRequest(
@@ -32,17 +59,31 @@ record RoundTrip(Wire client, Wire server, Mask mask) {
                 request.method(),
                 target,
                 request.headers().copy());
-        closing(onward.headers()).set("Host", host);
+        forNextHop(onward.headers(), request.method().equals(HttpMethod.GET) && namesWebSocket(request.headers()))
+                .set("Host", host);
         return onward;
     }
 
-    void run(HttpRequest request) throws IOException {
+    void run() throws IOException {
+        if (mask.hidesAnything()) {
+            // Compressed messages could not be searched for the key.
+            request.headers().remove(EXTENSIONS);
+        }
+        if (!namesWebSocket(request.headers())) {
+            switched.complete(false);
+        }
         server.send(request);
         // Apart, as a server may answer before it has read all.
-        Thread upload = Thread.startVirtualThread(this::sendBody);
+        Thread upload = Thread.startVirtualThread(this::send);
         try {
             receive();
+        } catch (Refusal beforeAnyReply) {
+            throw beforeAnyReply;
+        } catch (IOException cutShort) {
+            client.link().abort();
+            throw cutShort;
         } finally {
+            switched.complete(false);
             server.link().close();
         }
         client.link().endOutput();
@@ -51,7 +92,7 @@ record RoundTrip(Wire client, Wire server, Mask mask) {
         deadline.cancel(false);
     }
 
-    private void sendBody() {
+    private void send() {
         try {
             HttpObject part;
             do {
@@ -63,9 +104,13 @@ record RoundTrip(Wire client, Wire server, Mask mask) {
             server.link().endOutput();
         }
         try {
+            if (client.link().awaitInput() && switched.join()) {
+                client.link().copyTo(server.link());
+                return;
+            }
             client.link().input().transferTo(OutputStream.nullOutputStream());
             // So that a model stops writing for a client that has gone.
-            server.link().endOutput();
+            client.link().passEndTo(server.link());
         } catch (IOException gone) {
             server.link().close();
         }
@@ -74,10 +119,16 @@ record RoundTrip(Wire client, Wire server, Mask mask) {
     private void receive() throws IOException {
         boolean interim = true;
         while (interim) {
-            HttpResponse response = head();
+            HttpResponse response = server.response();
+            if (response.status().equals(HttpResponseStatus.SWITCHING_PROTOCOLS)) {
+                receiveWebSocket(response);
+                return;
+            }
             interim = response.status().codeClass() == HttpStatusClass.INFORMATIONAL;
             if (!interim) {
-                closing(response.headers());
+                switched.complete(false);
+                forNextHop(response.headers(), false);
+                markEnd(response);
             }
             client.send(mask.over(response));
             HttpObject part;
@@ -88,16 +139,42 @@ record RoundTrip(Wire client, Wire server, Mask mask) {
         }
     }
 
-    private HttpResponse head() throws Refusal {
-        try {
-            return (HttpResponse) server.next();
-        } catch (IOException e) {
-            throw new Refusal(502, "the server gave no valid answer");
+    private void receiveWebSocket(HttpResponse response) throws IOException {
+        if (switched.isDone()
+                || !namesWebSocket(response.headers())
+                || (mask.hidesAnything() && response.headers().contains(EXTENSIONS))) {
+            throw new Refusal(502, "the server switched to a protocol that was not asked for");
+        }
+        forNextHop(response.headers(), true);
+        client.send(mask.over(response));
+        switched.complete(true);
+        if (mask.hidesAnything()) {
+            new MaskedFrames(server.link().input(), mask).copyTo(client.link()::write);
+        } else {
+            server.link().copyTo(client.link());
         }
     }
 
-    private static HttpHeaders closing(HttpHeaders headers) {
+    /** A reply that ends with its connection goes on in chunks. No reset passes a Unix socket, but a missing last chunk does. */
+    private void markEnd(HttpResponse response) {
+        boolean hasBody = !request.method().equals(HttpMethod.HEAD)
+                && !Set.of(204, 205, 304).contains(response.status().code());
+        if (hasBody
+                && request.protocolVersion().equals(HttpVersion.HTTP_1_1)
+                && !HttpUtil.isContentLengthSet(response)
+                && !response.headers().contains("Transfer-Encoding")) {
+            HttpUtil.setTransferEncodingChunked(response.setProtocolVersion(HttpVersion.HTTP_1_1), true);
+        }
+    }
+
+    private static boolean namesWebSocket(HttpHeaders headers) {
+        return headers.containsValue("Upgrade", WEBSOCKET, true);
+    }
+
+    private static HttpHeaders forNextHop(HttpHeaders headers, boolean webSocket) {
         FOR_ONE_HOP.forEach(headers::remove);
-        return headers.set("Connection", "close");
+        return webSocket
+                ? headers.set("Connection", "Upgrade").set("Upgrade", WEBSOCKET)
+                : headers.set("Connection", "close");
     }
 }

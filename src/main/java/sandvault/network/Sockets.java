@@ -5,22 +5,46 @@ import static java.nio.charset.StandardCharsets.US_ASCII;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.net.BindException;
+import java.net.InetAddress;
+import java.net.StandardProtocolFamily;
+import java.net.UnixDomainSocketAddress;
+import java.nio.channels.ClosedChannelException;
+import java.nio.channels.ServerSocketChannel;
+import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Duration;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
 import java.util.concurrent.BlockingQueue;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.Future;
 import java.util.concurrent.LinkedBlockingQueue;
 import java.util.concurrent.Semaphore;
 import java.util.concurrent.SynchronousQueue;
 import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.stream.Collectors;
+import sandvault.os.Disk;
 import sandvault.os.Failure;
 import sandvault.session.Draft;
 
 /** The host's side of guest/relay: the only ways in and out of a network namespace. The inside does all the dialling. */
-final class Sockets {
+final class Sockets implements OwnLoopback {
     private static final int DIAL_SECONDS = 10;
+    private static final int MAX_NAME = 64;
+    private static final String REFUSED = "refused";
 
     private final Path folder;
     private final Listeners listeners;
-    private final BlockingQueue<Integer> wanted = new LinkedBlockingQueue<>(Listeners.MAX_CONNECTIONS);
+
+    /** Lines for the inside: the socket to connect to, the port, and the addresses to try. */
+    private final BlockingQueue<String> wanted = new LinkedBlockingQueue<>(Listeners.MAX_CONNECTIONS);
+
+    /** The sockets that each wait for one connection to a server of the session's, by name. */
+    private final Map<String, ServerSocketChannel> awaited = new ConcurrentHashMap<>();
+
+    private final AtomicLong dials = new AtomicLong();
 
     /** A connection to a published port, until the inside has dialled for it and is done. */
     private record Visitor(Link link, Semaphore done) {}
@@ -30,6 +54,29 @@ final class Sockets {
         this.listeners = listeners;
         listeners.onceOnSocket(folder.resolve("control"), this::askForDials);
         draft.step("relay", folder);
+    }
+
+    @Override
+    public Optional<Link> connect(List<InetAddress> addresses, int port) throws IOException {
+        listenForRefusals();
+        String name = "own-" + dials.incrementAndGet();
+        Path file = folder.resolve(name);
+        try (var socket = ServerSocketChannel.open(StandardProtocolFamily.UNIX)) {
+            socket.bind(UnixDomainSocketAddress.of(file));
+            Disk.chmod(file, 0666);
+            awaited.put(name, socket);
+            Future<?> deadline = Link.closeAfter(socket, Duration.ofSeconds(DIAL_SECONDS));
+            try {
+                return askToDial(name, port, addresses) ? Optional.of(Link.of(socket.accept())) : Optional.empty();
+            } finally {
+                deadline.cancel(false);
+            }
+        } catch (ClosedChannelException refusedOrLate) {
+            return Optional.empty();
+        } finally {
+            awaited.remove(name);
+            Files.deleteIfExists(file);
+        }
     }
 
     /** Serves what connects to a port inside. */
@@ -66,15 +113,36 @@ final class Sockets {
         });
         return link -> {
             var visitor = new Visitor(link, new Semaphore(0));
-            if (wanted.offer(port) && visitors.offer(visitor, DIAL_SECONDS, TimeUnit.SECONDS)) {
+            if (askToDial("in-" + port, port, Dialer.LOOPBACK)
+                    && visitors.offer(visitor, DIAL_SECONDS, TimeUnit.SECONDS)) {
                 visitor.done().acquire();
             }
         };
     }
 
+    /** There the inside names a socket for which it has found no server. Most sessions never need this. */
+    private synchronized void listenForRefusals() throws IOException {
+        if (!Files.exists(folder.resolve(REFUSED))) {
+            listeners.onSocket(folder.resolve(REFUSED), inside -> {
+                ServerSocketChannel socket =
+                        awaited.get(new String(inside.input().readNBytes(MAX_NAME), US_ASCII).strip());
+                if (socket != null) {
+                    socket.close();
+                }
+            });
+        }
+    }
+
+    private boolean askToDial(String socket, int port, List<InetAddress> addresses) {
+        return wanted.offer(socket + " " + port
+                + addresses.stream()
+                        .map(address -> " " + address.getHostAddress())
+                        .collect(Collectors.joining()));
+    }
+
     private void askForDials(Link control) throws IOException, InterruptedException {
         while (true) {
-            control.output().write((wanted.take() + "\n").getBytes(US_ASCII));
+            control.write((wanted.take() + "\n").getBytes(US_ASCII));
         }
     }
 }

@@ -1,5 +1,7 @@
 package sandvault.network;
 
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+
 import io.netty.buffer.ByteBuf;
 import io.netty.buffer.ByteBufUtil;
 import io.netty.buffer.Unpooled;
@@ -7,10 +9,14 @@ import io.netty.buffer.UnpooledByteBufAllocator;
 import io.netty.channel.ChannelHandler;
 import io.netty.channel.embedded.EmbeddedChannel;
 import io.netty.channel.socket.ChannelInputShutdownEvent;
-import io.netty.handler.codec.http.HttpClientCodec;
 import io.netty.handler.codec.http.HttpDecoderConfig;
+import io.netty.handler.codec.http.HttpMessage;
+import io.netty.handler.codec.http.HttpMethod;
 import io.netty.handler.codec.http.HttpObject;
 import io.netty.handler.codec.http.HttpRequest;
+import io.netty.handler.codec.http.HttpRequestEncoder;
+import io.netty.handler.codec.http.HttpResponse;
+import io.netty.handler.codec.http.HttpResponseDecoder;
 import io.netty.handler.codec.http.HttpServerCodec;
 import java.io.ByteArrayOutputStream;
 import java.io.EOFException;
@@ -30,9 +36,9 @@ final class Wire {
     private byte[] buffer = {};
     private boolean ended;
 
-    private Wire(Link link, ChannelHandler handler) {
+    private Wire(Link link, ChannelHandler... handlers) {
         this.link = link;
-        codec = new EmbeddedChannel(handler);
+        codec = new EmbeddedChannel(handlers);
         codec.config().setAllocator(new UnpooledByteBufAllocator(false, true));
     }
 
@@ -40,8 +46,23 @@ final class Wire {
         return new Wire(link, new HttpServerCodec(limits(Head.MAX_BYTES)));
     }
 
-    static Wire toServer(Link link) {
-        return new Wire(link, new HttpClientCodec(limits(MAX_REPLY_HEAD), false, false));
+    /** For one request with that method. */
+    static Wire toServer(Link link, HttpMethod method) {
+        var encoder = new HttpRequestEncoder() {
+            /** The target has a character for each byte that the client sent, which Netty would encode as UTF-8. */
+            @Override
+            protected void encodeInitialLine(ByteBuf line, HttpRequest request) {
+                line.writeCharSequence(
+                        request.method() + " " + request.uri() + " " + request.protocolVersion() + "\r\n", ISO_8859_1);
+            }
+        };
+        var decoder = new HttpResponseDecoder(limits(MAX_REPLY_HEAD)) {
+            @Override
+            protected boolean isContentAlwaysEmpty(HttpMessage reply) {
+                return method.equals(HttpMethod.HEAD) || super.isContentAlwaysEmpty(reply);
+            }
+        };
+        return new Wire(link, encoder, decoder);
     }
 
     Link link() {
@@ -52,7 +73,7 @@ final class Wire {
     HttpRequest request() throws IOException {
         Future<?> deadline = link.stopReadingAfter(HEAD_LIMIT);
         try {
-            feed(Head.read(link.input())
+            feed(Head.read(link.input(), Head.MAX_BYTES)
                     .orElseThrow(
                             () -> new Refusal(408, "no whole request came within " + HEAD_LIMIT.toSeconds() + " s")));
         } finally {
@@ -62,6 +83,16 @@ final class Wire {
             return request;
         }
         throw new Refusal(400, "this is no valid HTTP request");
+    }
+
+    /** Reads nothing past the head either, as what follows may be no HTTP. */
+    HttpResponse response() throws Refusal {
+        try {
+            feed(Head.read(link.input(), MAX_REPLY_HEAD).orElseThrow(EOFException::new));
+            return (HttpResponse) next();
+        } catch (IOException e) {
+            throw new Refusal(502, "the server gave no valid answer");
+        }
     }
 
     HttpObject next() throws IOException {
@@ -84,7 +115,7 @@ final class Wire {
     }
 
     void send(HttpObject part) throws IOException {
-        link.output().write(encoded(part));
+        link.write(encoded(part));
     }
 
     private synchronized void feed(byte[] bytes) {

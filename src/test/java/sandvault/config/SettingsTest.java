@@ -11,7 +11,10 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -53,16 +56,50 @@ class SettingsTest {
 
     @Test
     void everyPresetIsAListOfHosts() throws IOException {
-        Settings settings = read("network.allow = ['@npm', '@pypi', '@maven', '@crates', '@go', '@github']");
+        Settings settings = read(
+                "network.allow = ['@npm', '@pypi', '@maven', '@crates', '@go', '@github', '@go-downloads', '@gradle-wrapper']");
 
         assertThat(settings.network().grants())
                 .extracting(Network.Grant::reason)
-                .containsAll(new AllowList(IMAGE)
-                        .presets().keySet().stream()
-                                .map(name -> "the preset " + name)
-                                .toList());
+                .containsAll(new Presets(IMAGE)
+                        .names().stream().map(name -> "the preset " + name).toList());
         assertThat(settings.network().grantFor(new Destination("github.com", 22)))
                 .isPresent();
+    }
+
+    @ParameterizedTest
+    @CsvSource({
+        "@go, storage.googleapis.com, @go-downloads",
+        "@maven, github.com, @gradle-wrapper",
+        "@go, github.com, @github",
+        "@go, pypi.org, @pypi",
+        "@go, example.com,"
+    })
+    void theRightPresetIsOfferedForARefusedHost(String listed, String host, String offered) throws IOException {
+        Network network = read("network.allow = ['" + listed + "']").network();
+
+        assertThat(network.grantFor(new Destination(host, 443))).isEmpty();
+        assertThat(new Presets(IMAGE).toOffer(new Destination(host, 443), network))
+                .isEqualTo(Optional.ofNullable(offered));
+    }
+
+    @Test
+    void settingsPastALimitAreRefusedInAShortMessage() {
+        String many =
+                IntStream.range(0, 30_000).mapToObj("V%d = 'x'\n"::formatted).collect(Collectors.joining());
+        String word = "x".repeat(100_000);
+        Map.of(
+                        "[env.set]\n" + many, "env.set has more than 2000 entries",
+                        "vaults.other.env.pass = [" + "'A',".repeat(2001) + "]", "more than 2000 entries",
+                        "env.set.A = '" + "é".repeat(65_001) + "'", "env.set.A holds more than 130000 bytes",
+                        "agents.a.args = ['" + word + word + "']", "more than 130000 bytes",
+                        word.repeat(9) + " = 1", "more than 1000 characters",
+                        "x".repeat(1000) + " = 1", "is not a setting",
+                        "network.allow = ['" + word + "']", "which is not",
+                        word + " = 1\n" + word + " = 2", "config.toml:2")
+                .forEach((text, message) -> assertThatThrownBy(() -> read(text))
+                        .hasMessageContaining(message)
+                        .matches(failure -> failure.getMessage().length() < 1000, "is short"));
     }
 
     @Test

@@ -62,7 +62,8 @@ class VerifyIT {
             s#--size\\t[0-9]+\\t--perms\\t1777\\t--tmpfs\\t/tmp#--bind\\t/tmp\\t/tmp# | see the host's /dev/shm and
             s#--size\\t[0-9]+\\t--perms\\t1777\\t--tmpfs\\t/run#--bind\\t/run\\t/run# | see the host's /dev/shm and
             s#--size\\t[0-9]+\\t##                                          | in a temporary folder
-            s#--dev\\t/dev#--dev-bind\\t/dev\\t/dev#                        | see the host's /dev and /proc
+            s#--dev\\t/dev#--dev-bind\\t/dev\\t/dev#;s#--remount-ro\\t/dev\\t## | see the host's /dev and /proc
+            s#--remount-ro\\t/dev\\t##                                      | add a file to /dev
             s#--proc\\t#--ro-bind\\t/home\\t/home\\t&#                      | see anything else
             s#--proc\\t#--ro-bind\\t/var/log\\t/var/log\\t&#                | see anything else
             s#--perms\\t0111\\t--tmpfs\\t/etc/sandvault\\t##;s#--remount-ro\\t/etc/sandvault\\t## | see /etc/sandvault

@@ -13,6 +13,8 @@ import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
+import sandvault.config.Presets;
+import sandvault.os.Image;
 import sandvault.policy.Destination;
 import sandvault.policy.HostPattern;
 import sandvault.policy.Network;
@@ -73,7 +75,11 @@ class GateTest {
                         .map(entry -> new Network.Grant(HostPattern.parse(entry).orElseThrow(), "", ""))
                         .toList(),
                 List.of());
-        return new Gate(new LiveList(network, Path.of("/"), () -> network), dialer, new Traffic());
+        return new Gate(
+                new LiveList(network, Path.of("/"), () -> network),
+                new Presets(new Image(Path.of("src/main/resources"))),
+                dialer,
+                new Traffic());
     }
 
     private static String entry(String address, int port) {

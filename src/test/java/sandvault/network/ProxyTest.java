@@ -1,12 +1,15 @@
 package sandvault.network;
 
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.ServerSocket;
 import java.net.Socket;
+import java.net.SocketException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -14,9 +17,13 @@ import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** The proxy on the loopback, before a server that says what a test tells it to. */
 class ProxyTest {
+    private static final String ESTABLISHED = "HTTP/1.1 200 Connection established\r\n\r\n";
+    private static final String UPGRADE = "Connection: Upgrade\r\nUpgrade: websocket\r\n\r\n";
+
     @AutoClose
     private final Listeners listeners = new Listeners(() -> {});
 
@@ -28,7 +35,10 @@ class ProxyTest {
 
     ProxyTest() throws IOException {
         var dialer = new Dialer(Resolver.SYSTEM, Optional.empty(), Optional.empty(), null);
-        var proxy = new Proxy(new Gateway(List.of(), GateTest.gate(dialer, List.of(listed)), dialer), Optional.empty());
+        var proxy = new Proxy(
+                new Gateway(List.of(), GateTest.gate(dialer, List.of(listed)), dialer),
+                (_, _) -> Optional.empty(),
+                Optional.empty());
         port = listeners.onLoopback(0, proxy).socket().getLocalPort();
     }
 
@@ -118,7 +128,7 @@ class ProxyTest {
             }
             assertThat(rest(client))
                     .containsSubsequence("100 Continue", "200 OK", "Connection: close")
-                    .endsWith("\r\n\r\nno length");
+                    .endsWith("\r\n\r\n9\r\nno length\r\n0\r\n\r\n");
         }
     }
 
@@ -132,14 +142,120 @@ class ProxyTest {
         }
     }
 
+    @ParameterizedTest
+    @ValueSource(strings = {"CONNECT LISTED", "GET http://LISTED/"})
+    void connectionsWhoseServerIgnoresTheirEndGiveWayToNewOnes(String line) throws IOException {
+        var deaf = new ArrayList<Socket>();
+        try (Socket lasting = send("CONNECT " + listed + " HTTP/1.1\r\n\r\n");
+                Socket far = server.accept()) {
+            server.setSoTimeout(30_000);
+            while (deaf.size() < Listeners.MAX_CONNECTIONS + 76) {
+                try (Socket client = send(line.replace("LISTED", listed) + " HTTP/1.1\r\n\r\n")) {
+                    deaf.add(server.accept());
+                    // Closing with input unread would be a reset.
+                    client.getInputStream().skipNBytes(line.startsWith("CONNECT") ? ESTABLISHED.length() : 0);
+                }
+            }
+
+            write(far, "still here");
+            far.shutdownOutput();
+            assertThat(rest(lasting)).isEqualTo(ESTABLISHED + "still here");
+        } finally {
+            for (Socket socket : deaf) {
+                socket.close();
+            }
+        }
+    }
+
+    @Test
+    void theTargetArrivesByteForByte() throws IOException {
+        // An é and an Å in UTF-8, a byte that is no UTF-8, and an escape.
+        String target = "/\u00c3\u00a9?q=\u00c3\u0085\u00ff%C3";
+        try (Socket client = send("GET http://" + listed + target + " HTTP/1.1\r\n\r\n");
+                Socket far = server.accept()) {
+            client.shutdownOutput();
+
+            assertThat(rest(far)).startsWith("GET " + target + " HTTP/1.1\r\n");
+        }
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"CONNECT LISTED", "GET http://LISTED/"})
+    void aResetByTheServerIsNoCleanEnd(String line) throws IOException {
+        try (Socket client = send(line.replace("LISTED", listed) + " HTTP/1.1\r\n\r\n")) {
+            try (Socket far = server.accept()) {
+                write(far, "HTTP/1.1 200 OK\r\n\r\nhalf");
+                awaitText(client, "half");
+                far.setSoLinger(true, 0);
+            }
+
+            assertThatThrownBy(() -> rest(client)).isInstanceOf(SocketException.class);
+        }
+    }
+
+    @Test
+    void aWebSocketIsCarriedBothWays() throws IOException {
+        try (Socket client = send("GET http://" + listed + "/ HTTP/1.1\r\n" + UPGRADE);
+                Socket far = server.accept()) {
+            assertThat(awaitText(far, "\r\n\r\n")).contains("Upgrade: websocket", "Connection: Upgrade");
+            write(far, "HTTP/1.1 101 Switching Protocols\r\n" + UPGRADE + "early");
+            assertThat(awaitText(client, "early")).startsWith("HTTP/1.1 101").contains("Upgrade: websocket");
+
+            write(client, "frame");
+            client.shutdownOutput();
+            assertThat(rest(far)).isEqualTo("frame");
+        }
+    }
+
+    @Test
+    void whereTheServerDeclinesAWebSocketNothingMorePasses() throws IOException {
+        try (Socket client =
+                        send("GET http://" + listed + "/ HTTP/1.1\r\n" + UPGRADE + "GET /second HTTP/1.1\r\n\r\n");
+                Socket far = server.accept()) {
+            awaitText(far, "\r\n\r\n");
+            write(far, "HTTP/1.1 426 No\r\nContent-Length: 0\r\n\r\n");
+
+            assertThat(rest(client)).startsWith("HTTP/1.1 426");
+            assertThat(rest(far)).isEmpty();
+        }
+    }
+
+    @Test
+    void aSwitchThatWasNotAskedForIsRefused() throws IOException {
+        try (Socket client =
+                        send("GET http://" + listed + "/ HTTP/1.1\r\nConnection: Upgrade\r\nUpgrade: h2c\r\n\r\n");
+                Socket far = server.accept()) {
+            assertThat(awaitText(far, "\r\n\r\n")).doesNotContain("h2c");
+            write(far, "HTTP/1.1 101 Switching Protocols\r\n" + UPGRADE);
+
+            assertThat(rest(client)).startsWith("HTTP/1.1 502");
+        }
+    }
+
+    private static void write(Socket socket, String text) throws IOException {
+        socket.getOutputStream().write(text.getBytes(ISO_8859_1));
+    }
+
+    /** Returns all that has come up to there. */
+    private static String awaitText(Socket socket, String end) throws IOException {
+        socket.setSoTimeout(30_000);
+        var text = new StringBuilder();
+        while (!text.toString().endsWith(end)) {
+            int next = socket.getInputStream().read();
+            assertThat(next).as("after %s", text).isNotNegative();
+            text.append((char) next);
+        }
+        return text.toString();
+    }
+
     private Socket send(String text) throws IOException {
         var socket = new Socket(server.getInetAddress(), port);
-        socket.getOutputStream().write(text.getBytes(UTF_8));
+        write(socket, text);
         return socket;
     }
 
     private static String rest(Socket socket) throws IOException {
         socket.setSoTimeout(30_000);
-        return new String(socket.getInputStream().readAllBytes(), UTF_8);
+        return new String(socket.getInputStream().readAllBytes(), ISO_8859_1);
     }
 }

@@ -32,7 +32,7 @@ enum Verb {
     POLICY("policy", "", 0, "Show what a session may write, read, reach and inherit."),
     WHY("why", "PATH", 1, "Say what a session may do at PATH or with a --host, why, and how to change that."),
     VERIFY("verify", "", 0, "Try every promise of the policy in a real session."),
-    DOCTOR("doctor", "", 0, "Check the machine and the installation, and change nothing."),
+    DOCTOR("doctor", "", 0, "Check the machine, the installation and the snapshots."),
     VAULTS("vaults", "", 0, "List your vaults and their shares. `sv profiles list` does the same."),
     COMPLETION("completion", "bash | zsh | fish", 1, "Print the script that completes commands in that shell."),
     BUILD("build b", "", 0, "Install or refresh the sandbox, and start nothing."),

@@ -31,6 +31,8 @@ final class UndoCommand {
     private final Journal journal;
 
     /**
+     * What the command is to take back.
+     *
      * @param undoes a session's id, and then the paths that were named
      * @param unfinished the latest attempt at this same undo, if it did not reach its goal
      */

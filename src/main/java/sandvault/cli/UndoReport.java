@@ -15,7 +15,7 @@ import sandvault.snapshot.UndoPlan;
 record UndoReport(Call call, History history, SessionRecord session, UndoPlan plan) {
     private static final int MAX_SHOWN = 50;
 
-    /** @param passedOver a sentence for each later session that the undo is not about */
+    /** It is given a sentence for each later session that the undo is not about. */
     void show(boolean finishing, List<String> passedOver) {
         List<Changes.Line> steps = plan.steps().lines().stream()
                 .map(line -> new Changes.Line(line.word().equals("deleted") ? "remove" : "restore", line.path(), ""))

@@ -15,7 +15,7 @@ import sandvault.policy.Network;
 public final class Presets {
     private static final String REDIRECTS = "redirects";
 
-    /** @param completes the preset whose downloads are redirected to these hosts, if there is one */
+    /** One may complete another, whose downloads are redirected to its hosts. */
     private record Preset(List<String> hosts, Optional<String> completes) {
         boolean has(Destination destination) {
             return hosts.stream()

@@ -49,7 +49,7 @@ final class Wire {
     /** For one request with that method. */
     static Wire toServer(Link link, HttpMethod method) {
         var encoder = new HttpRequestEncoder() {
-            /** The target has a character for each byte that the client sent, which Netty would encode as UTF-8. */
+            // The target has a character for each byte that the client sent, which Netty would encode as UTF-8.
             @Override
             protected void encodeInitialLine(ByteBuf line, HttpRequest request) {
                 line.writeCharSequence(

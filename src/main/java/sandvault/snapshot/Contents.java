@@ -32,7 +32,7 @@ final class Contents implements AutoCloseable {
     private final Path store;
     private final Handle top;
     private final Hasher hasher = new Hasher();
-    private final Map<StoreFile, Boolean> unchanged = new IdentityHashMap<>();
+    private final IdentityHashMap<StoreFile, Boolean> unchanged = new IdentityHashMap<>();
     private @Nullable Map<String, List<Pack.Place>> places;
     private Map.@Nullable Entry<Path, FileChannel> reading;
 

@@ -76,7 +76,7 @@ final class TreeFile {
         if (project.isEmpty() || bytes.getInt(bytes.limit() - Integer.BYTES) != checksum(bytes.array())) {
             throw new Failure("the snapshot " + file + " is damaged, or a newer sv wrote it.");
         }
-        boolean current = format(bytes.array()) == FORMAT;
+        boolean current = format(bytes) == FORMAT;
         var linked = new ArrayList<String>();
         for (int count = current ? bytes.getInt() : 0; count > 0; count--) {
             linked.add(Handle.text(text(bytes)));
@@ -120,7 +120,7 @@ final class TreeFile {
     }
 
     static boolean isOfNewerFormat(Path file) throws IOException {
-        return format(start(file)) > FORMAT;
+        return format(ByteBuffer.wrap(start(file))) > FORMAT;
     }
 
     /** Of all but the last four bytes. */
@@ -137,15 +137,15 @@ final class TreeFile {
     }
 
     /** 0 where the first line is not that of a list. */
-    private static int format(byte[] bytes) {
-        String line = new String(bytes, 0, Math.min(bytes.length, FIRST_LINE), ISO_8859_1);
+    private static int format(ByteBuffer bytes) {
+        String line = new String(bytes.array(), bytes.arrayOffset(), Math.min(bytes.limit(), FIRST_LINE), ISO_8859_1);
         return line.startsWith(MARK) && line.indexOf('\n') == FIRST_LINE - 1
                 ? Math.max(0, Character.digit(line.charAt(MARK.length()), 10))
                 : 0;
     }
 
     private static Optional<Path> project(ByteBuffer bytes) {
-        int format = format(bytes.array());
+        int format = format(bytes);
         if (format == 0 || format > FORMAT) {
             return Optional.empty();
         }

@@ -23,6 +23,8 @@ import sandvault.snapshot.Entry.Kind;
  */
 public record UndoPlan(Tree present, Tree target, Changes steps, Changes later, Changes stay, Gaps gaps) {
     /**
+     * What keeps the project from becoming as the snapshot had it.
+     *
      * @param leftOut folders that are gone, and that the snapshot left out
      * @param unsaved what has changed or is gone, and could not be read or stored when the snapshot was taken
      * @param unread whether something that cannot be read now is new or different

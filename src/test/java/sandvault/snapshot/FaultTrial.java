@@ -37,7 +37,7 @@ public final class FaultTrial {
         FULL_DISK
     }
 
-    /** @param seen names the outcomes that came up, to show that the faults had an effect */
+    /** What was lost, and the outcomes that came up, which show that the faults had an effect. */
     record Verdict(List<String> lost, Set<String> seen) {}
 
     private final Playground play;

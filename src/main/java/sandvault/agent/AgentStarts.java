@@ -8,10 +8,13 @@ import java.net.UnixDomainSocketAddress;
 import java.nio.channels.Channels;
 import java.nio.channels.ServerSocketChannel;
 import java.nio.channels.SocketChannel;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 import sandvault.os.Disk;
+import sandvault.os.Programs;
 import sandvault.os.Reporter;
 import sandvault.session.Draft;
 import sandvault.session.Extension;
@@ -22,8 +25,19 @@ import sandvault.vault.Host;
  * that is started from a shell gets a snapshot too. The sandbox could send anything.
  */
 public final class AgentStarts implements Extension {
-    /** A socket's name in the session's folder on the host. */
-    public static final String SOCKET_NAME = "agents";
+    /** Holds the socket, in the session's folder on the host. */
+    public static final String FOLDER = "agents";
+
+    private static final String SOCKET = "s";
+
+    /** Lies beside the socket until that is ready. */
+    private static final String NOT_YET = "not-yet";
+
+    /** The JDK takes 20 ms over its first Unix socket. No launch waits for that, and a short command never pays for it. */
+    private static final long BIND_AFTER_MILLIS = 80;
+
+    private static final int MAX_WAIT_MILLIS = 5000;
+    private static final int POLL_MILLIS = 5;
 
     private static final String VARIABLE = "SV_LAUNCHER_SOCKET";
 
@@ -45,6 +59,7 @@ public final class AgentStarts implements Extension {
 
     private final Listener listener;
     private @Nullable ServerSocketChannel server;
+    private boolean closed;
 
     public AgentStarts(Listener listener) {
         this.listener = listener;
@@ -60,7 +75,13 @@ public final class AgentStarts implements Extension {
         if (host.variable(VARIABLE).equals(OFF)) {
             return;
         }
-        try (var channel = SocketChannel.open(UnixDomainSocketAddress.of(host.variable(VARIABLE)))) {
+        Path socket = Path.of(host.variable(VARIABLE));
+        for (int waited = 0;
+                waited < MAX_WAIT_MILLIS && socket.isAbsolute() && Files.exists(socket.resolveSibling(NOT_YET));
+                waited += POLL_MILLIS) {
+            Programs.pause(POLL_MILLIS);
+        }
+        try (var channel = SocketChannel.open(UnixDomainSocketAddress.of(socket))) {
             send(channel, String.join("\0", agent, version, host.workingFolder().toString()));
             receive(channel).lines().forEach(reporter::notice);
         } catch (IOException noSupervisor) {
@@ -75,19 +96,40 @@ public final class AgentStarts implements Extension {
             doWithoutSnapshot(draft);
             return;
         }
-        Path socket = draft.hostSocket(SOCKET_NAME, "where an agent's launcher asks for a snapshot");
-        ServerSocketChannel listening =
-                ServerSocketChannel.open(StandardProtocolFamily.UNIX).bind(UnixDomainSocketAddress.of(socket));
-        server = listening;
-        Disk.chmod(socket, 0666);
-        draft.keptVariable(VARIABLE, socket);
-        Thread.ofPlatform().daemon().start(() -> serve(listening));
+        Path folder = Files.createDirectory(draft.hostSocket(FOLDER, "where an agent's launcher asks for a snapshot"));
+        Disk.chmod(folder, 0750);
+        Files.createFile(folder.resolve(NOT_YET));
+        draft.keptVariable(VARIABLE, folder.resolve(SOCKET));
+        Thread.ofPlatform().daemon().start(() -> {
+            Programs.pause(BIND_AFTER_MILLIS);
+            listen(folder).ifPresent(this::serve);
+        });
     }
 
     @Override
-    public void close() throws IOException {
+    public synchronized void close() throws IOException {
+        closed = true;
         if (server != null) {
             server.close();
+        }
+    }
+
+    private synchronized Optional<ServerSocketChannel> listen(Path folder) {
+        if (closed) {
+            return Optional.empty();
+        }
+        try {
+            try {
+                server = ServerSocketChannel.open(StandardProtocolFamily.UNIX)
+                        .bind(UnixDomainSocketAddress.of(folder.resolve(SOCKET)));
+                Disk.chmod(folder.resolve(SOCKET), 0666);
+            } finally {
+                Files.delete(folder.resolve(NOT_YET));
+            }
+            return Optional.of(server);
+        } catch (IOException e) {
+            // A launcher then says that its agent gets no snapshot.
+            return Optional.empty();
         }
     }
 

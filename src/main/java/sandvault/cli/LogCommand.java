@@ -163,7 +163,7 @@ record LogCommand(Call call) {
         // Not the launchers' socket, which is gone. Older records call it version.
         return policy.rules().stream()
                 .filter(rule -> rule.access() == Access.WRITE
-                        && !rule.path().toString().matches(".*\\.d/(version|" + AgentStarts.SOCKET_NAME + ")"))
+                        && !rule.path().toString().matches(".*\\.d/(version|" + AgentStarts.FOLDER + ")"))
                 .map(rule -> rule.path().toString())
                 .toList();
     }

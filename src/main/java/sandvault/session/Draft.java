@@ -85,7 +85,7 @@ public final class Draft {
         return folder;
     }
 
-    /** A place for one socket of the host's, to which the session can connect. */
+    /** A place for a socket of the host's, or for a folder with one, to which the session can connect. */
     public Path hostSocket(String name, String reason) throws IOException {
         Path socket = ownFolder().resolve(name);
         addRule(new Rule(socket, Access.WRITE, reason));

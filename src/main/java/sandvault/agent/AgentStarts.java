@@ -12,6 +12,8 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
 import sandvault.os.Disk;
 import sandvault.os.Programs;
@@ -97,7 +99,8 @@ public final class AgentStarts implements Extension {
             return;
         }
         Path folder = Files.createDirectory(draft.hostSocket(FOLDER, "where an agent's launcher asks for a snapshot"));
-        Disk.chmod(folder, 0750);
+        // Its group is not the account's. The folder above it decides who gets here.
+        Disk.chmod(folder, 0755);
         Files.createFile(folder.resolve(NOT_YET));
         draft.keptVariable(VARIABLE, folder.resolve(SOCKET));
         Thread.ofPlatform().daemon().start(() -> {
@@ -137,16 +140,29 @@ public final class AgentStarts implements Extension {
     private void serve(ServerSocketChannel listening) {
         while (listening.isOpen()) {
             try (var channel = listening.accept()) {
+                CompletableFuture<?> deadline = CompletableFuture.runAsync(
+                        () -> stopReading(channel),
+                        CompletableFuture.delayedExecutor(MAX_WAIT_MILLIS, TimeUnit.MILLISECONDS));
                 String[] words = receive(channel).split("\0", -1);
+                deadline.cancel(false);
                 if (words.length == 3 && words[0].matches("[\\w-]{1,40}") && words[2].startsWith("/")) {
                     String version = words[1].matches("[\\w.+-]{1,64}") ? words[1] : "";
                     send(
                             channel,
                             String.join("\n", listener.starting(new Start(words[0], version, Path.of(words[2])))));
                 }
-            } catch (IOException launcherOrSessionHasEnded) {
-                // Nobody waits for an answer.
+            } catch (IOException | RuntimeException endedOrMalformed) {
+                // The next launcher still needs its answer.
             }
+        }
+    }
+
+    /** A client that never ends its message would hold up every later launcher. */
+    private static void stopReading(SocketChannel channel) {
+        try {
+            channel.shutdownInput();
+        } catch (IOException closedAlready) {
+            // It was in time.
         }
     }
 

@@ -1,6 +1,7 @@
 package sandvault.cli;
 
 import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.HashSet;
@@ -104,7 +105,7 @@ final class Recorder implements Extension, AgentStarts.Listener {
             recording.update(record.with(Field.VERSION, started.version()));
         }
         Optional<Path> project =
-                ProjectFolder.around(started.folder(), call.sandbox().vault());
+                ProjectFolder.around(started.folder(), call.sandbox().vault()).filter(Files::isDirectory);
         if (call.line().has(Option.NO_SNAPSHOT) || project.isEmpty() || isSettled(project.get())) {
             return List.of();
         }

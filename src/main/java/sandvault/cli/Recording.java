@@ -48,14 +48,16 @@ final class Recording implements Closeable {
     }
 
     void takeSnapshot(Path project, Policy policy, Reporter reporter) throws IOException {
-        Optional<LinkedRepository> linked = LinkedRepository.of(project, folder -> isProjectOfSession(folder, policy));
-        List<String> unread = new SnapshotProcess(call).before(record.id(), project, linked);
+        Optional<LinkedRepository> linked =
+                LinkedRepository.of(project, folder -> isWritableThroughout(folder, policy));
+        SnapshotProcess.Start taken = new SnapshotProcess(call).before(record.id(), project, linked);
+        SessionRecord withProject = record.with(Field.PROJECT, project).withProjectId(taken.projectId());
         // Without this record no undo would find the snapshot.
-        journal.write(record.withProject(project));
-        record = record.withProject(project);
-        if (!unread.isEmpty()) {
+        journal.write(withProject);
+        record = withProject;
+        if (!taken.unread().isEmpty()) {
             reporter.notice("the snapshot lacks what you cannot read, so an undo leaves that alone: "
-                    + Text.some(unread, MAX_NAMED));
+                    + Text.some(taken.unread(), MAX_NAMED));
         }
     }
 
@@ -68,7 +70,7 @@ final class Recording implements Closeable {
                 .with(Field.STATUS, status);
         Optional<Path> project = record.path(Field.PROJECT);
         if (project.isPresent()) {
-            update(record.withProject(project.get()));
+            update(record);
             compare(project.get());
         }
         try {
@@ -85,9 +87,12 @@ final class Recording implements Closeable {
         live.close();
     }
 
-    private boolean isProjectOfSession(Path folder, Policy policy) {
+    /** An undo must change nothing that the session could not have changed. */
+    private boolean isWritableThroughout(Path folder, Policy policy) {
         return ProjectFolder.canHaveSnapshot(folder, call.sandbox().vault())
-                && policy.ruleFor(folder).access() == Access.WRITE;
+                && policy.ruleFor(folder).access() == Access.WRITE
+                && policy.rules().stream()
+                        .noneMatch(rule -> rule.path().startsWith(folder) && rule.access() == Access.READ);
     }
 
     private void compare(Path project) {
@@ -95,7 +100,9 @@ final class Recording implements Closeable {
         Console console = call.console();
         try {
             SnapshotProcess.Outcome outcome = new SnapshotProcess(call).after(record.id(), project, record.readOnly());
-            record = record.with(Field.CHANGED, outcome.changed()).withAll(Field.RUNS_ON_HOST, outcome.runsOnHost());
+            record = record.withProjectId(outcome.projectId())
+                    .with(Field.CHANGED, outcome.changed())
+                    .withAll(Field.RUNS_ON_HOST, outcome.runsOnHost());
             if (!outcome.runsOnHost().isEmpty()) {
                 console.notice("warning: the session changed what can run on the host, as you: "
                         + Text.some(outcome.runsOnHost(), MAX_NAMED));
@@ -114,8 +121,8 @@ final class Recording implements Closeable {
                         + ". `sv diff " + id + "` shows that, and `sv undo " + id + "` takes it back.");
             }
         } catch (Failure | IOException failure) {
-            console.notice("cannot tell what the session changed: " + failure.getMessage() + " `sv undo " + id
-                    + "` still works.");
+            console.notice("warning: cannot tell what the session changed, or whether that can run on the host: "
+                    + failure.getMessage() + " The snapshot from before it is kept for `sv undo " + id + "`.");
         }
     }
 }

@@ -42,7 +42,7 @@ record SessionChoice(Call call, History history) {
                 || paths.stream().allMatch(path -> isInAny(path, undoes.subList(1, undoes.size())))) {
             return chosen;
         }
-        return forPaths(named(undoes.getFirst()).withProject(project(chosen)), paths);
+        return forPaths(named(undoes.getFirst()).movedTo(project(chosen)), paths);
     }
 
     /** The sessions that have run in the project after the one that was chosen for want of an id, the latest first. */
@@ -161,7 +161,7 @@ record SessionChoice(Call call, History history) {
         call.sandbox().vaults().all().forEach(vault -> places.add(vault.workspace()));
         return MovedProjects.around(history.here(), id)
                 .or(() -> MovedProjects.below(List.copyOf(places), id))
-                .map(record::withProject)
+                .map(record::movedTo)
                 .orElse(record);
     }
 }

@@ -12,6 +12,7 @@ import java.util.stream.Stream;
 import sandvault.config.SnapshotLimits;
 import sandvault.os.Disk;
 import sandvault.os.Failure;
+import sandvault.os.FileId;
 import sandvault.os.Handle;
 import sandvault.os.Image;
 import sandvault.os.Programs;
@@ -23,6 +24,7 @@ import sandvault.snapshot.Damage;
 import sandvault.snapshot.LeftOutChange;
 import sandvault.snapshot.LeftOutChange.What;
 import sandvault.snapshot.LinkedRepository;
+import sandvault.snapshot.ProjectFolder;
 import sandvault.snapshot.Snapshotter;
 import sandvault.snapshot.Store;
 import sandvault.vault.Host;
@@ -37,8 +39,16 @@ public final class SnapshotProcess {
 
     private final Call call;
 
+    /** The project's id is read here, where the C library is linked anyway. */
+    record Start(Optional<FileId> projectId, List<String> unread) {}
+
     /** The last two are folders that snapshots leave out. */
-    record Outcome(int changed, List<String> runsOnHost, List<String> installed, List<String> deleted) {}
+    record Outcome(
+            Optional<FileId> projectId,
+            int changed,
+            List<String> runsOnHost,
+            List<String> installed,
+            List<String> deleted) {}
 
     SnapshotProcess(Call call) {
         this.call = call;
@@ -73,7 +83,7 @@ public final class SnapshotProcess {
             try (var store = new Store(host)) {
                 List<String> unread =
                         new Snapshotter(store, limits).takeBefore(session, project, LinkedRepository.parse(rest));
-                return answer(unread.size(), List.of(unread.stream()));
+                return answer(unread.size(), List.of(idOf(project), unread.stream()));
             } catch (Failure | IOException e) {
                 cleanUp(host, limits);
                 throw e;
@@ -92,6 +102,7 @@ public final class SnapshotProcess {
         return answer(
                 found.lines().size(),
                 List.of(
+                        idOf(project),
                         Stream.concat(runsOnHost, paths(found, What.EDITED)),
                         paths(found, What.INSTALLED),
                         paths(found, What.DELETED)));
@@ -109,11 +120,11 @@ public final class SnapshotProcess {
         }
     }
 
-    /** Returns what could not be read. */
-    List<String> before(String session, Path project, Optional<LinkedRepository> linked) throws IOException {
+    Start before(String session, Path project, Optional<LinkedRepository> linked) throws IOException {
         List<String> words = words(
                 "before", session, project, linked.map(LinkedRepository::words).orElse(List.of()));
-        return list(start(call.sandbox().copy(), words, "taking a snapshot of " + project), 0);
+        List<String> lines = start(call.sandbox().copy(), words, "taking a snapshot of " + project);
+        return new Start(id(lines), list(lines, 1));
     }
 
     /** Reads all of the store. It works without an installation. */
@@ -126,7 +137,16 @@ public final class SnapshotProcess {
         // The installed copy, which no upgrade removes while a session runs.
         List<String> lines = start(
                 call.sandbox().copy(), words("after", session, project, readOnly), "looking for changes in " + project);
-        return new Outcome(Integer.parseInt(lines.getFirst()), list(lines, 0), list(lines, 1), list(lines, 2));
+        return new Outcome(
+                id(lines), Integer.parseInt(lines.getFirst()), list(lines, 1), list(lines, 2), list(lines, 3));
+    }
+
+    private static Stream<String> idOf(Path project) {
+        return ProjectFolder.id(project).map(FileId::toString).stream();
+    }
+
+    private static Optional<FileId> id(List<String> lines) {
+        return list(lines, 0).stream().findFirst().map(FileId::parse);
     }
 
     private static String answer(int count, List<Stream<String>> lists) {

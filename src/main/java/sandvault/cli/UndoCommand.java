@@ -15,6 +15,7 @@ import sandvault.session.Journal;
 import sandvault.session.Session;
 import sandvault.session.SessionRecord;
 import sandvault.session.SessionRecord.Field;
+import sandvault.snapshot.ProjectFolder;
 import sandvault.snapshot.SessionSnapshots;
 import sandvault.snapshot.Store;
 import sandvault.snapshot.Undo;
@@ -147,7 +148,8 @@ final class UndoCommand {
                 .with(Field.CHANGED, plan.steps().lines().size())
                 .withAll(Field.READ_ONLY, goal.session().readOnly())
                 .withAll(Field.UNDOES, goal.undoes())
-                .withProject(goal.project());
+                .with(Field.PROJECT, goal.project())
+                .withProjectId(ProjectFolder.id(goal.project()));
         try (var _ = call.console().progress("checking the stored files", Duration.ofSeconds(1))) {
             undo.check(plan);
         }
@@ -163,12 +165,17 @@ final class UndoCommand {
                 var _ = call.console().progress("restoring " + goal.project(), Duration.ofSeconds(1))) {
             left = undo.carryOut(plan);
             if (recorded.isPresent()) {
-                undo.recordEnd(() -> journal.write(
-                        record.withProject(goal.project()).ended(left.isEmpty() ? 0 : UndoAttempts.INCOMPLETE)));
+                undo.recordEnd(() -> journal.write(record.withProjectId(ProjectFolder.id(goal.project()))
+                        .ended(left.isEmpty() ? 0 : UndoAttempts.INCOMPLETE)));
             }
         }
         List<SessionRecord> earlier = attempts.at(goal.undoes());
         String redo = "`sv undo " + (earlier.isEmpty() ? record : earlier.getLast()).shortId() + "`";
+        if (recorded.isPresent() && !earlier.isEmpty() && !plan.later().lines().isEmpty()) {
+            call.console()
+                    .notice("`sv undo " + record.shortId()
+                            + " -- PATH` brings back what had changed since the attempt before.");
+        }
         if (!left.isEmpty()) {
             throw new Failure("the undo is not complete. These are left as they were:\n"
                     + left.stream()

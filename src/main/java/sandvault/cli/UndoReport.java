@@ -84,10 +84,14 @@ record UndoReport(Call call, History history, SessionRecord session, UndoPlan pl
             return List.of(
                     "The repository that .git points to cannot be taken back in full, so the session's commits may stay. See `git reflog`.");
         }
-        return plan.changesWorktree()
-                ? List.of(
-                        "This is a linked worktree: its HEAD, index and branch go back. Other branches, tags and stashes stay as they are.")
-                : List.of();
+        return plan
+                .changedRepository()
+                .map(linked -> linked.isOfWorktree()
+                        ? "This is a linked worktree: its HEAD, index and branch in " + linked.folder()
+                                + " go back. Other branches, tags and stashes stay as they are."
+                        : "Here .git stands for " + linked.folder() + ", which goes back as a whole.")
+                .stream()
+                .toList();
     }
 
     private List<String> warnings(boolean endless) {

@@ -32,12 +32,13 @@ final class Mask {
             return part;
         }
         if (part instanceof HttpResponse response) {
-            if (!response.headers().get("Content-Encoding", "identity").equalsIgnoreCase("identity")) {
+            if (!hasOnly(response, "Content-Encoding", "identity")
+                    || !hasOnly(response, "Transfer-Encoding", "chunked")) {
                 throw new Refusal(502, "the upstream compressed its reply unasked, which could hide the key in it");
             }
             HttpHeaders given = response.headers().copy();
             response.headers().clear();
-            given.forEach(header -> response.headers().add(header.getKey(), starred(header.getValue())));
+            given.forEach(header -> response.headers().add(starred(header.getKey()), starred(header.getValue())));
             return response.setStatus(
                     HttpResponseStatus.valueOf(response.status().code()));
         }
@@ -58,6 +59,10 @@ final class Mask {
         }
         waiting = text.substring(text.length() - held);
         return text.substring(0, text.length() - held);
+    }
+
+    private static boolean hasOnly(HttpResponse response, String header, String value) {
+        return response.headers().getAll(header).stream().allMatch(value::equalsIgnoreCase);
     }
 
     /** For text that stands alone. */

@@ -5,6 +5,7 @@ import static java.nio.file.LinkOption.NOFOLLOW_LINKS;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.LinkOption;
+import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.nio.file.attribute.FileTime;
 import java.util.Map;
@@ -31,6 +32,19 @@ public record FileId(long inode, long born) {
         boolean counts = REUSES_INODES
                 && (born != nanos(found, "lastModifiedTime") || CLibrary.load().keepsBirthTime(path));
         return new FileId(inode(found), counts ? born : 0);
+    }
+
+    /** For a path that a sandbox can change. Fails where a symlink is on the way, which could lead to any folder. */
+    public static FileId ofUntrusted(Path path) throws IOException {
+        FileId id = of(path);
+        try (Handle above = Handle.passTo(Disk.parent(path), false)) {
+            if (above.status(Handle.name(String.valueOf(path.getFileName())))
+                    .filter(status -> status.inode() == id.inode)
+                    .isEmpty()) {
+                throw new NoSuchFileException(path.toString());
+            }
+        }
+        return id;
     }
 
     /** The opposite of {@link #toString}. */

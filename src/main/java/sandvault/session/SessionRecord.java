@@ -1,6 +1,5 @@
 package sandvault.session;
 
-import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.EnumMap;
@@ -99,8 +98,11 @@ public record SessionRecord(String id, Map<Field, List<String>> fields) {
         Stream<String> byPolicy = path(Field.PROJECT).stream()
                 .flatMap(project -> all(Field.POLICY).stream()
                         .flatMap(policy -> PolicyText.parse(policy).protectedPaths().stream())
-                        .filter(path -> path.startsWith(project) && !path.equals(project) && !replaced.contains(path))
-                        .map(path -> project.relativize(path).toString()));
+                        .filter(path ->
+                                (path.startsWith(project) || project.startsWith(path)) && !replaced.contains(path))
+                        .map(path -> project.startsWith(path)
+                                ? ""
+                                : project.relativize(path).toString()));
         return Stream.concat(all(Field.READ_ONLY).stream(), byPolicy).distinct().toList();
     }
 
@@ -110,19 +112,14 @@ public record SessionRecord(String id, Map<Field, List<String>> fields) {
                 .map(FileId::parse);
     }
 
-    /** With that project, and with the id of the folder that is there now. */
-    public SessionRecord withProject(Path project) {
-        SessionRecord moved = withAll(
-                        Field.READ_ONLY,
-                        path(Field.PROJECT).filter(old -> !old.equals(project)).isPresent()
-                                ? readOnly()
-                                : all(Field.READ_ONLY))
-                .with(Field.PROJECT, project);
-        try {
-            return moved.with(Field.PROJECT_ID, FileId.of(project));
-        } catch (IOException gone) {
-            return moved.withAll(Field.PROJECT_ID, List.of());
-        }
+    /** For a project that is now in that place. */
+    public SessionRecord movedTo(Path project) {
+        return withAll(Field.READ_ONLY, readOnly()).with(Field.PROJECT, project);
+    }
+
+    /** With the id of the project's folder, or with none if that is gone. */
+    public SessionRecord withProjectId(Optional<FileId> folder) {
+        return withAll(Field.PROJECT_ID, folder.map(FileId::toString).stream().toList());
     }
 
     public boolean isUndo() {

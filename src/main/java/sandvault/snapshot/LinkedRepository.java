@@ -65,7 +65,7 @@ public record LinkedRepository(Path folder, List<String> parts) {
         return Stream.concat(Stream.of(folder.toString()), parts.stream()).toList();
     }
 
-    boolean isOfWorktree() {
+    public boolean isOfWorktree() {
         return !parts.contains("");
     }
 

@@ -2,10 +2,12 @@ package sandvault.snapshot;
 
 import static java.nio.file.LinkOption.NOFOLLOW_LINKS;
 
+import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Optional;
 import sandvault.os.Disk;
+import sandvault.os.FileId;
 import sandvault.vault.Vault;
 
 /** Which folder a session's snapshot is of. */
@@ -26,6 +28,15 @@ public final class ProjectFolder {
             }
         }
         return Optional.of(real);
+    }
+
+    /** Empty if the folder is gone, or a symlink is on the way to it. */
+    public static Optional<FileId> id(Path project) {
+        try {
+            return Optional.of(FileId.ofUntrusted(project));
+        } catch (IOException goneOrSwapped) {
+            return Optional.empty();
+        }
     }
 
     /** For a path with no symlink in it. */

@@ -92,9 +92,9 @@ public record UndoPlan(Tree present, Tree target, Changes steps, Changes later, 
         return gaps.equals(Gaps.NONE);
     }
 
-    /** Whether it takes back the commits of a linked worktree. */
-    public boolean changesWorktree() {
-        return present.linked().filter(LinkedRepository::isOfWorktree).isPresent() && changesLinked(steps);
+    /** The repository outside the project, if the undo changes it. */
+    public Optional<LinkedRepository> changedRepository() {
+        return present.linked().filter(_ -> changesLinked(steps));
     }
 
     public boolean hasSameSteps(UndoPlan other) {

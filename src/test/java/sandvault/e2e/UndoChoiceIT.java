@@ -171,4 +171,73 @@ class UndoChoiceIT extends InProject {
             user.withSudo(user.sv("unshare", share)).assertSuccess();
         }
     }
+
+    @Test
+    void aSessionCannotPassAFolderOfTheUsersOffAsItsMovedProject() {
+        Path own = user.folderIn(user.home());
+        user.write(own.resolve("app/canary"), "kept\n");
+        Path above = user.folderIn(user.workspace());
+        user.write(above.resolve("app/file"), "");
+
+        user.sv("wreck", above.resolve("app"), "--", "mv %1$s %1$s.old; ln -s %2$s %1$s".formatted(above, own))
+                .run()
+                .assertSuccess()
+                .assertErrContains("warning: cannot tell what the session changed");
+        user.command("rm", above).output();
+
+        user.sv("undo", "--yes").in(own.resolve("app")).run().assertRefused("no session has a snapshot");
+    }
+
+    @ParameterizedTest
+    @ValueSource(booleans = {false, true})
+    void noUndoReachesAReadOnlyRepositoryThroughAPointerOrAsItsProject(boolean throughPointer) {
+        Path share = user.folderIn(user.home());
+        user.outside("git init -q && git init -q --bare bare.git && " + COMMIT + " -m first")
+                .in(share)
+                .output();
+        user.withSudo(user.sv("share", share)).assertSuccess();
+        try {
+            agent("rm -rf .git; echo gitdir: %s >.git; cd %<s; mkdir objects refs; echo ref: refs/heads/main >HEAD"
+                            .formatted(share))
+                    .output();
+            Path start = throughPointer ? project : share.resolve("bare.git");
+            try (Running session =
+                    user.sv("wreck", "--", "echo ready; cat").in(start).start().awaitOut("ready")) {
+                user.outside(COMMIT + " -m during && git push -q bare.git HEAD:refs/heads/new")
+                        .in(share)
+                        .output();
+                session.finish();
+            }
+
+            assertThat(user.sv("undo", "--yes").in(start).output()).contains("nothing to undo");
+            user.outside("git log -1 --format=%s; git -C bare.git log -1 --format=%s new")
+                    .in(share)
+                    .run()
+                    .assertPrints("during", "during");
+        } finally {
+            user.withSudo(user.sv("unshare", share)).assertSuccess();
+        }
+    }
+
+    @Test
+    void oddMessagesOnTheLaunchersSocketCostNoLaterAgentItsSnapshot() {
+        String program = """
+                import os, socket, subprocess, time
+                def connect():
+                    while os.path.exists(os.path.dirname(os.environ["SV_LAUNCHER_SOCKET"]) + "/not-yet"): time.sleep(0.01)
+                    client = socket.socket(socket.AF_UNIX)
+                    client.connect(os.environ["SV_LAUNCHER_SOCKET"])
+                    return client
+                here = os.environ["SHARED_WORKSPACE"].encode()
+                for folder in [b"", b"/", b"/etc", here + b"/../..", here + b"/missing", here + b"/a" * 4000, here + b"/\\xff\\n", b"/\\0"]:
+                    with connect() as client:
+                        client.sendall(b"wreck\\0\\0" + folder)
+                        client.shutdown(socket.SHUT_WR)
+                        assert client.recv(999) == b""
+                idle = connect()
+                subprocess.run(["wreck", "rm old"], check=True)
+                """;
+
+        sv("shell", "--", "python3", "-c", program).run().assertSuccess().assertErrContains("1 file changed");
+    }
 }

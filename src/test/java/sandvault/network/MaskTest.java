@@ -1,7 +1,11 @@
 package sandvault.network;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import io.netty.handler.codec.http.DefaultHttpResponse;
+import io.netty.handler.codec.http.HttpResponseStatus;
+import io.netty.handler.codec.http.HttpVersion;
 import java.util.List;
 import net.jqwik.api.Arbitraries;
 import net.jqwik.api.Arbitrary;
@@ -29,5 +33,26 @@ class MaskTest {
     @Example
     void aWholeEventDoesNotWait() {
         assertThat(new Mask("sk-1").next("data: s\n\n", false)).isEqualTo("data: s\n\n");
+    }
+
+    @Example
+    void aKeyInAHeadersNameIsHiddenToo() throws Refusal {
+        var response = new DefaultHttpResponse(HttpVersion.HTTP_1_1, HttpResponseStatus.OK);
+        response.headers().add("sk-1", "sk-1");
+
+        assertThat(new Mask("sk-1").over(response).toString())
+                .contains("****: ****")
+                .doesNotContain("sk-1");
+    }
+
+    @Example
+    void compressionIsRefusedInWhicheverHeaderItIsNamed() {
+        for (List<String> words : List.of(
+                List.of("Content-Encoding", "identity", "gzip"), List.of("Transfer-Encoding", "gzip, chunked"))) {
+            var response = new DefaultHttpResponse(HttpVersion.HTTP_1_1, HttpResponseStatus.OK);
+            response.headers().add(words.getFirst(), words.subList(1, words.size()));
+
+            assertThatThrownBy(() -> new Mask("sk-1").over(response)).hasMessageContaining("compressed");
+        }
     }
 }

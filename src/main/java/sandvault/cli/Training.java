@@ -4,6 +4,7 @@ import java.io.IOException;
 import java.lang.reflect.Proxy;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -12,6 +13,7 @@ import sandvault.os.Disk;
 import sandvault.os.FileId;
 import sandvault.os.Handle;
 import sandvault.os.Image;
+import sandvault.os.Programs;
 import sandvault.platform.Namespaces;
 import sandvault.platform.Platform;
 import sandvault.session.Sandbox;
@@ -74,27 +76,26 @@ public final class Training {
                             new Console(-1));
                 }
             }
-            default -> {
-                Thread.ofPlatform().daemon().start(Handle::link);
-                for (String side : List.of("before", "after", "before", "after")) {
-                    for (int i = 0; i < 500; i++) {
-                        Files.writeString(vault.workspace().resolve(side + i), side + i);
-                    }
-                    SnapshotProcess.run(
-                            CommandLine.joined(
-                                    List.of(
-                                            side,
-                                            "id",
-                                            vault.workspace().toString(),
-                                            "9",
-                                            "9999999",
-                                            "9999",
-                                            "9999999",
-                                            "target",
-                                            "/"),
-                                    side.equals("after") ? List.of(".git") : List.of()),
-                            host);
+            default -> rehearseSnapshots(vault.workspace(), host);
+        }
+    }
+
+    /** Two sessions that change files, and one that finds and leaves all as it was. */
+    private static void rehearseSnapshots(Path project, Host host) throws IOException {
+        Thread.ofPlatform().daemon().start(Handle::link);
+        for (String session : List.of("first", "second", "unchanged")) {
+            for (String side : List.of("before", "after")) {
+                for (int i = 0; i < 500 && !session.equals("unchanged"); i++) {
+                    Files.writeString(project.resolve(side + i), session + i);
                 }
+                // A file that has only just changed is always read again.
+                Programs.pause(30);
+                var words = new ArrayList<>(
+                        List.of(side, session, project.toString(), "9", "9999999", "9999", "9999999", "target", "/"));
+                if (side.equals("after")) {
+                    words.add(".git");
+                }
+                SnapshotProcess.run(words, host);
             }
         }
     }

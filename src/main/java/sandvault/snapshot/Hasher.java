@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
 import java.io.IOException;
 import java.security.MessageDigest;
+import org.jspecify.annotations.Nullable;
 import sandvault.os.Digests;
 import sandvault.os.Handle;
 
@@ -20,22 +21,31 @@ final class Hasher {
     /** It holds any file that goes into a pack. */
     final byte[] buffer = new byte[Contents.LARGE];
 
-    private final MessageDigest digest = Digests.sha256();
+    /** Loading one takes 20 ms, and a snapshot of an unchanged project needs none. */
+    private @Nullable MessageDigest loaded;
 
     String id(byte[] bytes, int length) {
-        digest.reset();
+        MessageDigest digest = freshDigest();
         digest.update(bytes, 0, length);
         return new String(digest.digest(), ISO_8859_1);
     }
 
     /** Reads on from where the file stands. It stops once past that size, as a file that grows might never end. */
     Content read(Handle file, long size, Sink sink) throws IOException {
-        digest.reset();
+        MessageDigest digest = freshDigest();
         long done = 0;
         for (int count; done <= size && (count = file.fill(buffer)) > 0; done += count) {
             digest.update(buffer, 0, count);
             sink.accept(buffer, count);
         }
         return new Content(new String(digest.digest(), ISO_8859_1), done);
+    }
+
+    private MessageDigest freshDigest() {
+        if (loaded == null) {
+            loaded = Digests.sha256();
+        }
+        loaded.reset();
+        return loaded;
     }
 }

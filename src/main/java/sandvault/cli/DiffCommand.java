@@ -41,6 +41,9 @@ record DiffCommand(Call call) {
                     () -> text(found.lines(), Integer.MAX_VALUE)
                             + Table.count(found.lines().size(), "file") + " changed in session "
                             + record.shortId() + ", in " + patch.before().project() + "\n"
+                            + SessionChoice.describeUndo(record)
+                                    .map(sentence -> sentence + "\n")
+                                    .orElse("")
                             + (leftOut.isEmpty() ? "" : "Snapshots leave these out, so no undo takes them back:\n")
                             + text(leftOut, Integer.MAX_VALUE),
                     () -> objects(Stream.concat(found.lines().stream(), leftOut.stream())

@@ -36,13 +36,10 @@ record SessionChoice(Call call, History history) {
      * same session back piece by piece, and does not mean that undo.
      */
     SessionRecord forPaths(SessionRecord chosen, List<String> paths) {
-        List<String> undoes = chosen.all(Field.UNDOES);
-        if (isNamed()
-                || undoes.size() < 2
-                || paths.stream().allMatch(path -> isInAny(path, undoes.subList(1, undoes.size())))) {
+        if (isNamed() || covers(chosen, paths)) {
             return chosen;
         }
-        return forPaths(named(undoes.getFirst()).movedTo(project(chosen)), paths);
+        return forPaths(named(chosen.all(Field.UNDOES).getFirst()).movedTo(project(chosen)), paths);
     }
 
     /** The sessions that have run in the project after the one that was chosen for want of an id, the latest first. */
@@ -67,8 +64,34 @@ record SessionChoice(Call call, History history) {
                         : " and has no snapshot, so what it changed cannot be undone.");
     }
 
+    /** Whether another folder has the name of its project now. */
+    static boolean hasOtherFolder(SessionRecord record) {
+        return Files.isDirectory(project(record), NOFOLLOW_LINKS)
+                && record.projectId()
+                        .filter(id -> id.isUnique() && !id.isAt(project(record)))
+                        .isPresent();
+    }
+
+    /** A sentence, if the record is that of an undo. */
+    static Optional<String> describeUndo(SessionRecord record) {
+        return record.text(Field.UNDOES)
+                .map(undone -> "Session " + record.shortId() + " is itself an undo, of session "
+                        + undone.split("-", -1)[0] + ".");
+    }
+
     static Path project(SessionRecord record) {
         return record.path(Field.PROJECT).orElseThrow();
+    }
+
+    /** An undo of no path covers what the one that it takes back did. */
+    private boolean covers(SessionRecord record, List<String> paths) {
+        List<String> undoes = record.all(Field.UNDOES);
+        if (undoes.size() > 1) {
+            return paths.stream().allMatch(path -> isInAny(path, undoes.subList(1, undoes.size())));
+        }
+        return history.records.stream()
+                .filter(undone -> undoes.contains(undone.id()))
+                .allMatch(undone -> covers(undone, paths));
     }
 
     private static boolean isInAny(String path, List<String> tops) {

@@ -120,6 +120,14 @@ final class UndoCommand {
                     + passedOver.getFirst().shortId() + " ran here later. If you mean the one before it, run `sv undo "
                     + goal.session().shortId() + "`.");
         }
+        if (!choice.isNamed()
+                && call.line().has(Option.YES)
+                && SessionChoice.hasOtherFolder(goal.session())
+                && !plan.steps().all().isEmpty()) {
+            throw new Failure("nothing was changed, as this is another folder than the one that the session worked in. "
+                    + "If you mean to undo it here, run `sv undo "
+                    + goal.session().shortId() + "`.");
+        }
         return plan;
     }
 

@@ -23,6 +23,7 @@ record UndoReport(Call call, History history, SessionRecord session, UndoPlan pl
         // With no end to compare with, any step may be at the user's own work.
         boolean endless = !finishing && session.text(Field.CHANGED).isEmpty();
         var warnings = new ArrayList<>(passedOver);
+        SessionChoice.describeUndo(session).filter(_ -> !finishing).ifPresent(warnings::add);
         warnings.addAll(ofLinkedRepository());
         if (!plan.steps().all().isEmpty() && !finishing) {
             warnings.addAll(warnings(endless));

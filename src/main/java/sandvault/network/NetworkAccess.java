@@ -97,7 +97,12 @@ public final class NetworkAccess implements Extension {
             reporter.notice("the allow-list refused "
                     + Text.some(refused, MAX_NAMED)
                     + ". `--allow HOST`, or `allow` under [network] in the settings, lets one in."
-                    + offeredPresets(refused));
+                    + offeredPresets(refused)
+                    + (refused.stream()
+                                    .anyMatch(entry ->
+                                            OwnLoopback.Target.of(entry, 80).isPresent())
+                            ? " The loopback was refused only where no server of the session was listening."
+                            : ""));
         }
     }
 

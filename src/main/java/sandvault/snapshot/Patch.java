@@ -84,6 +84,9 @@ public record Patch(Store store, Tree before, Tree after) {
         }
         String oldName = from == null ? "/dev/null" : "a/" + path;
         String newName = to == null ? "/dev/null" : "b/" + path;
+        if ((from != null && from.isUnstored()) || (to != null && to.isUnstored())) {
+            return text + "Files " + oldName + " and " + newName + " differ, and the disk had no room to store both\n";
+        }
         Optional<List<String>> oldLines = lines(path, from, contents);
         Optional<List<String>> newLines = lines(path, to, contents);
         if (oldLines.isEmpty() || newLines.isEmpty()) {
@@ -107,10 +110,10 @@ public record Patch(Store store, Tree before, Tree after) {
         return entry == null || entry.kind() == Kind.LINK ? "120000" : Integer.toOctalString(0100000 | entry.mode());
     }
 
-    /** Empty for what is too large, no text, or not stored. */
+    /** Empty for what is too large, or no text. */
     private static Optional<List<String>> lines(String path, @Nullable Entry entry, Contents contents)
             throws IOException {
-        if (entry == null || entry.size() >= Contents.LARGE || entry.isUnstored()) {
+        if (entry == null || entry.size() >= Contents.LARGE) {
             return entry == null ? Optional.of(List.of()) : Optional.empty();
         }
         var bytes = new ByteArrayOutputStream();

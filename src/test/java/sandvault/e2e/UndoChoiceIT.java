@@ -113,8 +113,12 @@ class UndoChoiceIT extends InProject {
 
         here(user.outside("sv undo --yes -- src/a && sv undo --yes -- src/b")).output();
         here(user.command("cat", "src/a", "src/b", "old")).run().assertPrints("old", "old", "new");
-        sv("undo", "--yes", "--", "src/b").output();
+        assertThat(sv("undo", "--yes", "--", "src/b").output()).contains("is itself an undo");
         here(user.command("cat", "src/a", "src/b", "old")).run().assertPrints("old", "new", "new");
+        here(user.outside("sv undo --yes && sv undo --yes -- old")).output();
+        here(user.command("cat", "src/a", "src/b", "old")).run().assertPrints("old", "old", "old");
+        agent("echo new | tee src/a old").output();
+        sv("undo", "--yes", "--", "old").output();
         sv("undo", "--yes", "--", ".").output();
         here(user.command("cat", "src/a", "src/b", "old")).run().assertPrints("old", "old", "old");
     }
@@ -152,6 +156,19 @@ class UndoChoiceIT extends InProject {
         assertThat(project).doesNotExist();
         user.command("mkdir", project).output();
         sv("undo").run().assertRefused("no session has a snapshot");
+    }
+
+    @Test
+    void aNewFolderUnderTheNameOfOneThatWasMovedOutOfSightIsChangedOnlyOnRequest() {
+        String id = agent("rm old; echo $SV_SESSION_ID").output().substring(0, 8);
+        user.outside("mv $1 $2 && mkdir $1", project, user.folderIn(user.home()))
+                .output();
+
+        sv("undo", "--yes").run().assertStatus(1).assertOneMessage("another folder", "sv undo " + id);
+
+        assertThat(project).isEmptyDirectory();
+        sv("undo", id, "--yes").output();
+        assertThat(project.resolve("old")).exists();
     }
 
     @Test

@@ -256,6 +256,9 @@ class RealAgentsIT {
             assertThat(requests).extracting(ModelServer.Request::key).containsOnly(RealAgent.KEY);
             assertThat(requests.getLast().body().contains("The network is an allow-list"))
                     .isEqualTo(mode.equals("allow-list"));
+            if (agent == RealAgent.CLAUDE) {
+                assertThat(requests.getLast().body()).contains("\"name\":\"ToolSearch\"");
+            }
         }
     }
 

@@ -262,6 +262,21 @@ class SshIT {
     }
 
     @Test
+    void whenItsSshClientIsKilledSvEndsTheProgramBeforeItReturns() {
+        try (Running session = user.sv("-s", "shell", "--", "sh", "-c", "trap '' HUP; echo ready; exec sleep 600")
+                .start()
+                .awaitOut("ready")) {
+            List<ProcessHandle> client = session.descendants();
+            assertThat(user.sandboxProcesses()).anyMatch(line -> line.contains("sleep 600"));
+
+            client.forEach(ProcessHandle::destroyForcibly);
+
+            session.finish().assertStatus(137);
+            assertThat(user.sandboxProcesses()).noneMatch(line -> line.contains("sleep 600"));
+        }
+    }
+
+    @Test
     void aShellGetsATerminalAndACommandDoesNot() {
         try (var terminal = new Terminal(user)) {
             terminal.type("sv -s shell -- sh -c 'test -t 0 || echo no-$((1))'")

@@ -18,9 +18,13 @@ import org.jspecify.annotations.Nullable;
 import sandvault.os.Disk;
 import sandvault.os.Programs;
 import sandvault.os.Reporter;
+import sandvault.policy.Access;
+import sandvault.policy.Rule;
 import sandvault.session.Draft;
 import sandvault.session.Extension;
+import sandvault.session.SessionFolder;
 import sandvault.vault.Host;
+import sandvault.vault.Vault;
 
 /**
  * Tells the supervisor of each agent that starts in its session, and has the launcher wait for the answer. So an agent
@@ -28,7 +32,10 @@ import sandvault.vault.Host;
  */
 public final class AgentStarts implements Extension {
     /** Holds the socket, in the session's folder on the host. */
-    public static final String FOLDER = "agents";
+    private static final String FOLDER = "agents";
+
+    /** Of the rule for that folder. */
+    public static final String REASON = "where an agent's launcher asks for a snapshot";
 
     private static final String SOCKET = "s";
 
@@ -67,6 +74,15 @@ public final class AgentStarts implements Extension {
         this.listener = listener;
     }
 
+    /** The rule that lets a session with that id connect. The folder is the host user's, so nothing can be written there. */
+    public static Rule rule(Vault vault, String session) {
+        return new Rule(SessionFolder.of(vault.plans(), session).path().resolve(FOLDER), Access.WRITE, REASON);
+    }
+
+    public static boolean isItsRule(Rule rule) {
+        return rule.reason().equals(REASON);
+    }
+
     /** For a session within a session. */
     public static void doWithoutSnapshot(Draft draft) {
         draft.keptVariable(VARIABLE, OFF);
@@ -98,7 +114,7 @@ public final class AgentStarts implements Extension {
             doWithoutSnapshot(draft);
             return;
         }
-        Path folder = Files.createDirectory(draft.hostSocket(FOLDER, "where an agent's launcher asks for a snapshot"));
+        Path folder = Files.createDirectory(draft.hostSocket(FOLDER, REASON));
         // Its group is not the account's. The folder above it decides who gets here.
         Disk.chmod(folder, 0755);
         Files.createFile(folder.resolve(NOT_YET));

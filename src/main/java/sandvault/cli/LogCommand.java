@@ -163,7 +163,8 @@ record LogCommand(Call call) {
         // Not the launchers' socket, which is gone. Older records call it version.
         return policy.rules().stream()
                 .filter(rule -> rule.access() == Access.WRITE
-                        && !rule.path().toString().matches(".*\\.d/(version|" + AgentStarts.FOLDER + ")"))
+                        && !AgentStarts.isItsRule(rule)
+                        && !rule.path().endsWith("version"))
                 .map(rule -> rule.path().toString())
                 .toList();
     }

@@ -5,6 +5,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import sandvault.agent.AgentStarts;
 import sandvault.os.Image;
 import sandvault.os.Json;
 import sandvault.os.Text;
@@ -42,6 +43,8 @@ record PolicyCommand(Call call) {
             call.report(() -> text, () -> Map.of("native", text));
         } else {
             List<Statement> rows = Statement.all(policy, sandbox.settings()).stream()
+                    // The launchers' socket gives access to no file, and its path differs in every session.
+                    .filter(row -> !row.reason().equals(AgentStarts.REASON))
                     .map(row -> new Statement(row.access(), row.targets(), row.reason(), call.shown(row.source())))
                     .toList();
             call.report(() -> table(rows), () -> objects(rows));
@@ -51,8 +54,9 @@ record PolicyCommand(Call call) {
 
     static String nativeForm(Sandbox sandbox, Policy policy) throws IOException {
         Platform platform = sandbox.platform();
+        boolean ofASession = policy.rules().stream().anyMatch(AgentStarts::isItsRule);
         return platform.describe(
-                policy,
+                ofASession ? policy : policy.with(List.of(AgentStarts.rule(sandbox.vault(), ANY_SESSION))),
                 sandbox.vault(),
                 sandbox.copy(),
                 platform.temporaryFolder(sandbox.vault(), policy, ANY_SESSION));

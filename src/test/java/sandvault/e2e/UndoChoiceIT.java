@@ -209,7 +209,7 @@ class UndoChoiceIT extends InProject {
     @ValueSource(booleans = {false, true})
     void noUndoReachesAReadOnlyRepositoryThroughAPointerOrAsItsProject(boolean throughPointer) {
         Path share = user.folderIn(user.home());
-        user.outside("git init -q && git init -q --bare bare.git && " + COMMIT + " -m first")
+        user.outside("git init -q --bare bare.git && git init -q app && cd app && " + COMMIT + " -m first")
                 .in(share)
                 .output();
         user.withSudo(user.sv("share", share)).assertSuccess();
@@ -220,14 +220,14 @@ class UndoChoiceIT extends InProject {
             Path start = throughPointer ? project : share.resolve("bare.git");
             try (Running session =
                     user.sv("wreck", "--", "echo ready; cat").in(start).start().awaitOut("ready")) {
-                user.outside(COMMIT + " -m during && git push -q bare.git HEAD:refs/heads/new")
-                        .in(share)
+                user.outside(COMMIT + " -m during && git push -q ../bare.git HEAD:refs/heads/new")
+                        .in(share.resolve("app"))
                         .output();
                 session.finish();
             }
 
             assertThat(user.sv("undo", "--yes").in(start).output()).contains("nothing to undo");
-            user.outside("git log -1 --format=%s; git -C bare.git log -1 --format=%s new")
+            user.outside("git -C app log -1 --format=%s; git -C bare.git log -1 --format=%s new")
                     .in(share)
                     .run()
                     .assertPrints("during", "during");

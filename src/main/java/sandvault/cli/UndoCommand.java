@@ -114,6 +114,7 @@ final class UndoCommand {
         // With --yes nobody reads that before the wrong work is gone.
         if (!passedOver.isEmpty()
                 && changedSince
+                && call.line().arguments().isEmpty()
                 && call.line().has(Option.YES)
                 && !plan.steps().all().isEmpty()) {
             throw new Failure("nothing was changed, as session "

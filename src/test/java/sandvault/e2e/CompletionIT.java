@@ -18,7 +18,7 @@ class CompletionIT {
             co                     | codex copilot completion
             share --read           | --read-only
             shell --read           |
-            claude --allow @g      | @go @github
+            claude --allow @g      | @go @github @go-downloads @gradle-wrapper
             --vault d              | default
             --profile d            | default
             shell --prof           | --profile

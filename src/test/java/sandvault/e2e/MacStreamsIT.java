@@ -76,7 +76,8 @@ class MacStreamsIT {
             terminal.type("sv shell -- sh -c 'echo ready; read -r line </dev/tty; echo \"got $line\"'" + redirection)
                     .awaitLine("ready")
                     .type("typed")
-                    .awaitLine(" *got typed");
+                    // Through a pipe the answer can overtake the echo of Enter.
+                    .awaitLine("(typed)? *got typed");
 
             assertThat(terminal.awaitPrompt().screen()).doesNotContain("Stopped");
         }

@@ -181,7 +181,7 @@ record LogCommand(Call call) {
     private static String command(SessionRecord record) {
         return text(record, Field.COMMAND)
                 + record.text(Field.UNDOES)
-                        .map(id -> " " + id.split("-", -1)[0])
+                        .map(id -> " " + SessionRecord.shortId(id))
                         .orElse("")
                 + (record.all(Field.TRANSPORT).contains("ssh") ? " (ssh)" : "");
     }

@@ -17,6 +17,7 @@ import sandvault.os.Text;
 import sandvault.session.SessionRecord;
 import sandvault.session.SessionRecord.Field;
 import sandvault.snapshot.MovedProjects;
+import sandvault.snapshot.Tree;
 
 /** Which session {@code sv undo} and {@code sv diff} mean. Its record names the project where that is now. */
 record SessionChoice(Call call, History history) {
@@ -76,7 +77,7 @@ record SessionChoice(Call call, History history) {
     static Optional<String> describeUndo(SessionRecord record) {
         return record.text(Field.UNDOES)
                 .map(undone -> "Session " + record.shortId() + " is itself an undo, of session "
-                        + undone.split("-", -1)[0] + ".");
+                        + SessionRecord.shortId(undone) + ".");
     }
 
     static Path project(SessionRecord record) {
@@ -87,15 +88,11 @@ record SessionChoice(Call call, History history) {
     private boolean covers(SessionRecord record, List<String> paths) {
         List<String> undoes = record.all(Field.UNDOES);
         if (undoes.size() > 1) {
-            return paths.stream().allMatch(path -> isInAny(path, undoes.subList(1, undoes.size())));
+            return paths.stream().allMatch(path -> Tree.isInAny(path, undoes.subList(1, undoes.size())));
         }
         return history.records.stream()
                 .filter(undone -> undoes.contains(undone.id()))
                 .allMatch(undone -> covers(undone, paths));
-    }
-
-    private static boolean isInAny(String path, List<String> tops) {
-        return tops.stream().anyMatch(top -> top.isEmpty() || Path.of(path).startsWith(top));
     }
 
     private SessionRecord named(String word) {

@@ -5,6 +5,7 @@ import java.util.List;
 import sandvault.os.Failure;
 import sandvault.os.Text;
 import sandvault.platform.Finding;
+import sandvault.session.SessionRecord;
 import sandvault.snapshot.Damage;
 import sandvault.snapshot.Store;
 
@@ -31,10 +32,7 @@ record SnapshotCheckup(Call call) {
         }
         String text = "stored content is missing or damaged, so these sessions cannot be undone in full: "
                 + Text.some(
-                        damage.sessions().stream()
-                                .map(id -> id.split("-", -1)[0])
-                                .toList(),
-                        MAX_NAMED);
+                        damage.sessions().stream().map(SessionRecord::shortId).toList(), MAX_NAMED);
         return List.of(
                 damage.projects().isEmpty()
                         ? Finding.warning(SUBJECT, text, "The latest snapshot of each project is intact.")

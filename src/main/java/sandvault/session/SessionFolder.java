@@ -17,7 +17,7 @@ public record SessionFolder(Path path) {
 
     /** The name is short, because a socket's path holds about 100 bytes. */
     public static SessionFolder of(Path plans, String session) {
-        return new SessionFolder(plans.resolve(session.substring(0, Math.min(8, session.length())) + ENDING));
+        return new SessionFolder(plans.resolve(SessionRecord.shortId(session) + ENDING));
     }
 
     /** Makes it, unless it is there. */

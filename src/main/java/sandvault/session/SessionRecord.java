@@ -128,7 +128,7 @@ public record SessionRecord(String id, Map<Field, List<String>> fields) {
 
     /** The short id under which its processes run. */
     public String runningId() {
-        return text(Field.PART_OF).orElse(id).substring(0, SHORT_ID);
+        return shortId(text(Field.PART_OF).orElse(id));
     }
 
     /** Whether it started in that project, or has a snapshot that holds it. */
@@ -138,7 +138,12 @@ public record SessionRecord(String id, Map<Field, List<String>> fields) {
     }
 
     public String shortId() {
-        return id.substring(0, SHORT_ID);
+        return shortId(id);
+    }
+
+    /** The start of a session's id, by which users name it. */
+    public static String shortId(String id) {
+        return id.substring(0, Math.min(SHORT_ID, id.length()));
     }
 
     /** A line for each value, after that of the format. */

@@ -33,6 +33,16 @@ public record Tree(Path project, Optional<LinkedRepository> linked, Map<String, 
                 || (path.startsWith(folder) && path.charAt(folder.length()) == '/');
     }
 
+    /** Whether the path is one of those, or lies below one. */
+    public static boolean isInAny(String path, List<String> tops) {
+        for (String top : tops) {
+            if (isAtOrBelow(path, top)) {
+                return true;
+            }
+        }
+        return false;
+    }
+
     @Nullable
     Entry at(String path) {
         return entries.get(path);
@@ -57,7 +67,7 @@ public record Tree(Path project, Optional<LinkedRepository> linked, Map<String, 
         if (tops.isEmpty()) {
             return this;
         }
-        Predicate<String> inPart = path -> tops.stream().anyMatch(top -> isAtOrBelow(path, top));
+        Predicate<String> inPart = path -> isInAny(path, tops);
         var all = new LinkedHashMap<String, Entry>();
         entries.forEach((path, entry) -> {
             if (!inPart.test(path)) {

@@ -45,7 +45,7 @@ public record UndoPlan(Tree present, Tree target, Changes steps, Changes later, 
      */
     static UndoPlan of(Tree before, Tree after, Tree present, List<String> named, List<String> readOnly) {
         Predicate<String> wanted = !named.isEmpty()
-                ? path -> isInAny(path, named)
+                ? path -> Tree.isInAny(path, named)
                 : present.at("") == null ? _ -> true : touched(before, after, present);
         var untouchable = new ArrayList<>(
                 readOnly.stream().filter(path -> present.at(path) != null).toList());
@@ -53,7 +53,7 @@ public record UndoPlan(Tree present, Tree target, Changes steps, Changes later, 
             // Its parts alone would be no repository.
             untouchable.add(LinkedRepository.TOP);
         }
-        Predicate<String> chosen = path -> !isInAny(path, untouchable) && wanted.test(path);
+        Predicate<String> chosen = path -> !Tree.isInAny(path, untouchable) && wanted.test(path);
         Tree target = target(before, present, chosen);
         Changes steps = Changes.between(present, target);
         Set<String> paths = steps.all().stream().map(Changes.Change::path).collect(Collectors.toSet());
@@ -101,15 +101,6 @@ public record UndoPlan(Tree present, Tree target, Changes steps, Changes later, 
         return Changes.between(present, other.present).all().stream()
                 .allMatch(change -> Entry.same(present.at(change.path()), target.at(change.path()))
                         && Entry.same(other.present.at(change.path()), other.target.at(change.path())));
-    }
-
-    private static boolean isInAny(String path, List<String> tops) {
-        for (String top : tops) {
-            if (Tree.isAtOrBelow(path, top)) {
-                return true;
-            }
-        }
-        return false;
     }
 
     private static boolean changesLinked(Changes steps) {

@@ -7,7 +7,6 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
-import java.util.stream.Collectors;
 import sandvault.config.SnapshotLimits;
 import sandvault.git.ReusedNames;
 import sandvault.os.Failure;
@@ -23,7 +22,6 @@ import sandvault.snapshot.UndoPlan;
 
 /** An undo is a session of its own: its snapshots are the present and the goal, so it can be finished and undone. */
 final class UndoCommand {
-    private static final int MAX_NAMED = 50;
 
     private final Call call;
     private final History history;
@@ -162,11 +160,10 @@ final class UndoCommand {
         try (var _ = call.console().progress("checking the stored files", Duration.ofSeconds(1))) {
             undo.check(plan);
         }
+        var report = new UndoReport(call, history, goal.session(), plan);
         Optional<Closeable> recorded = undo.record(plan, record.id(), () -> journal.begin(record));
         if (recorded.isEmpty()) {
-            call.console()
-                    .notice(
-                            "the disk is too full to record this undo, so the present state of all the paths above is lost for good.");
+            report.warnOfNoRecord();
             confirm("Undo all the same?", undo, goal, plan);
         }
         List<Undo.Leftover> left;
@@ -178,31 +175,7 @@ final class UndoCommand {
                         .ended(left.isEmpty() ? 0 : UndoAttempts.INCOMPLETE)));
             }
         }
-        List<SessionRecord> earlier = attempts.at(goal.undoes());
-        String redo = "`sv undo " + (earlier.isEmpty() ? record : earlier.getLast()).shortId() + "`";
-        if (recorded.isPresent() && !earlier.isEmpty() && !plan.later().lines().isEmpty()) {
-            call.console()
-                    .notice("`sv undo " + record.shortId()
-                            + " -- PATH` brings back what had changed since the attempt before.");
-        }
-        if (!left.isEmpty()) {
-            throw new Failure("the undo is not complete. These are left as they were:\n"
-                    + left.stream()
-                            .limit(MAX_NAMED)
-                            .map(one -> "  " + one.path() + ": " + one.reason() + "\n")
-                            .collect(Collectors.joining())
-                    + (left.size() > MAX_NAMED ? "  and " + (left.size() - MAX_NAMED) + " more\n" : "")
-                    + "`sv undo` tries them again"
-                    + (recorded.isPresent() ? ", and " + redo + " takes back what was done." : "."));
-        }
-        call.console()
-                .notice((plan.isComplete() ? "undone." : "undone, except for what is named above.")
-                        + (recorded.isEmpty()
-                                ? ""
-                                : " " + redo
-                                        + (plan.notKept().isEmpty()
-                                                ? " brings it back."
-                                                : " brings back what was kept.")));
+        report.showOutcome(recorded.map(_ -> record), attempts.at(goal.undoes()), left);
     }
 
     private static void refuseLive(History history, Path project) {

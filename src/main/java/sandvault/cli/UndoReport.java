@@ -4,22 +4,23 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.stream.Collectors;
+import sandvault.os.Failure;
 import sandvault.os.Json;
 import sandvault.session.SessionRecord;
 import sandvault.session.SessionRecord.Field;
 import sandvault.snapshot.Changes;
+import sandvault.snapshot.Undo;
 import sandvault.snapshot.UndoPlan;
 
-/** Says what an undo will do, and whose work besides the session's that touches. */
+/** Says what an undo will do, whose work besides the session's that touches, and how it went. */
 record UndoReport(Call call, History history, SessionRecord session, UndoPlan plan) {
     private static final int MAX_SHOWN = 50;
 
     /** It is given a sentence for each later session that the undo is not about. */
     void show(boolean finishing, List<String> passedOver) {
-        List<Changes.Line> steps = plan.steps().lines().stream()
-                .map(line -> new Changes.Line(line.word().equals("deleted") ? "remove" : "restore", line.path(), ""))
-                .toList();
+        List<Changes.Line> steps = steps();
         // With no end to compare with, any step may be at the user's own work.
         boolean endless = !finishing && session.text(Field.CHANGED).isEmpty();
         var warnings = new ArrayList<>(passedOver);
@@ -78,6 +79,53 @@ record UndoReport(Call call, History history, SessionRecord session, UndoPlan pl
                         plan.notKept(),
                         "warnings",
                         warnings));
+    }
+
+    /** Names every path, as the plan may have shown only the first of them. */
+    void warnOfNoRecord() {
+        call.console()
+                .notice("the disk is too full to record this undo, so the present state of these is lost for good:\n"
+                        + DiffCommand.text(steps(), Integer.MAX_VALUE).stripTrailing());
+    }
+
+    /**
+     * Fails if the undo left something.
+     *
+     * @param undo its record, if the disk had room for one
+     * @param earlier the attempts at the same undo before it, the latest first
+     */
+    void showOutcome(Optional<SessionRecord> undo, List<SessionRecord> earlier, List<Undo.Leftover> left) {
+        if (undo.isPresent() && !earlier.isEmpty() && !plan.later().lines().isEmpty()) {
+            call.console()
+                    .notice("`sv undo " + undo.get().shortId()
+                            + " -- PATH` brings back what had changed since the attempt before.");
+        }
+        Optional<String> redo =
+                undo.map(record -> "`sv undo " + (earlier.isEmpty() ? record : earlier.getLast()).shortId() + "`");
+        if (!left.isEmpty()) {
+            throw new Failure("the undo is not complete. These are left as they were:\n" + describe(left)
+                    + "`sv undo` tries them again"
+                    + redo.map(command -> ", and " + command + " takes back what was done.")
+                            .orElse("."));
+        }
+        String redone = plan.notKept().isEmpty() ? " brings it back." : " brings back what was kept.";
+        call.console()
+                .notice((plan.isComplete() ? "undone." : "undone, except for what is named above.")
+                        + redo.map(command -> " " + command + redone).orElse(""));
+    }
+
+    private static String describe(List<Undo.Leftover> left) {
+        return left.stream()
+                        .limit(MAX_SHOWN)
+                        .map(one -> "  " + one.path() + ": " + one.reason() + "\n")
+                        .collect(Collectors.joining())
+                + (left.size() > MAX_SHOWN ? "  and " + (left.size() - MAX_SHOWN) + " more\n" : "");
+    }
+
+    private List<Changes.Line> steps() {
+        return plan.steps().lines().stream()
+                .map(line -> new Changes.Line(line.word().equals("deleted") ? "remove" : "restore", line.path(), ""))
+                .toList();
     }
 
     private List<String> ofLinkedRepository() {

@@ -91,13 +91,14 @@ class UndoFaultsIT extends InProject {
             Function<String, Command> typed =
                     script -> disk.enter(here(user.outside(script))).env("XDG_STATE_HOME", disk.path);
             String before = state();
-            typed.apply("sv wreck -- 'rm old; echo new >src/a'").output();
+            typed.apply("sv wreck -- 'rm old; echo new >src/a; for i in $(seq 100 199); do touch new$i; done'")
+                    .output();
             typed.apply(
                             "cd $XDG_STATE_HOME; rm sandvault/snapshots/reserve; for i in 1 2 3; do cat /dev/zero >>full; sync .; done; for i in $(seq 300); do echo >$i; done; true")
                     .output();
 
             assertThat(typed.apply("sv undo --yes").run().assertSuccess().err())
-                    .containsSubsequence("too full to record", "undone.")
+                    .containsSubsequence("too full to record", "new100", "new199", "src/a", "undone.")
                     .doesNotContain("brings");
             assertThat(state()).isEqualTo(before);
         }

@@ -53,7 +53,7 @@ public final class AgentStarts implements Extension {
     /** The variable's value for agents that are to do without a snapshot. */
     private static final String OFF = "off";
 
-    /** With a longer one, as of a very long user name on a Mac, the socket's path would not fit. */
+    /** With a longer one, as of a long user name and vault name on a Mac, the socket's path would not fit. */
     private static final int LONGEST_FOLDER = 80;
 
     private static final int MAX_MESSAGE = 8192;
@@ -64,6 +64,9 @@ public final class AgentStarts implements Extension {
     public interface Listener {
         /** Returns what the launcher is to tell the user. */
         List<String> starting(Start start);
+
+        /** Whether an agent that the listener does not hear of would miss a snapshot that it is due. */
+        boolean needsToBeTold() throws IOException;
     }
 
     private final Listener listener;
@@ -102,8 +105,8 @@ public final class AgentStarts implements Extension {
         try (var channel = SocketChannel.open(UnixDomainSocketAddress.of(socket))) {
             send(channel, String.join("\0", agent, version, host.workingFolder().toString()));
             receive(channel).lines().forEach(reporter::notice);
-        } catch (IOException noSupervisor) {
-            reporter.notice("no sv on the host supervises this session, so " + agent
+        } catch (IOException noSocket) {
+            reporter.notice("this session cannot reach an sv on the host, so " + agent
                     + " gets no snapshot here. Start it with `sv " + agent + "` to be able to undo it.");
         }
     }
@@ -111,7 +114,10 @@ public final class AgentStarts implements Extension {
     @Override
     public void prepare(Draft draft) throws IOException {
         if (draft.sandbox().vault().plans().toString().length() > LONGEST_FOLDER) {
-            doWithoutSnapshot(draft);
+            // Without the variable, a launcher says that its agent gets no snapshot.
+            if (!listener.needsToBeTold()) {
+                doWithoutSnapshot(draft);
+            }
             return;
         }
         Path folder = Files.createDirectory(draft.hostSocket(FOLDER, REASON));

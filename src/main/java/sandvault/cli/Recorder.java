@@ -119,6 +119,11 @@ final class Recorder implements Extension, AgentStarts.Listener {
         return notices;
     }
 
+    @Override
+    public boolean needsToBeTold() throws IOException {
+        return !call.line().has(Option.NO_SNAPSHOT) && !wantsSnapshotAtStart();
+    }
+
     /** After the session, or after a start that failed. */
     synchronized void finish(int status) throws IOException {
         Recording recording = own;

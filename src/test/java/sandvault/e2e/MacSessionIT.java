@@ -62,6 +62,49 @@ class MacSessionIT {
     }
 
     @Test
+    void throughTheProxyTheSharedLoopbackLeadsToPublishedPortsAlone() {
+        String script = """
+                python3 -m http.server --bind 127.0.0.1 -d /usr 8123 >/dev/null 2>&1 &
+                until curl -fs -o /dev/null 127.0.0.1:8123; do sleep 0.1; done
+                for host in 0.0.0.0 127.1; do
+                    for port in 8123 8124; do curl -s -o /dev/null -w '%{http_code}\\n' --noproxy '' http://$host:$port; done
+                done
+                """;
+        try (Running hosts = alice.command(
+                        "python3", "-u", "-m", "http.server", "--bind", "127.0.0.1", "-d", "/usr", 8124)
+                .start()
+                .awaitOut("\n")) {
+            alice.inside(script)
+                    .env("SANDVAULT_ARGS", "--allow allowed.test --publish 8123")
+                    .run()
+                    .assertOut("200\n403\n200\n403\n");
+
+            assertThat(hosts.out()).contains(":8124");
+        }
+    }
+
+    @Test
+    void whereTheVaultsNameLeavesNoRoomForASocketAnAgentInAShellSaysThatItHasNoSnapshot() {
+        String vault = "v".repeat(32);
+        alice.settings("[agents.wreck]\ncommand = '/bin/sh'\nargs = ['-c']");
+        alice.build("--vault", vault).assertSuccess();
+        try {
+            alice.sv("--vault", vault, "shell", "--", "sh", "-c", "wreck 'echo ran'")
+                    .run()
+                    .assertOut("ran\n")
+                    .assertErrContains("wreck gets no snapshot here");
+            assertThat(alice.sv("--vault", vault, "wreck", "--", "touch new")
+                            .run()
+                            .err())
+                    .contains("1 file changed")
+                    .doesNotContain("no snapshot");
+        } finally {
+            alice.withPassword(alice.sv("--vault", vault, "uninstall", "--yes")).assertSuccess();
+            alice.settings("");
+        }
+    }
+
+    @Test
     void aSessionIsListedKilledAndUndone() {
         Path project = alice.workspace().resolve(Scratch.name());
         alice.outside("mkdir $1 && echo old >$1/file", project).output();

@@ -47,6 +47,19 @@ class SshIT {
     }
 
     @Test
+    void anAgentInAPlainLoginSaysThatItHasNoSnapshot() {
+        Path launcher = user.writeProgram(user.workspace().resolve("user/bin/pi"), "echo ran");
+        try {
+            ssh("phone", "$SV_GUEST/launchers/pi")
+                    .run()
+                    .assertOut("ran\n")
+                    .assertOneMessage("pi gets no snapshot here");
+        } finally {
+            user.command("rm", launcher).output();
+        }
+    }
+
+    @Test
     void aPlainLoginIsAConfinedSessionWithOrWithoutACommand() {
         String look = "echo $USER $PWD; test -n \"$SV_SESSION_ID\" && ! test -e "
                 + user.home().resolve("secret") + " && exit 7";

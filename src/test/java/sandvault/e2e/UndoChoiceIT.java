@@ -7,6 +7,7 @@ import java.util.List;
 import java.util.function.Function;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** Which sessions get a snapshot, and which of them a bare {@code sv undo} means. */
@@ -30,6 +31,26 @@ class UndoChoiceIT extends InProject {
         user.writeProgram(project.resolve("bin/claude"), "rm old");
 
         sv("shell", "--", project.resolve("bin/claude")).run().assertSuccess().assertOneMessage("1 file changed");
+    }
+
+    @ParameterizedTest
+    @CsvSource({
+        "@google/gemini-cli, @google/gemini-cli, true",
+        "@google/gemini-cli, --yes @google/gemini-cli@1.0.0, true",
+        "opencode-ai, --package=opencode-ai tool, true",
+        "opencode, opencode, false"
+    })
+    void anAgentThatNpxStartsGetsItsSnapshotAndAnotherPackageNone(String name, String words, boolean isAgent) {
+        Path modules = project.resolve("node_modules");
+        user.write(
+                modules.resolve(name + "/package.json"),
+                "{\"name\": \"%s\", \"version\": \"1.0.0\", \"bin\": {\"tool\": \"tool\"}}".formatted(name));
+        user.writeProgram(modules.resolve(".bin/tool"), "rm old");
+
+        Result session = here(user.inside("npx --offline " + words)).run().assertSuccess();
+
+        assertThat(project.resolve("old")).doesNotExist();
+        assertThat(session.err().contains("1 file changed")).isEqualTo(isAgent);
     }
 
     @Test

@@ -150,6 +150,23 @@ class SessionFaultsIT {
     }
 
     @Test
+    void underNohupAProgramThatIgnoresHupOutlivesItsTerminalAndKeepsItsStatus() {
+        Path project = user.folderIn(user.workspace());
+        try (var terminal = new Terminal(user)) {
+            terminal.type(
+                    "cd " + project
+                            + "; nohup sv --snapshot shell -- sh -c 'trap \"\" HUP; touch ran; until rm go; do sleep 0.1; done' >/dev/null");
+            Await.until("the program runs", () -> Files.exists(project.resolve("ran")));
+        }
+        // Longer than a session gets after a hang-up.
+        LockSupport.parkNanos(Duration.ofSeconds(3).toNanos());
+        user.write(project.resolve("go"), "");
+
+        Await.untilAsserted(() -> assertThat(user.sv("log").output()).containsPattern("exit 0 +1 +" + project));
+        assertThat(project.resolve("go")).doesNotExist();
+    }
+
+    @Test
     @LinuxOnly("macOS has no /dev/full")
     void outputThatCannotBeWrittenIsAnErrorButAReaderMayLeave() {
         Path project = user.folderIn(user.workspace());

@@ -3,8 +3,10 @@ package sandvault.os;
 import java.io.IOException;
 import java.nio.charset.CharacterCodingException;
 import java.nio.file.AccessDeniedException;
+import java.nio.file.DirectoryNotEmptyException;
 import java.nio.file.FileAlreadyExistsException;
 import java.nio.file.NoSuchFileException;
+import java.nio.file.NotDirectoryException;
 
 /** A refusal or fault that the user is told in one message: what failed, on what, and what to do. */
 public final class Failure extends RuntimeException {
@@ -25,6 +27,8 @@ public final class Failure extends RuntimeException {
                     case AccessDeniedException denied -> "permission denied for " + denied.getFile();
                     case CharacterCodingException _ -> "a file is not UTF-8";
                     case FileAlreadyExistsException taken -> taken.getFile() + " is in the way";
+                    case DirectoryNotEmptyException full -> "the folder " + full.getFile() + " is not empty";
+                    case NotDirectoryException file -> file.getFile() + " is not a folder";
                     default -> String.valueOf(cause.getMessage());
                 });
     }

@@ -134,11 +134,14 @@ final class Exchange implements AutoCloseable {
             String name = String.valueOf(file.getFileName());
             // Closing a second descriptor of our own plan would drop its lock.
             if (name.endsWith(PLAN) && !name.startsWith(id) && isStale(file)) {
-                delete(name.substring(0, name.length() - PLAN.length()));
+                String session = name.substring(0, name.length() - PLAN.length());
+                SessionFolder.of(folder, session).delete();
+                delete(session);
             }
         }
     }
 
+    /** The session's folder stays, as its services are still at work there. */
     @Override
     public void close() throws IOException {
         try (lock) {
@@ -163,7 +166,6 @@ final class Exchange implements AutoCloseable {
     }
 
     private void delete(String session) throws IOException {
-        SessionFolder.of(folder, session).delete();
         for (String suffix : List.of(CONTROL, REPORT, PLAN)) {
             Files.deleteIfExists(file(session, suffix));
         }

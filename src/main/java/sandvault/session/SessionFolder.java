@@ -1,7 +1,9 @@
 package sandvault.session;
 
 import java.io.IOException;
+import java.nio.file.DirectoryNotEmptyException;
 import java.nio.file.Files;
+import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.util.List;
 import sandvault.os.Disk;
@@ -30,7 +32,11 @@ public record SessionFolder(Path path) {
     }
 
     void delete() throws IOException {
-        Disk.deleteTree(path);
+        try {
+            Disk.deleteTree(path);
+        } catch (DirectoryNotEmptyException | NoSuchFileException changedMeanwhile) {
+            // By a last connection of the proxy, or by another sweep. A later sweep removes what is left.
+        }
     }
 
     /** Removes the folders of supervisors that were killed before they wrote a plan. It is given all that lies beside. */

@@ -7,6 +7,7 @@ import java.nio.file.Path;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.io.TempDir;
+import sandvault.os.Disk;
 import sandvault.platform.Plan;
 
 @Timeout(value = 60, threadMode = Timeout.ThreadMode.SEPARATE_THREAD)
@@ -36,6 +37,15 @@ class ExchangeTest {
                 stuck.destroy();
             }
         }
+    }
+
+    @Test
+    void closingRemovesItsFilesButNotTheFolderInWhichAServiceMayBeBindingItsSocket() throws IOException {
+        Path services = SessionFolder.of(folder, ID).open();
+
+        new Exchange(folder, ID, new Plan()).close();
+
+        assertThat(Disk.list(folder)).containsExactly(services);
     }
 
     /** Runs the script with the control pipe as its input, and returns once that is open. */

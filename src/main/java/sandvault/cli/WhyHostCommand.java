@@ -26,7 +26,12 @@ record WhyHostCommand(Call call) {
                 .orElseThrow(() -> new Failure(
                         "--host needs a name or an IP address, with an optional :PORT, not \"" + given + "\"."));
         Network network = call.sandbox().policyInForce(call.isConfined()).network();
-        Answer answer = answer(network, destination);
+        // Clients take every name below localhost for the loopback.
+        Answer answer = answer(
+                network,
+                destination.host().endsWith(".localhost")
+                        ? new Destination("localhost", destination.port())
+                        : destination);
         String access = answer.reaches() ? "reach" : "none";
         String source = call.shown(answer.source());
         String layer = network.isRestricted()
@@ -78,9 +83,12 @@ record WhyHostCommand(Call call) {
                     false,
                     "mode " + network.mode(),
                     network.source(),
-                    network.mode() == Network.Mode.OFFLINE
-                            ? "the session is offline"
-                            : "it is not on the allow-list" + agentsThatGet(destination),
+                    (network.mode() == Network.Mode.OFFLINE
+                                    ? "the session is offline"
+                                    : "it is not on the allow-list" + agentsThatGet(destination))
+                            + (destination.isLoopback()
+                                    ? " (this is about the host's port, not a server in the session)"
+                                    : ""),
                     remedy(destination)
                             + new Presets(Image.running())
                                     .toOffer(destination, network)

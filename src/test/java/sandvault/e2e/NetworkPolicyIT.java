@@ -53,6 +53,9 @@ class NetworkPolicyIT {
             localhost:5432             | reach | config.toml:3
             [::1]:7000                 | reach | 127.0.0.1:7000
             127.0.0.1:6379             | none  | --reach 6379
+            app.localhost:6379         | none  | --reach 6379
+            app.localhost:5432         | reach | config.toml:3
+            localhost:6379             | none  | not a server in the session
             """)
     void whyNamesTheRuleForAHost(String host, String access, String words) {
         String answer = user.sv("why", "--host", host, "--json").output();

@@ -6,6 +6,7 @@ import java.util.Map;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import sandvault.os.Json;
+import sandvault.os.Text;
 import sandvault.session.SessionRecord;
 import sandvault.snapshot.Changes;
 import sandvault.snapshot.Comparison;
@@ -15,6 +16,8 @@ import sandvault.snapshot.SessionSnapshots;
 import sandvault.snapshot.Store;
 
 record DiffCommand(Call call) {
+    private static final int MAX_NAMED = 10;
+
     int run() throws IOException {
         var choice = new SessionChoice(call, new History(call));
         SessionRecord record = choice.session();
@@ -31,6 +34,13 @@ record DiffCommand(Call call) {
                                     + " has no end on record, so this is all that has changed since it started"));
             if (call.line().has(Option.PATCH)) {
                 patch.print(call.console()::print);
+                List<String> edited = patch.editedPrograms();
+                if (!edited.isEmpty()) {
+                    call.console()
+                            .notice(
+                                    "warning: the patch lacks the edits of programs in folders that snapshots leave out: "
+                                            + Text.some(edited, MAX_NAMED));
+                }
                 return 0;
             }
             Comparison found = patch.comparison()

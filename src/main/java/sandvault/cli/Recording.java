@@ -112,7 +112,7 @@ final class Recording implements Closeable {
                         + ". On the host they would run as you.");
             }
             if (!outcome.deleted().isEmpty()) {
-                console.notice("the session deleted " + Text.some(outcome.deleted(), MAX_NAMED)
+                console.notice("the session moved or deleted " + Text.some(outcome.deleted(), MAX_NAMED)
                         + ", which snapshots leave out, so no undo brings that back.");
             }
             if (outcome.changed() > 0) {

@@ -5,6 +5,7 @@ import static java.nio.file.LinkOption.NOFOLLOW_LINKS;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -40,7 +41,32 @@ record SessionChoice(Call call, History history) {
         if (isNamed() || covers(chosen, paths)) {
             return chosen;
         }
-        return forPaths(named(chosen.all(Field.UNDOES).getFirst()).movedTo(project(chosen)), paths);
+        return undoneBy(chosen)
+                .map(undone -> forPaths(undone, paths))
+                .orElseThrow(() ->
+                        tooOld(SessionRecord.shortId(chosen.all(Field.UNDOES).getFirst())));
+    }
+
+    /** Empty unless the record is that of an undo, and the session that it took back still has its snapshot. */
+    Optional<SessionRecord> undoneBy(SessionRecord undo) {
+        return undo.text(Field.UNDOES)
+                .flatMap(id -> history.records.stream()
+                        .filter(record -> record.id().equals(id))
+                        .findFirst())
+                .filter(this::hasSnapshot)
+                .map(undone -> undone.movedTo(project(undo)));
+    }
+
+    /** The repository around the current folder, if that is only a part of the session's project. */
+    Optional<Path> repositoryWithin(SessionRecord session) {
+        for (Path folder = history.here();
+                folder.startsWith(project(session)) && !folder.equals(project(session));
+                folder = Disk.parent(folder)) {
+            if (Files.exists(folder.resolve(".git"), NOFOLLOW_LINKS)) {
+                return Optional.of(folder);
+            }
+        }
+        return Optional.empty();
     }
 
     /** The sessions that have run in the project after the one that was chosen for want of an id, the latest first. */
@@ -101,12 +127,16 @@ record SessionChoice(Call call, History history) {
         }
         SessionRecord record = history.named(word);
         if (!hasSnapshot(record)) {
-            throw new Failure("session " + record.shortId()
-                    + (record.path(Field.PROJECT).isPresent()
-                            ? " is too old: its snapshot has been cleaned away."
-                            : " has no snapshot. A shell gets one with --snapshot."));
+            throw record.path(Field.PROJECT).isPresent()
+                    ? tooOld(record.shortId())
+                    : new Failure(
+                            "session " + record.shortId() + " has no snapshot. A shell gets one with --snapshot.");
         }
         return record;
+    }
+
+    private static Failure tooOld(String id) {
+        return new Failure("session " + id + " is too old: its snapshot has been cleaned away.");
     }
 
     private boolean hasSnapshot(SessionRecord record) {
@@ -117,6 +147,7 @@ record SessionChoice(Call call, History history) {
     private SessionRecord latest() throws IOException {
         Path here = history.here();
         var byProject = new LinkedHashMap<Path, SessionRecord>();
+        var movedAway = new ArrayList<Path>();
         for (SessionRecord record : history.records) {
             if (!hasSnapshot(record) || !mayBeFor(here, record)) {
                 continue;
@@ -126,13 +157,17 @@ record SessionChoice(Call call, History history) {
             if (holdsHere && byProject.isEmpty()) {
                 return located;
             }
-            // Not one whose project was here, and has been moved away.
             if (holdsHere || !here.startsWith(project(record))) {
                 byProject.putIfAbsent(project(located), located);
+            } else {
+                movedAway.add(project(located));
             }
         }
         if (byProject.isEmpty()) {
-            throw new Failure("no session has a snapshot of " + here + ". Name one of those that `sv log` lists.");
+            throw new Failure("no session has a snapshot of " + here + ". "
+                    + (movedAway.isEmpty()
+                            ? "Name one of those that `sv log` lists."
+                            : "The project that was here has been moved to " + movedAway.getFirst() + "."));
         }
         return chooseAmong(List.copyOf(byProject.values()));
     }

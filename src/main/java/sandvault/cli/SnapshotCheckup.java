@@ -35,7 +35,7 @@ record SnapshotCheckup(Call call) {
                         damage.sessions().stream().map(SessionRecord::shortId).toList(), MAX_NAMED);
         return List.of(
                 damage.projects().isEmpty()
-                        ? Finding.warning(SUBJECT, text, "The latest snapshot of each project is intact.")
+                        ? Finding.warning(SUBJECT, text, "No later snapshot will rely on what is damaged.")
                         : Finding.problem(
                                 SUBJECT,
                                 text,

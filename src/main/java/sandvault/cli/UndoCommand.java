@@ -40,13 +40,17 @@ final class UndoCommand {
             return SessionChoice.project(session);
         }
 
+        List<String> paths() {
+            return undoes.subList(1, undoes.size());
+        }
+
         UndoPlan plan(Undo undo) throws IOException {
             var snapshots = new SessionSnapshots(unfinished.orElse(session).id(), project(), session.readOnly());
-            return unfinished.isPresent()
-                    ? undo.planRest(snapshots)
-                    : undo.plan(snapshots, undoes.subList(1, undoes.size()));
+            return unfinished.isPresent() ? undo.planRest(snapshots) : undo.plan(snapshots, paths());
         }
     }
+
+    private record Planned(Goal goal, UndoPlan plan) {}
 
     UndoCommand(Call call) throws IOException {
         this.call = call;
@@ -60,8 +64,15 @@ final class UndoCommand {
         Goal goal = goal();
         SnapshotLimits limits = call.sandbox().settings().snapshots();
         try (var store = new Store(call.sandbox().host())) {
+            if (!store.claimForUndo(goal.project())) {
+                throw new Failure("another undo is running or waiting for an answer in " + goal.project()
+                        + ", so nothing was changed.");
+            }
             var undo = new Undo(store, limits);
-            UndoPlan plan = planAndShow(undo, goal);
+            Planned planned = plan(undo, goal);
+            goal = planned.goal();
+            UndoPlan plan = planned.plan();
+            show(goal, plan);
             if (!plan.steps().all().isEmpty()) {
                 confirm("Do that?", undo, goal, plan);
                 carryOut(undo, goal, plan);
@@ -88,12 +99,15 @@ final class UndoCommand {
                 throw new Failure("the last undo here was interrupted. Run `sv undo` with no path to finish it.");
             }
         }
-        SessionRecord session = choice.forPaths(latest, paths);
+        return goal(choice.forPaths(latest, paths), paths);
+    }
+
+    private Goal goal(SessionRecord session, List<String> paths) {
         List<String> undoes = CommandLine.joined(List.of(session.id()), paths);
         return new Goal(session, undoes, attempts.at(undoes).stream().findFirst());
     }
 
-    private UndoPlan planAndShow(Undo undo, Goal goal) throws IOException {
+    private Planned plan(Undo undo, Goal goal) throws IOException {
         var clones = new ReusedNames(call.sandbox());
         long started = goal.session().number(Field.STARTED).orElse(Long.MAX_VALUE);
         clones.refuseEarlierSnapshot(goal.project(), started);
@@ -102,32 +116,28 @@ final class UndoCommand {
             plan = goal.plan(undo);
         }
         clones.refuseChangesToLaterClones(goal.project(), started, plan.changedPaths());
-        List<SessionRecord> passedOver = choice.passedOver(goal.session());
+        // Paths that the last undo did not change are not meant for a redo, but for the session that it took back.
+        Optional<SessionRecord> undone = choice.undoneBy(goal.session());
+        if (undone.isPresent()
+                && plan.steps().all().isEmpty()
+                && !choice.isNamed()
+                && !goal.paths().isEmpty()
+                && goal.unfinished().isEmpty()) {
+            return plan(undo, goal(undone.get(), goal.paths()));
+        }
+        return new Planned(goal, plan);
+    }
+
+    private void show(Goal goal, UndoPlan plan) {
+        var doubts = new UndoDoubts(choice, goal.session(), plan);
         new UndoReport(call, history, goal.session(), plan)
-                .show(
-                        goal.unfinished().isPresent(),
-                        passedOver.stream().map(choice::describe).toList());
-        boolean changedSince =
-                !plan.later().lines().isEmpty() || !plan.stay().lines().isEmpty();
-        // With --yes nobody reads that before the wrong work is gone.
-        if (!passedOver.isEmpty()
-                && changedSince
-                && call.line().arguments().isEmpty()
-                && call.line().has(Option.YES)
-                && !plan.steps().all().isEmpty()) {
-            throw new Failure("nothing was changed, as session "
-                    + passedOver.getFirst().shortId() + " ran here later. If you mean the one before it, run `sv undo "
-                    + goal.session().shortId() + "`.");
+                .show(goal.unfinished().isPresent(), doubts.sentences());
+        // With --yes nobody reads those before the wrong work is gone. An unfinished undo was chosen when it began.
+        if (call.line().has(Option.YES)
+                && !plan.steps().all().isEmpty()
+                && goal.unfinished().isEmpty()) {
+            doubts.requireId(call.line().arguments());
         }
-        if (!choice.isNamed()
-                && call.line().has(Option.YES)
-                && SessionChoice.hasOtherFolder(goal.session())
-                && !plan.steps().all().isEmpty()) {
-            throw new Failure("nothing was changed, as this is another folder than the one that the session worked in. "
-                    + "If you mean to undo it here, run `sv undo "
-                    + goal.session().shortId() + "`.");
-        }
-        return plan;
     }
 
     private void confirm(String question, Undo undo, Goal goal, UndoPlan plan) throws IOException {

@@ -8,9 +8,11 @@ import java.util.Optional;
 import java.util.stream.Collectors;
 import sandvault.os.Failure;
 import sandvault.os.Json;
+import sandvault.os.Text;
 import sandvault.session.SessionRecord;
 import sandvault.session.SessionRecord.Field;
 import sandvault.snapshot.Changes;
+import sandvault.snapshot.LinkedRepository;
 import sandvault.snapshot.Undo;
 import sandvault.snapshot.UndoPlan;
 
@@ -18,20 +20,27 @@ import sandvault.snapshot.UndoPlan;
 record UndoReport(Call call, History history, SessionRecord session, UndoPlan plan) {
     private static final int MAX_SHOWN = 50;
 
-    /** It is given a sentence for each later session that the undo is not about. */
-    void show(boolean finishing, List<String> passedOver) {
+    /** It is given the sentences of {@link UndoDoubts}. */
+    void show(boolean finishing, List<String> doubts) {
         List<Changes.Line> steps = steps();
         // With no end to compare with, any step may be at the user's own work.
-        boolean endless = !finishing && session.text(Field.CHANGED).isEmpty();
-        var warnings = new ArrayList<>(passedOver);
-        SessionChoice.describeUndo(session).filter(_ -> !finishing).ifPresent(warnings::add);
+        boolean endless = plan.endIsUnknown();
+        var warnings = new ArrayList<>(doubts);
+        SessionChoice.describeUndo(session)
+                .filter(_ -> !finishing)
+                .ifPresent(sentence ->
+                        warnings.add(sentence + " So this is a redo: it brings back what that undo took away."));
+        if (!plan.gaps().editedPrograms().isEmpty()) {
+            warnings.add("These programs keep the session's edits, as snapshots leave their folders out: "
+                    + Text.some(plan.gaps().editedPrograms(), MAX_SHOWN) + ". Install them again.");
+        }
         warnings.addAll(ofLinkedRepository());
         if (!plan.steps().all().isEmpty() && !finishing) {
             warnings.addAll(warnings(endless));
         }
         Path project = plan.target().project();
         String heading = plan.steps().all().isEmpty()
-                ? "There is nothing to undo of session " + session.shortId() + ". `sv log` lists the others."
+                ? "There is nothing to undo of session " + session.shortId() + ". " + whereElseToLook()
                 : (finishing ? "To finish the last undo" : "To undo session " + session.shortId()) + " in " + project
                         + ":";
         call.report(
@@ -50,7 +59,7 @@ record UndoReport(Call call, History history, SessionRecord session, UndoPlan pl
                                 lines("kept", plan.unread()),
                                 MAX_SHOWN)
                         + section(
-                                "These are gone, and do not come back, as snapshots leave them out:",
+                                "These were moved or deleted, and do not come back, as snapshots leave them out:",
                                 lines("lost", plan.gaps().leftOut()),
                                 MAX_SHOWN)
                         + section(
@@ -128,6 +137,18 @@ record UndoReport(Call call, History history, SessionRecord session, UndoPlan pl
                 .toList();
     }
 
+    /** A session that changed nothing is still the last one. */
+    private String whereElseToLook() {
+        return history.records.stream()
+                .dropWhile(other -> !other.id().equals(session.id()))
+                .filter(other -> other.number(Field.CHANGED).orElse(0L) > 0
+                        && other.all(Field.PROJECT).equals(session.all(Field.PROJECT)))
+                .findFirst()
+                .filter(other -> !other.id().equals(session.id()))
+                .map(other -> "The last one that changed files here is " + other.shortId() + ".")
+                .orElse("`sv log` lists the others.");
+    }
+
     private List<String> ofLinkedRepository() {
         if (plan.gaps().repository()) {
             return List.of(
@@ -158,7 +179,16 @@ record UndoReport(Call call, History history, SessionRecord session, UndoPlan pl
                     "The session has no end on record, so this takes back all that has changed since it started, your own work too.");
         }
         if (plan.later().lines().stream().anyMatch(line -> line.path().endsWith(".git/"))) {
-            warnings.add("The repository goes back as a whole, so commits made since the session leave it.");
+            warnings.add(
+                    plan.changedRepository()
+                                    .filter(LinkedRepository::isOfWorktree)
+                                    .isPresent()
+                            ? "Commits made on that branch since the session leave it."
+                            : "The repository goes back as a whole, so commits made since the session leave it.");
+        }
+        if (!plan.droppedWorktrees().isEmpty()) {
+            warnings.add("git will stop working in these linked worktrees, which are newer than the snapshot: "
+                    + Text.some(plan.droppedWorktrees(), MAX_SHOWN) + ". Their files outside the project stay.");
         }
         for (SessionRecord other : history.ofAllVaults) {
             if (!other.runningId().equals(session.runningId()) && ranBeside(other)) {

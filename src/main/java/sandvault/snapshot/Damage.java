@@ -1,6 +1,7 @@
 package sandvault.snapshot;
 
 import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
@@ -15,7 +16,7 @@ import sandvault.os.Handle;
  * What reading all of the store has found.
  *
  * @param sessions those with a damaged list, or with a file whose content is missing or damaged
- * @param projects those whose latest snapshot is among the damaged ones
+ * @param projects those that still exist, and whose latest snapshot is among the damaged ones
  */
 public record Damage(List<String> sessions, List<String> projects) {
     /** Later snapshots do not rely on what this finds damaged. */
@@ -35,7 +36,7 @@ public record Damage(List<String> sessions, List<String> projects) {
                     sessions.add(Store.sessionOf(file));
                 }
                 Optional<Path> project = TreeFile.projectOf(file);
-                if (project.isPresent()) {
+                if (project.isPresent() && Files.isDirectory(project.get())) {
                     latestIsWhole.put(Changes.shown(Handle.name(project.get().toString())), whole);
                 }
             }

@@ -43,6 +43,13 @@ public record LeftOutChange(What what, String path) {
         return changes;
     }
 
+    static List<String> editedPrograms(Tree before, Tree after) {
+        return between(before, after).stream()
+                .filter(change -> change.what() == What.EDITED)
+                .map(LeftOutChange::path)
+                .toList();
+    }
+
     public Changes.Line line() {
         return switch (what) {
             case DELETED -> new Changes.Line("deleted", path + "/", "");

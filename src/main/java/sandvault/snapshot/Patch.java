@@ -46,6 +46,11 @@ public record Patch(Store store, Tree before, Tree after) {
         return Comparison.of(before, after);
     }
 
+    /** Those in folders that are left out, whose lines no patch can show. */
+    public List<String> editedPrograms() {
+        return LeftOutChange.editedPrograms(before, after);
+    }
+
     public void print(Consumer<String> output) throws IOException {
         Changes changes = Changes.between(before, after);
         Set<String> shown = changes.lines().stream().map(Changes.Line::path).collect(Collectors.toSet());

@@ -4,6 +4,7 @@ import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Optional;
+import sandvault.os.Failure;
 
 /**
  * Names the snapshots of one session.
@@ -16,8 +17,12 @@ public record SessionSnapshots(String id, Path project, List<String> readOnly) {
         return store.require(id, Store.Side.BEFORE).movedTo(project);
     }
 
-    /** Empty while the session runs, and if it crashed. */
+    /** Empty while the session runs, if it crashed, and if that list is damaged. An undo can do without it. */
     Optional<Tree> after(Store store) throws IOException {
-        return store.read(id, Store.Side.AFTER).map(tree -> tree.movedTo(project));
+        Optional<Path> file = store.find(id, Store.Side.AFTER);
+        if (file.isPresent() && TreeFile.isOfNewerFormat(file.get())) {
+            throw new Failure("a newer sv wrote the snapshot " + file.get() + ".");
+        }
+        return file.flatMap(TreeFile::readIfWhole).map(tree -> tree.movedTo(project));
     }
 }

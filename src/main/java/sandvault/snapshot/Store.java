@@ -33,7 +33,15 @@ public final class Store implements AutoCloseable {
         Disk.chmod(Files.createDirectories(folder), 0700);
         Files.createDirectories(folder.resolve("trees"));
         lock = lockFile(folder);
-        lock.lock(0, Long.MAX_VALUE, true);
+        lock.lock(0, 1, true);
+    }
+
+    /**
+     * Keeps other processes from undoing in that project until this is closed. Returns false if one is at it. Each project
+     * has a byte of the lock file, as a full disk would have no room for a file.
+     */
+    public boolean claimForUndo(Path project) throws IOException {
+        return lock.tryLock(1 + Integer.toUnsignedLong(project.toString().hashCode()), 1, false) != null;
     }
 
     public static Path folder(Host host) {

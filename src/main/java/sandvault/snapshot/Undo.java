@@ -33,8 +33,11 @@ public record Undo(Store store, SnapshotLimits limits) {
                 throw new Failure(Changes.shown(path) + " was read-only for that session, so no undo changes it.");
             }
         }
-        Tree after = session.after(store).orElseGet(() -> present.withPartsOf(before, session.readOnly()));
-        return UndoPlan.of(before, after, present, named, readOnly);
+        Optional<Tree> after = session.after(store);
+        return after.isPresent()
+                ? UndoPlan.of(before, after.get(), present, named, readOnly)
+                : UndoPlan.of(before, present.withPartsOf(before, session.readOnly()), present, named, readOnly)
+                        .withUnknownEnd();
     }
 
     /** For an undo that did not finish, whose snapshots are its start and its goal. */
@@ -50,7 +53,7 @@ public record Undo(Store store, SnapshotLimits limits) {
         var edits = new Changes(rest.later().all().stream()
                 .filter(change -> change.to() != null && change.to().kind() != Kind.FOLDER)
                 .toList());
-        return new UndoPlan(rest.present(), rest.target(), rest.steps(), edits, Changes.NONE, UndoPlan.Gaps.NONE);
+        return new UndoPlan(rest.present(), rest.target(), rest.steps(), edits, rest.stay(), UndoPlan.Gaps.NONE, false);
     }
 
     /** Reads all the content that the plan, or a redo of it, relies on. */

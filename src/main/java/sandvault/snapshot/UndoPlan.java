@@ -10,6 +10,7 @@ import java.util.Set;
 import java.util.TreeMap;
 import java.util.function.Predicate;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import sandvault.os.Handle;
 import sandvault.snapshot.Entry.Kind;
@@ -18,20 +19,28 @@ import sandvault.snapshot.Entry.Kind;
  * What an undo is to make of a project. A pure function of three snapshots.
  *
  * @param later of the steps, those at which the project has changed since the session ended
- * @param stay what has changed since then elsewhere
+ * @param stay what has changed since then elsewhere, and is not as it was before the session
  * @param gaps what the snapshot cannot bring back
+ * @param endIsUnknown whether the session has no snapshot of its end, so that all changes since its start count as its own
  */
-public record UndoPlan(Tree present, Tree target, Changes steps, Changes later, Changes stay, Gaps gaps) {
+public record UndoPlan(
+        Tree present, Tree target, Changes steps, Changes later, Changes stay, Gaps gaps, boolean endIsUnknown) {
     /**
      * What keeps the project from becoming as the snapshot had it.
      *
      * @param leftOut folders that are gone, and that the snapshot left out
      * @param unsaved what has changed or is gone, and could not be read or stored when the snapshot was taken
+     * @param editedPrograms what the session edited in folders that are left out, and is still so
      * @param unread whether something that cannot be read now is new or different
      * @param repository whether the linked repository, or the worktree's branch in it, cannot go back with the files
      */
-    public record Gaps(List<String> leftOut, List<String> unsaved, boolean unread, boolean repository) {
-        static final Gaps NONE = new Gaps(List.of(), List.of(), false, false);
+    public record Gaps(
+            List<String> leftOut,
+            List<String> unsaved,
+            List<String> editedPrograms,
+            boolean unread,
+            boolean repository) {
+        static final Gaps NONE = new Gaps(List.of(), List.of(), List.of(), false, false);
     }
 
     /** Begins the name of a file that an undo has yet to move into place. */
@@ -59,6 +68,7 @@ public record UndoPlan(Tree present, Tree target, Changes steps, Changes later, 
         Set<String> paths = steps.all().stream().map(Changes.Change::path).collect(Collectors.toSet());
         Map<Boolean, List<Changes.Change>> since = Changes.between(after, present).all().stream()
                 .filter(change -> !Entry.is(after.nearest(change.path()), Kind.UNREAD) && !isDraft(change.path()))
+                .filter(change -> paths.contains(change.path()) || !Entry.same(before.at(change.path()), change.to()))
                 .collect(Collectors.partitioningBy(change -> paths.contains(change.path())));
         return new UndoPlan(
                 present,
@@ -66,7 +76,12 @@ public record UndoPlan(Tree present, Tree target, Changes steps, Changes later, 
                 steps,
                 new Changes(since.getOrDefault(true, List.of())),
                 new Changes(since.getOrDefault(false, List.of())),
-                gaps(before, present, steps, wanted));
+                gaps(before, present, steps, wanted, editedPrograms(before, after, present, named)),
+                false);
+    }
+
+    UndoPlan withUnknownEnd() {
+        return new UndoPlan(present, target, steps, later, stay, gaps, true);
     }
 
     /** From the project's top. */
@@ -97,6 +112,24 @@ public record UndoPlan(Tree present, Tree target, Changes steps, Changes later, 
         return present.linked().filter(_ -> changesLinked(steps));
     }
 
+    /** The names of the linked worktrees that git will no longer know, in repositories that stay. */
+    public List<String> droppedWorktrees() {
+        return steps.all().stream()
+                .filter(step -> step.to() == null && Entry.is(step.from(), Kind.FOLDER))
+                .map(Changes.Change::path)
+                .filter(path -> path.matches("(?s)(.*/)?\\.git/worktrees/[^/]+")
+                        && target.at(Tree.parent(Tree.parent(path))) != null)
+                .map(path -> Changes.shown(Tree.name(path)))
+                .toList();
+    }
+
+    /** Whether that path, from the project's top, came into being after the session ended. */
+    public boolean wasAddedSince(String path) {
+        String name = Handle.name(path);
+        return Stream.concat(later.all().stream(), stay.all().stream())
+                .anyMatch(change -> change.from() == null && change.path().equals(name));
+    }
+
     public boolean hasSameSteps(UndoPlan other) {
         return Changes.between(present, other.present).all().stream()
                 .allMatch(change -> Entry.same(present.at(change.path()), target.at(change.path()))
@@ -109,7 +142,8 @@ public record UndoPlan(Tree present, Tree target, Changes steps, Changes later, 
                         LinkedRepository.holds(step.path()) && !Changes.isIndex(step.path(), LinkedRepository.TOP));
     }
 
-    private static Gaps gaps(Tree before, Tree present, Changes steps, Predicate<String> wanted) {
+    private static Gaps gaps(
+            Tree before, Tree present, Changes steps, Predicate<String> wanted, List<String> editedPrograms) {
         var leftOut = new ArrayList<String>();
         var unsaved = new ArrayList<String>();
         before.entries().forEach((path, entry) -> {
@@ -134,7 +168,16 @@ public record UndoPlan(Tree present, Tree target, Changes steps, Changes later, 
         boolean unread = present.entries().entrySet().stream()
                 .anyMatch(one ->
                         one.getValue().kind() == Kind.UNREAD && !isSameUnread(one.getValue(), before.at(one.getKey())));
-        return new Gaps(leftOut, unsaved, unread, repositoryIsGone || (branchIsPacked && changesLinked(steps)));
+        return new Gaps(
+                leftOut, unsaved, editedPrograms, unread, repositoryIsGone || (branchIsPacked && changesLinked(steps)));
+    }
+
+    private static List<String> editedPrograms(Tree before, Tree after, Tree present, List<String> named) {
+        List<String> tops = named.stream().map(Handle::text).toList();
+        Set<String> stillEdited = Set.copyOf(LeftOutChange.editedPrograms(before, present));
+        return LeftOutChange.editedPrograms(before, after).stream()
+                .filter(path -> stillEdited.contains(path) && (tops.isEmpty() || Tree.isInAny(path, tops)))
+                .toList();
     }
 
     private static boolean isSameUnread(Entry now, @Nullable Entry then) {

@@ -35,19 +35,24 @@ class UndoChoiceIT extends InProject {
 
     @ParameterizedTest
     @CsvSource({
-        "@google/gemini-cli, @google/gemini-cli, true",
-        "@google/gemini-cli, --yes @google/gemini-cli@1.0.0, true",
-        "opencode-ai, --package=opencode-ai tool, true",
-        "opencode, opencode, false"
+        "@google/gemini-cli, gemini, npx @google/gemini-cli, true",
+        "@google/gemini-cli, gemini, npx --yes @google/gemini-cli@1.0.0, true",
+        "@google/gemini-cli, gemini, npx --yes gemini, true",
+        "@google/gemini-cli, gemini, npm exec @google/gemini-cli, true",
+        "opencode-ai, tool, npx --package=opencode-ai tool, true",
+        "opencode-ai, tool, npx -p=opencode-ai tool, true",
+        "other, tool, npx other gemini, false"
     })
-    void anAgentThatNpxStartsGetsItsSnapshotAndAnotherPackageNone(String name, String words, boolean isAgent) {
+    void anAgentThatNpxStartsGetsItsSnapshotAndAnotherPackageNone(
+            String name, String program, String command, boolean isAgent) {
         Path modules = project.resolve("node_modules");
         user.write(
                 modules.resolve(name + "/package.json"),
-                "{\"name\": \"%s\", \"version\": \"1.0.0\", \"bin\": {\"tool\": \"tool\"}}".formatted(name));
-        user.writeProgram(modules.resolve(".bin/tool"), "rm old");
+                "{\"name\": \"%s\", \"version\": \"1.0.0\", \"bin\": {\"%s\": \"cli\"}}".formatted(name, program));
+        user.writeProgram(modules.resolve(".bin/" + program), "rm old");
 
-        Result session = here(user.inside("npx --offline " + words)).run().assertSuccess();
+        Result session =
+                here(user.inside("npm_config_offline=true " + command)).run().assertSuccess();
 
         assertThat(project.resolve("old")).doesNotExist();
         assertThat(session.err().contains("1 file changed")).isEqualTo(isAgent);
@@ -145,6 +150,82 @@ class UndoChoiceIT extends InProject {
     }
 
     @Test
+    void afterAWholeUndoAPathThatItLeftGoesBackAndOneThatItChangedIsARedo() {
+        agent("echo new >src/a").output();
+        user.write(project.resolve("src/b"), "mine\n");
+        sv("undo", "--yes").output();
+
+        assertThat(sv("undo", "--yes", "--", "src/a").output()).contains("this is a redo");
+        assertThat(sv("undo", "--yes", "--", "src/b").output()).doesNotContain("this is a redo");
+
+        here(user.command("cat", "src/a", "src/b")).run().assertPrints("new", "old");
+    }
+
+    @Test
+    void whatIsUndoneAlreadyIsNotListedAsALaterChange() {
+        agent("echo new | tee src/a src/b").output();
+        sv("undo", "--yes", "--", "src/a").output();
+
+        assertThat(sv("undo", "--yes", "--", "src/b").output())
+                .contains("src/b")
+                .doesNotContain("src/a");
+    }
+
+    @Test
+    void aSessionThatChangedNothingNamesTheLastThatDid() {
+        String id = agent("rm old; echo $SV_SESSION_ID").output().substring(0, 8);
+        agent("true").output();
+
+        assertThat(sv("undo", "--yes").output()).contains("nothing to undo", "changed files here is " + id);
+    }
+
+    @ParameterizedTest
+    @ValueSource(booleans = {false, true})
+    void aSnapshotOfAWiderFolderTakesLaterWorkInARepositoryBackOnlyByItsId(boolean repositoryCameLater) {
+        Path above = user.folderIn(user.workspace());
+        Path app = above.resolve("app");
+        Command makeRepository = user.command("git", "init", "-q", app);
+        if (!repositoryCameLater) {
+            makeRepository.output();
+        }
+        String id =
+                user.sv("wreck", "--", "echo $SV_SESSION_ID").in(above).output().substring(0, 8);
+        (repositoryCameLater ? makeRepository : user.inside("true").in(app)).output();
+        user.write(app.resolve("my notes"), "mine\n");
+
+        Result refused =
+                user.sv("undo", "--yes", "--", "my notes").in(app).run().assertStatus(1);
+
+        refused.assertOneMessage(
+                repositoryCameLater ? "newer than the snapshot" : "ran here later",
+                "`sv undo " + id + " -- 'my notes'`");
+        assertThat(refused.out()).contains("This snapshot is of all of " + above);
+        assertThat(app.resolve("my notes")).exists();
+        user.sv("undo", id, "--yes", "--", "my notes").in(app).output();
+        assertThat(app.resolve("my notes")).doesNotExist();
+    }
+
+    @Test
+    void anUndoNamesTheLaterWorktreesThatItsRepositoryWillForget() {
+        agent(COMMIT + " -m agents").output();
+        here(user.outside("git worktree add -q -b mine $1-mine", project)).output();
+
+        assertThat(sv("undo").run().out())
+                .contains("git will stop working", "snapshot: " + project.getFileName() + "-mine.");
+    }
+
+    @Test
+    void anEditedProgramThatSnapshotsLeaveOutIsNamedByThePatchAndByTheUndo() {
+        user.writeProgram(project.resolve("node_modules/.bin/tool"), "true");
+        agent("rm old; echo false >>node_modules/.bin/tool").output();
+
+        sv("diff", "--patch").run().assertSuccess().assertOneMessage("node_modules/.bin/tool");
+        Result undo = sv("undo", "--yes").run().assertSuccess().assertOneMessage("undone, except");
+
+        assertThat(undo.out()).containsPattern("keep the session's edits.*node_modules/.bin/tool");
+    }
+
+    @Test
     void theAgentsCommitInALinkedWorktreeGoesBack() {
         Path worktree = Path.of(project + "-task");
         here(user.outside(COMMIT + " -m first && git worktree add -q -b task $1", worktree))
@@ -176,7 +257,7 @@ class UndoChoiceIT extends InProject {
         assertThat(moved.resolve("old")).hasContent("old");
         assertThat(project).doesNotExist();
         user.command("mkdir", project).output();
-        sv("undo").run().assertRefused("no session has a snapshot");
+        sv("undo").run().assertRefused("no session has a snapshot", "has been moved to " + moved);
     }
 
     @Test

@@ -19,6 +19,37 @@ class UndoFaultsIT extends InProject {
             "for i in $(seq 300); do head -c 900000 /dev/urandom >junk$i || break; done 2>/dev/null; cat /dev/zero >>rest 2>/dev/null; true";
 
     @Test
+    void aSessionWhoseLastListIsDamagedIsUndoneAsOneThatCrashed() {
+        String before = state();
+        String id = agent("rm old; echo $SV_SESSION_ID").output();
+        user.outside("truncate -s 50 ~/.local/state/sandvault/snapshots/trees/*.$1.after", id)
+                .output();
+        String later = here(user.inside("echo $SV_SESSION_ID")).output().substring(0, 8);
+
+        sv("undo", "--yes").run().assertStatus(1).assertOneMessage(later + " ran here later");
+        assertThat(sv("undo", id, "--yes").output()).contains("no end on record");
+
+        assertThat(state()).isEqualTo(before);
+    }
+
+    @Test
+    void oneUndoAtATimeWorksInAProjectAndThoseOfOthersGoOn() {
+        Path other = user.folderIn(user.workspace());
+        user.sv("wreck", "--", "touch new").in(other).output();
+        agent("rm old").output();
+        try (var terminal = new Terminal(user)) {
+            terminal.type("cd " + project + "; sv undo").await("Do that?");
+
+            sv("undo", "--yes").run().assertRefused("another undo");
+            user.sv("undo", "--yes").in(other).output();
+
+            terminal.answer("y").await("undone.");
+        }
+        assertThat(project.resolve("old")).exists();
+        assertThat(other).isEmptyDirectory();
+    }
+
+    @Test
     void theDoctorFindsDamageAndTheNextSnapshotStoresTheFilesAgain() {
         Path state = user.folderIn(user.home());
         Function<String, Command> typed = script -> here(user.outside(script)).env("XDG_STATE_HOME", state);

@@ -49,6 +49,19 @@ class RestorationTest {
     }
 
     @Test
+    void theRestOfAnUndoNamesWhatWasSavedInItsWayAndStays() throws IOException {
+        String session = play.session("echo new >z");
+        Playground.Outcome undo = play.undoAround(() -> play.sh("rm z; mkdir z; echo own >z/q"), session);
+
+        try (var store = new Store(play.store)) {
+            UndoPlan rest = new Undo(store, play.limits).planRest(play.snapshotsOf(undo.id()));
+
+            assertThat(rest.steps().all()).isEmpty();
+            assertThat(rest.stay().lines()).extracting(Changes.Line::path).contains("z/q");
+        }
+    }
+
+    @Test
     void aMovedPipeStaysAsNoSnapshotHasIt() throws IOException {
         play.sh("mkdir data; mkfifo data/pipe; echo old >data/file");
 

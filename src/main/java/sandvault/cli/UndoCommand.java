@@ -22,7 +22,6 @@ import sandvault.snapshot.UndoPlan;
 
 /** An undo is a session of its own: its snapshots are the present and the goal, so it can be finished and undone. */
 final class UndoCommand {
-
     private final Call call;
     private final History history;
     private final SessionChoice choice;

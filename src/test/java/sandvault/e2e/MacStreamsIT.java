@@ -83,16 +83,16 @@ class MacStreamsIT {
         }
     }
 
-    /** An agent turns raw mode on before it reads. */
+    /** An agent turns raw mode on before it reads. An echo would race with an answer that goes through a pipe. */
     @ParameterizedTest
     @ValueSource(strings = {" 2>log", " 2>&1 | cat"})
     void theProgramSetsTheTerminalsModeWhateverIsRedirected(String redirection) {
         try (var terminal = new Terminal(alice)) {
-            terminal.type("sv -x shell -- sh -c 'stty raw; echo ready; head -c 1 | tr a A; echo; stty sane'"
+            terminal.type("sv -x shell -- sh -c 'stty raw -echo; echo ready; head -c 1 | tr a A; echo; stty sane'"
                             + redirection)
                     .awaitLine("ready")
                     .fill("a")
-                    .awaitLine(" *a?A");
+                    .awaitLine(" *A");
 
             assertThat(terminal.awaitPrompt().screen()).doesNotContain("Stopped");
         }

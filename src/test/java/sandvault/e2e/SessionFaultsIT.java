@@ -135,7 +135,8 @@ class SessionFaultsIT {
     @ValueSource(
             strings = {
                 "--snapshot shell",
-                "--snapshot shell -- cat",
+                // A read of the closed terminal may fail before the HUP comes, and a failure keeps its own status.
+                "--snapshot shell -- sh -c 'cat; true'",
                 "--snapshot shell -- sh -c 'trap \"exit 0\" HUP; while :; do sleep 0.1; done'"
             })
     void closingTheTerminalIsOnRecordAsAHangUp(String words) {

@@ -65,8 +65,8 @@ public final class AgentStarts implements Extension {
         /** Returns what the launcher is to tell the user. */
         List<String> starting(Start start);
 
-        /** Whether an agent that the listener does not hear of would miss a snapshot that it is due. */
-        boolean needsToBeTold() throws IOException;
+        /** Whether the session's first snapshot is taken only when a launcher reports an agent. */
+        boolean waitsForAgentToTakeSnapshot() throws IOException;
     }
 
     private final Listener listener;
@@ -115,7 +115,7 @@ public final class AgentStarts implements Extension {
     public void prepare(Draft draft) throws IOException {
         if (draft.sandbox().vault().plans().toString().length() > LONGEST_FOLDER) {
             // Without the variable, a launcher says that its agent gets no snapshot.
-            if (!listener.needsToBeTold()) {
+            if (!listener.waitsForAgentToTakeSnapshot()) {
                 doWithoutSnapshot(draft);
             }
             return;

@@ -120,7 +120,7 @@ final class Recorder implements Extension, AgentStarts.Listener {
     }
 
     @Override
-    public boolean needsToBeTold() throws IOException {
+    public boolean waitsForAgentToTakeSnapshot() throws IOException {
         return !call.line().has(Option.NO_SNAPSHOT) && !wantsSnapshotAtStart();
     }
 

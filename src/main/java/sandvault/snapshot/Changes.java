@@ -27,7 +27,6 @@ import sandvault.snapshot.Entry.Kind;
  * @param targets of the later snapshot's symlinks
  */
 public record Changes(List<Change> all, Map<String, Boolean> bareRepositories, SymlinkTargets targets) {
-
     private static final Pattern GIT = Pattern.compile("(?i)(^|/)\\.git(/|$)");
 
     /** Below .git, also of a submodule or a worktree. */

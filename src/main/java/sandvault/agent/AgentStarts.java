@@ -113,7 +113,7 @@ public final class AgentStarts implements Extension {
 
     @Override
     public void prepare(Draft draft) throws IOException {
-        if (draft.sandbox().vault().plans().toString().length() > LONGEST_FOLDER) {
+        if (draft.context().vault().plans().toString().length() > LONGEST_FOLDER) {
             // Without the variable, a launcher says that its agent gets no snapshot.
             if (!listener.waitsForAgentToTakeSnapshot()) {
                 doWithoutSnapshot(draft);

@@ -12,34 +12,34 @@ import sandvault.os.Failure;
 import sandvault.os.Json;
 import sandvault.os.Lock;
 import sandvault.os.Reporter;
-import sandvault.session.Sandbox;
+import sandvault.session.VaultContext;
 
 /** Answers an agent's first-run questions in its settings. An answer that is there already stands. */
-public record FirstRun(Sandbox sandbox, Reporter reporter) {
+public record FirstRun(VaultContext context, Reporter reporter) {
     /** For copies that are started past their launcher. Once in the life of a home. */
     public void writeDefaults() throws IOException {
         var none = new Placeholders(Map.of(), Map.of());
-        for (Agent agent : sandbox.agents().all()) {
+        for (Agent agent : context.agents().all()) {
             apply(
                     agent.firstRun().stream()
                             .filter(entry ->
-                                    Files.notExists(sandbox.host().home().resolve(entry.file())))
+                                    Files.notExists(context.host().home().resolve(entry.file())))
                             .filter(entry -> entry.when().isEmpty() && !Placeholders.appearIn(entry.values()))
                             .toList(),
                     none);
         }
-        Disk.replace(Files.createDirectories(sandbox.vault().ownState()).resolve("defaults"), "", 0600);
+        Disk.replace(Files.createDirectories(context.vault().ownState()).resolve("defaults"), "", 0600);
     }
 
     void apply(List<Agent.FirstRun> entries, Placeholders placeholders) throws IOException {
-        Path lock = Files.createDirectories(sandbox.vault().ownState()).resolve("first-run.lock");
+        Path lock = Files.createDirectories(context.vault().ownState()).resolve("first-run.lock");
         Lock.holding(lock, () -> {}, () -> {
             for (Agent.FirstRun entry : entries) {
                 if (entry.when()
                         .filter(name ->
                                 placeholders.variables().getOrDefault(name, "").isEmpty())
                         .isEmpty()) {
-                    Path file = sandbox.host().home().resolve(entry.file());
+                    Path file = context.host().home().resolve(entry.file());
                     try {
                         complete(file, placeholders.fill(entry.values()));
                     } catch (IOException e) {

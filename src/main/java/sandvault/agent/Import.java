@@ -20,7 +20,7 @@ import sandvault.os.Disk;
 import sandvault.os.Failure;
 import sandvault.os.Parcel;
 import sandvault.os.Reporter;
-import sandvault.session.Sandbox;
+import sandvault.session.VaultContext;
 import sandvault.vault.TrustedPath;
 import sandvault.vault.Vault;
 
@@ -34,16 +34,16 @@ public final class Import {
     private static final Pattern LOGIN =
             Pattern.compile(".*\\.env|\\.env(rc|\\..*)|\\.netrc|\\.npmrc|(.*credentials|auth)\\.json");
 
-    private final Sandbox sandbox;
+    private final VaultContext context;
     private final Set<Path> logins = new HashSet<>();
     private final List<Parcel.Entry> entries = new ArrayList<>();
     private final List<String> leftOut = new ArrayList<>();
     private long bytes;
 
-    public Import(Agent agent, Sandbox sandbox) throws IOException {
-        this.sandbox = sandbox;
-        Path home = sandbox.host().home();
-        for (Agent any : sandbox.agents().all()) {
+    public Import(Agent agent, VaultContext context) throws IOException {
+        this.context = context;
+        Path home = context.host().home();
+        for (Agent any : context.agents().all()) {
             any.logins().forEach(login -> logins.add(Disk.real(home.resolve(login))));
         }
         for (String name : agent.imports()) {
@@ -95,7 +95,7 @@ public final class Import {
 
     /** The user links a folder or a skill into place. A deeper link came with the skill, and may not leave it. */
     private void gather(String name, Path path, int depth, Path fence) throws IOException {
-        Path real = sandbox.trust().check(path).map(TrustedPath::real).orElse(null);
+        Path real = context.trust().check(path).map(TrustedPath::real).orElse(null);
         String fileName = String.valueOf(path.getFileName());
         if (NEVER.matcher(fileName).matches()) {
             return;
@@ -153,7 +153,7 @@ public final class Import {
         // Written anew even when clean, as a comment may hold a key.
         byte[] clean = DataFile.render(Path.of(name), Secrets.without(tree.get(), "", removed))
                 // Hooks and the like are named by their place in the home.
-                .replace(sandbox.host().home() + "/.", sandbox.vault().home() + "/.")
+                .replace(context.host().home() + "/.", context.vault().home() + "/.")
                 .getBytes(UTF_8);
         removed.forEach(key -> leftOut.add(key + " in " + name + ", which looks like a key"));
         entries.add(new Parcel.Entry(name, Disk.mode(file) & 0777, () -> new ByteArrayInputStream(clean)));

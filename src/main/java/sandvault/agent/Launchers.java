@@ -7,7 +7,7 @@ import java.util.Optional;
 import sandvault.config.Agent;
 import sandvault.session.Draft;
 import sandvault.session.Extension;
-import sandvault.session.Sandbox;
+import sandvault.session.VaultContext;
 import sandvault.vault.Host;
 
 /**
@@ -22,13 +22,13 @@ public record Launchers(Optional<Agent> started, boolean installInside, boolean 
 
     @Override
     public void prepare(Draft draft) {
-        Sandbox sandbox = draft.sandbox();
-        if (installInside || (sandbox.host().isInsideSession() && wantsInside(sandbox.host()))) {
+        VaultContext context = draft.context();
+        if (installInside || (context.host().isInsideSession() && wantsInside(context.host()))) {
             draft.variable(INSTALL_INSIDE, true);
         }
-        for (Agent agent : sandbox.settings().agents().values()) {
-            if (!agent.isStock() && !sandbox.host().isInsideSession()) {
-                draft.link(launcher(agent, draft), sandbox.copy().guest("launch"));
+        for (Agent agent : context.settings().agents().values()) {
+            if (!agent.isStock() && !context.host().isInsideSession()) {
+                draft.link(launcher(agent, draft), context.copy().guest("launch"));
             }
         }
         if (started.isPresent()) {
@@ -47,7 +47,7 @@ public record Launchers(Optional<Agent> started, boolean installInside, boolean 
 
     private static Path launcher(Agent agent, Draft draft) {
         Path folder = agent.isStock()
-                ? draft.sandbox().copy().guest("launchers")
+                ? draft.context().copy().guest("launchers")
                 : draft.settingsFile().resolveSibling(".sv-launchers");
         return folder.resolve(agent.name());
     }

@@ -16,10 +16,10 @@ import sandvault.os.Failure;
 import sandvault.os.Lock;
 import sandvault.os.Programs;
 import sandvault.os.Reporter;
-import sandvault.session.Sandbox;
+import sandvault.session.VaultContext;
 
 /** The sandbox's Node.js, or where that is too old one from nodejs.org that only agents use. */
-record NodeJs(Sandbox sandbox, Reporter reporter) {
+record NodeJs(VaultContext context, Reporter reporter) {
     private static final String RELEASE_LINE = "latest-v24.x";
     private static final Duration LIMIT = Duration.ofMinutes(2);
 
@@ -32,7 +32,7 @@ record NodeJs(Sandbox sandbox, Reporter reporter) {
     }
 
     boolean canInstall(Agent agent) throws IOException {
-        Path wrappers = sandbox.copy().guest("bin");
+        Path wrappers = context.copy().guest("bin");
         return fits(agent, "node") && tools().findAll("npm").stream().anyMatch(npm -> !npm.startsWith(wrappers));
     }
 
@@ -42,7 +42,7 @@ record NodeJs(Sandbox sandbox, Reporter reporter) {
 
     /** The folder of programs of our own copy, which is fetched if need be. */
     private Path own(Agent agent) throws IOException {
-        Path folder = Files.createDirectories(sandbox.vault().ownData()).resolve("node");
+        Path folder = Files.createDirectories(context.vault().ownData()).resolve("node");
         String node = folder.resolve("bin/node").toString();
         String needed = agent.title() + " needs Node.js "
                 + agent.install().node().map(oldest -> oldest + " or later ").orElse("")
@@ -67,14 +67,14 @@ record NodeJs(Sandbox sandbox, Reporter reporter) {
     }
 
     private void fetch(Path folder) throws IOException {
-        String mirror = sandbox.host().variable("NODEJS_ORG_MIRROR").replaceAll("/$", "");
+        String mirror = context.host().variable("NODEJS_ORG_MIRROR").replaceAll("/$", "");
         String releases = (mirror.isEmpty() ? "https://nodejs.org/dist" : mirror) + "/" + RELEASE_LINE + "/";
         Path draft = folder.resolveSibling("node.new");
         Disk.deleteTree(draft);
         Files.createDirectory(draft);
         try {
             tools().download(releases + "SHASUMS256.txt", draft.resolve("sums"));
-            String system = sandbox.platform().nodeName()
+            String system = context.platform().nodeName()
                     + (System.getProperty("os.arch").equals("aarch64") ? "-arm64" : "-x64");
             Matcher release = Pattern.compile("(\\p{XDigit}{64}) +(node-v[\\d.]+-" + system + ")\\.tar\\.gz")
                     .matcher(Files.readString(draft.resolve("sums"), ISO_8859_1));
@@ -116,6 +116,6 @@ record NodeJs(Sandbox sandbox, Reporter reporter) {
     }
 
     private Tools tools() {
-        return new Tools(sandbox.host());
+        return new Tools(context.host());
     }
 }

@@ -15,23 +15,23 @@ import sandvault.policy.Network;
 import sandvault.policy.Policy;
 import sandvault.policy.Restriction;
 import sandvault.policy.Rule;
-import sandvault.session.Sandbox;
+import sandvault.session.VaultContext;
 
 /** Tells an agent its limits, and keeps the user's own instructions beside them. */
-record Notes(Agent.Notes ways, Sandbox sandbox, Reporter reporter) {
+record Notes(Agent.Notes ways, VaultContext context, Reporter reporter) {
     private static final String BEGIN = "<!-- SandVault's notes. Each launch rewrites this block. -->\n";
     private static final String END = "<!-- End of SandVault's notes. -->\n";
 
     /** Writes the files that carry the notes, and adds the placeholders for them. */
     Placeholders write(Placeholders placeholders, boolean distrustsProject) throws IOException {
-        Policy policy = sandbox.policyInForce(true);
-        String notes = Files.readString(sandbox.copy().guest("notes/sandbox.md"))
+        Policy policy = context.policyInForce(true);
+        String notes = Files.readString(context.copy().guest("notes/sandbox.md"))
                 + onShares(policy)
                 + onMountNamespaces(policy)
                 + onNetwork(policy.network())
                 + onTool("SV_BROWSER_ENDPOINT", "browser")
                 + onTool("SV_IOS_SIMULATOR_ENDPOINT", "ios");
-        String temporary = sandbox.host().variable("TMPDIR");
+        String temporary = context.host().variable("TMPDIR");
         Path folder = Files.createDirectories(Path.of(temporary.isEmpty() ? "/tmp" : temporary, ".sv-notes"));
         // Copilot reads only names like this one.
         Path file = folder.resolve("sandvault.instructions.md");
@@ -41,7 +41,7 @@ record Notes(Agent.Notes ways, Sandbox sandbox, Reporter reporter) {
             displaced = displaced(placeholders, distrustsProject);
             if (ways.block().isPresent()) {
                 Path instructions =
-                        Disk.real(sandbox.host().home().resolve(ways.block().get()));
+                        Disk.real(context.host().home().resolve(ways.block().get()));
                 String old = DataFile.text(instructions);
                 DataFile.update(instructions, old, withBlock(old, notes));
             }
@@ -66,19 +66,19 @@ record Notes(Agent.Notes ways, Sandbox sandbox, Reporter reporter) {
 
     /** They name variables and no port, since a resumed conversation keeps its first notes. */
     private String onTool(String variable, String name) throws IOException {
-        return sandbox.host().variable(variable).isEmpty()
+        return context.host().variable(variable).isEmpty()
                 ? ""
-                : Files.readString(sandbox.copy().guest("notes/" + name + ".md"));
+                : Files.readString(context.copy().guest("notes/" + name + ".md"));
     }
 
     private String onMountNamespaces(Policy policy) throws IOException {
         return policy.refuses(Restriction.Feature.MOUNT_NAMESPACES)
-                ? Files.readString(sandbox.copy().guest("notes/no-mount-namespaces.md"))
+                ? Files.readString(context.copy().guest("notes/no-mount-namespaces.md"))
                 : "";
     }
 
     private String onNetwork(Network network) throws IOException {
-        return network.isRestricted() ? Files.readString(sandbox.copy().guest("notes/" + network.mode() + ".md")) : "";
+        return network.isRestricted() ? Files.readString(context.copy().guest("notes/" + network.mode() + ".md")) : "";
     }
 
     private static String onShares(Policy policy) {
@@ -131,7 +131,7 @@ record Notes(Agent.Notes ways, Sandbox sandbox, Reporter reporter) {
                 continue;
             }
             String[] fileAndKey = place.split("#", 2);
-            Path file = sandbox.host().home().resolve(placeholders.fill(fileAndKey[0]));
+            Path file = context.host().home().resolve(placeholders.fill(fileAndKey[0]));
             String text = DataFile.text(file);
             if (fileAndKey.length > 1) {
                 text = DataFile.parse(file, text)

@@ -37,8 +37,8 @@ public record Config(Path file, String before, String after, List<String> keys) 
     }
 
     public static Config propose(Export export) throws IOException {
-        Host host = export.sandbox().host();
-        Path file = export.sandbox()
+        Host host = export.context().host();
+        Path file = export.context()
                 .trust()
                 .require(file(host), file(host) + " lies where the sandbox can change it, so sv leaves it alone.")
                 .real();

@@ -9,14 +9,14 @@ import java.util.Set;
 import sandvault.os.Parcel;
 import sandvault.os.Programs;
 import sandvault.os.Reporter;
-import sandvault.session.Sandbox;
+import sandvault.session.VaultContext;
 
 /** OpenCode's transcripts, which share one SQLite file with its logins. This runs inside a session. */
 record Database(Path file) {
     static final String NAME = "opencode/opencode.db";
 
     /** A cleaned copy, unless the host has one of this time already. */
-    Optional<Parcel.Entry> entry(Set<String> known, Sandbox sandbox, Reporter reporter) throws IOException {
+    Optional<Parcel.Entry> entry(Set<String> known, VaultContext context, Reporter reporter) throws IOException {
         // Recent rows may be only in the log.
         long changed = Math.max(
                 file.toFile().lastModified(),
@@ -24,9 +24,9 @@ record Database(Path file) {
         if (known.stream().anyMatch(name -> name.startsWith(changed + "/") && name.endsWith("/" + NAME))) {
             return Optional.empty();
         }
-        Path copy = Path.of(sandbox.host().variable("TMPDIR"), "opencode.db");
+        Path copy = Path.of(context.host().variable("TMPDIR"), "opencode.db");
         var builder = Programs.builder(
-                List.of(sandbox.copy().guest("copy-database").toString(), file.toString(), copy.toString()));
+                List.of(context.copy().guest("copy-database").toString(), file.toString(), copy.toString()));
         Programs.Result result = Programs.run(builder);
         if (!result.succeeded()) {
             reporter.notice(

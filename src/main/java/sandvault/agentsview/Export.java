@@ -31,14 +31,14 @@ import sandvault.policy.Access;
 import sandvault.policy.Rule;
 import sandvault.session.Draft;
 import sandvault.session.Request;
-import sandvault.session.Sandbox;
 import sandvault.session.Session;
 import sandvault.session.StartFolder;
 import sandvault.session.SudoTransport;
+import sandvault.session.VaultContext;
 import sandvault.vault.Vault;
 
 /** The copy of a vault's transcripts in the host's state folder, and the user's choices about it. */
-public record Export(Sandbox sandbox) {
+public record Export(VaultContext context) {
     private static final int MAX_FILES = 100_000;
     private static final long MAX_BYTES = 8L << 30;
     private static final int MAX_DEPTH = 16;
@@ -81,10 +81,10 @@ public record Export(Sandbox sandbox) {
     }
 
     public Path folder() {
-        return sandbox.host()
+        return context.host()
                 .stateFolder()
                 .resolve("agentsview")
-                .resolve(sandbox.vault().account().text());
+                .resolve(context.vault().account().text());
     }
 
     /** A session sends what is new. It is told what we have, as lines of stamp and name. */
@@ -99,9 +99,9 @@ public record Export(Sandbox sandbox) {
                 total[0] += Files.size(file);
             }
             byte[] known = String.join("\0", present.keySet()).getBytes(UTF_8);
-            var command = List.of(sandbox.copy().guest("helper").toString(), "transcripts");
+            var command = List.of(context.copy().guest("helper").toString(), "transcripts");
             var request = new Request(
-                    new StartFolder(sandbox.vault().workspace(), false),
+                    new StartFolder(context.vault().workspace(), false),
                     command,
                     true,
                     0,
@@ -109,9 +109,9 @@ public record Export(Sandbox sandbox) {
                     List.of(Export::onlyReadProjects));
             var parcel = List.of(new Parcel.Entry("known", 0, () -> new ByteArrayInputStream(known)));
             int[] files = {present.size()};
-            new Session(sandbox, request, (_, _) -> {})
+            new Session(context, request, (_, _) -> {})
                     .receive(
-                            new SudoTransport(sandbox),
+                            new SudoTransport(context),
                             parcel,
                             stream -> Parcel.read(stream, (name, _, content) -> {
                                 if (++files[0] > MAX_FILES) {
@@ -124,9 +124,9 @@ public record Export(Sandbox sandbox) {
     }
 
     /** The other half, inside. */
-    public static void send(InputStream parcel, OutputStream output, Sandbox sandbox, Reporter reporter)
+    public static void send(InputStream parcel, OutputStream output, VaultContext context, Reporter reporter)
             throws IOException {
-        Vault vault = sandbox.vault();
+        Vault vault = context.vault();
         var known = new HashSet<String>();
         Parcel.read(
                 parcel,
@@ -144,7 +144,7 @@ public record Export(Sandbox sandbox) {
         var entries = new ArrayList<Parcel.Entry>();
         for (var file : found.entrySet()) {
             if (file.getKey().split("/", 3)[2].equals(Database.NAME)) {
-                new Database(file.getValue()).entry(known, sandbox, reporter).ifPresent(entries::add);
+                new Database(file.getValue()).entry(known, context, reporter).ifPresent(entries::add);
                 continue;
             }
             // A hard link could be a login under another name.
@@ -225,6 +225,6 @@ public record Export(Sandbox sandbox) {
     /** It handles an agent's database after the last snapshot, where a change would go unreported. */
     private static void onlyReadProjects(Draft draft) throws IOException {
         draft.makeSharesReadOnly();
-        draft.addRule(new Rule(draft.sandbox().vault().workspace(), Access.READ, "the workspace"));
+        draft.addRule(new Rule(draft.context().vault().workspace(), Access.READ, "the workspace"));
     }
 }

@@ -13,7 +13,7 @@ import sandvault.os.Reporter;
 import sandvault.platform.HostPackages;
 import sandvault.session.Draft;
 import sandvault.session.Extension;
-import sandvault.session.Sandbox;
+import sandvault.session.VaultContext;
 import sandvault.vault.Host;
 
 /** Gives a session a browser of its own. It runs inside, so it reaches no more than the agent does. */
@@ -30,8 +30,8 @@ public record Browser(Kind kind, Reporter reporter, boolean mayInstall) implemen
 
     @Override
     public void prepare(Draft draft) throws IOException {
-        if (kind != Kind.CHROME && mayInstall && !draft.sandbox().host().isInsideSession()) {
-            install(draft.sandbox());
+        if (kind != Kind.CHROME && mayInstall && !draft.context().host().isInsideSession()) {
+            install(draft.context());
         }
         if (kind != Kind.LIGHTPANDA) {
             draft.allowBrowser();
@@ -40,9 +40,9 @@ public record Browser(Kind kind, Reporter reporter, boolean mayInstall) implemen
         // No sandbox nests in Seatbelt.
         draft.step(
                 "browser-sandbox",
-                draft.sandbox().platform().confinesByMounts() || !draft.policy().confined() ? "nests" : "");
+                draft.context().platform().confinesByMounts() || !draft.policy().confined() ? "nests" : "");
         if (draft.policy().network().isRestricted()
-                && !draft.sandbox().platform().hasNetworkNamespaces()) {
+                && !draft.context().platform().hasNetworkNamespaces()) {
             // The profile has to name the port before the browser starts.
             try (var free = new ServerSocket(0, 1, InetAddress.getLoopbackAddress())) {
                 draft.openOwnPort(free.getLocalPort());
@@ -73,11 +73,11 @@ public record Browser(Kind kind, Reporter reporter, boolean mayInstall) implemen
         throw new Failure("no browser answers at " + address + ". Start a new session with --browser.");
     }
 
-    private void install(Sandbox sandbox) throws IOException {
-        Optional<HostPackages> packages = sandbox.platform().hostPackages().filter(HostPackages::isAvailable);
+    private void install(VaultContext context) throws IOException {
+        Optional<HostPackages> packages = context.platform().hostPackages().filter(HostPackages::isAvailable);
         try {
             if (packages.isPresent() && !packages.get().provides("lightpanda")) {
-                packages.get().install(PACKAGE, sandbox.userPrograms(), reporter);
+                packages.get().install(PACKAGE, context.userPrograms(), reporter);
             }
         } catch (Failure failure) {
             // The session may have a copy of its own, or Chrome.

@@ -7,20 +7,20 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
-import sandvault.agent.Status;
+import sandvault.agent.AgentStatus;
 import sandvault.config.Agent;
 import sandvault.os.Json;
-import sandvault.session.Sandbox;
+import sandvault.session.VaultContext;
 
 /** What {@code sv agents} prints. It is made inside, where the agents are. */
 final class AgentList {
     private AgentList() {}
 
-    static String text(List<Agent> agents, Sandbox sandbox, boolean json) throws IOException {
+    static String text(List<Agent> agents, VaultContext context, boolean json) throws IOException {
         var table = new Table("AGENT", "VERSION", "SOURCE", "PROGRAM");
         var objects = new ArrayList<Map<String, @Nullable Object>>();
         for (Agent agent : agents) {
-            Status status = Status.of(agent, sandbox);
+            AgentStatus status = AgentStatus.of(agent, context);
             objects.add(object(status));
             String version = status.version().orElse(status.program().isPresent() ? "unknown" : "not installed");
             table.add(
@@ -36,7 +36,7 @@ final class AgentList {
         return json ? Json.document(objects) : table.toString();
     }
 
-    private static Map<String, @Nullable Object> object(Status status) {
+    private static Map<String, @Nullable Object> object(AgentStatus status) {
         Agent agent = status.agent();
         var object = new LinkedHashMap<String, @Nullable Object>();
         object.put("name", agent.name());

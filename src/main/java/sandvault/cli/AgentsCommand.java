@@ -8,18 +8,18 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.stream.Stream;
+import sandvault.agent.AgentInstaller;
 import sandvault.agent.Import;
-import sandvault.agent.Installer;
 import sandvault.config.Agent;
 import sandvault.os.Failure;
 import sandvault.os.Json;
 import sandvault.os.Parcel;
 import sandvault.os.Text;
 
-record AgentsCommand(Call call) {
+record AgentsCommand(Invocation invocation) {
     int run() throws IOException {
-        List<String> words = call.line().operands();
-        String form = call.line().has(Option.JSON) ? "json" : "table";
+        List<String> words = invocation.line().operands();
+        String form = invocation.line().has(Option.JSON) ? "json" : "table";
         if (words.isEmpty()) {
             return inside(List.of("list", form), Optional.empty());
         }
@@ -27,12 +27,12 @@ record AgentsCommand(Call call) {
             throw new Failure("use `sv agents`, `sv agents update NAME[@VERSION]` or `sv agents import NAME`.");
         }
         if (words.getFirst().equals("import")) {
-            return importFor(call.sandbox().agents().require(words.getLast()));
+            return importFor(invocation.context().agents().require(words.getLast()));
         }
         String[] nameAndVersion = words.getLast().split("@", 2);
-        Agent agent = call.sandbox().agents().require(nameAndVersion[0]);
+        Agent agent = invocation.context().agents().require(nameAndVersion[0]);
         Optional<String> version = Arrays.stream(nameAndVersion).skip(1).findFirst();
-        Installer.checkUpdate(agent, version);
+        AgentInstaller.checkUpdate(agent, version);
         return inside(
                 Stream.concat(Stream.of("update", form, agent.name()), version.stream())
                         .toList(),
@@ -40,33 +40,37 @@ record AgentsCommand(Call call) {
     }
 
     private int inside(List<String> task, Optional<Agent> agent) throws IOException {
-        new Setup(call).ensure();
-        if (call.isInsideSession()) {
-            Helper.run(task, call.sandbox(), call.console());
+        new Setup(invocation).ensure();
+        if (invocation.isInsideSession()) {
+            Helper.run(task, invocation.context(), invocation.console());
         } else {
-            call.console().print(Text.printable(new HelperSession(call).ask(task, agent)));
+            invocation.console().print(Text.printable(new HelperSession(invocation).ask(task, agent)));
         }
         return 0;
     }
 
     private int importFor(Agent agent) throws IOException {
-        if (call.isInsideSession()) {
+        if (invocation.isInsideSession()) {
             throw new Failure("a session cannot read the host's files. Run `sv agents import` on the host.");
         }
-        var found = new Import(agent, call.sandbox());
+        var found = new Import(agent, invocation.context());
         List<String> names = found.entries().stream().map(Parcel.Entry::name).toList();
         if (!names.isEmpty()) {
-            new Setup(call).ensure();
-            new HelperSession(call).deliver(List.of("import", agent.name()), found.entries());
+            new Setup(invocation).ensure();
+            new HelperSession(invocation).deliver(List.of("import", agent.name()), found.entries());
         }
-        if (call.line().has(Option.JSON)) {
-            call.console().print(Json.document(new TreeMap<>(Map.of("copied", names, "left_out", found.leftOut()))));
+        if (invocation.line().has(Option.JSON)) {
+            invocation
+                    .console()
+                    .print(Json.document(new TreeMap<>(Map.of("copied", names, "left_out", found.leftOut()))));
             return 0;
         }
-        names.forEach(name -> call.console().print(Text.printable(name) + "\n"));
-        found.leftOut().forEach(reason -> call.console().notice("left out " + reason));
+        names.forEach(name -> invocation.console().print(Text.printable(name) + "\n"));
+        found.leftOut().forEach(reason -> invocation.console().notice("left out " + reason));
         if (names.isEmpty()) {
-            call.console().notice(call.sandbox().host().home() + " has nothing to copy for " + agent.title());
+            invocation
+                    .console()
+                    .notice(invocation.context().host().home() + " has nothing to copy for " + agent.title());
         }
         return 0;
     }

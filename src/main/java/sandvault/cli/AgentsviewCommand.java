@@ -6,12 +6,12 @@ import sandvault.agentsview.Config;
 import sandvault.agentsview.Export;
 import sandvault.os.Disk;
 import sandvault.os.Text;
-import sandvault.session.Sandbox;
+import sandvault.session.VaultContext;
 
 /** {@code sv agentsview-setup}. Questions and the diff go to stdout, and explanations to stderr. */
-record AgentsviewCommand(Call call) {
-    static String usage(Sandbox sandbox) {
-        var export = new Export(sandbox);
+record AgentsviewCommand(Invocation invocation) {
+    static String usage(VaultContext context) {
+        var export = new Export(context);
         return """
                 Usage: sv-agentsview-setup [--vault NAME | --profile NAME]
                 Shows the sandbox's transcripts in the agentsview dashboard, through a copy that each session refreshes.
@@ -23,12 +23,12 @@ record AgentsviewCommand(Call call) {
                       The settings that you declined. Delete a line to be asked again.
                   %s
                       agentsview's own settings, which change only with your consent.
-                """.formatted(export.stateFile(), export.declinedFile(), Config.file(sandbox.host()));
+                """.formatted(export.stateFile(), export.declinedFile(), Config.file(context.host()));
     }
 
     int run() throws IOException {
-        Console console = call.console();
-        var export = new Export(call.sandbox());
+        Console console = invocation.console();
+        var export = new Export(invocation.context());
         if (export.choice().isEmpty()) {
             if (!console.readsTerminal() || !isInstalled()) {
                 console.notice(
@@ -48,7 +48,7 @@ record AgentsviewCommand(Call call) {
             return 0;
         }
         Config config = Config.propose(export);
-        new Setup(call).ensure();
+        new Setup(invocation).ensure();
         export.refresh(console);
         if (config.keys().isEmpty() || !console.readsTerminal()) {
             return 0;
@@ -64,7 +64,7 @@ record AgentsviewCommand(Call call) {
     }
 
     private boolean isInstalled() throws IOException {
-        return Files.exists(Disk.parent(Config.file(call.sandbox().host())))
-                || call.sandbox().userPrograms().find("agentsview").isPresent();
+        return Files.exists(Disk.parent(Config.file(invocation.context().host())))
+                || invocation.context().userPrograms().find("agentsview").isPresent();
     }
 }

@@ -19,7 +19,7 @@ import sandvault.root.Main;
 import sandvault.vault.Vault;
 
 /** Runs one task of the root program, from a root-owned copy of this image, with one call of sudo. */
-record AsRoot(Call call) {
+record AsRoot(Invocation invocation) {
     /** How long to wait for the rest of root's output. A service that a package has started may hold the pipe. */
     private static final Duration LAST_LINES = Duration.ofSeconds(2);
 
@@ -48,7 +48,7 @@ record AsRoot(Call call) {
     }
 
     private ProcessBuilder builder(String task, int verbosity, List<String> words) throws IOException {
-        Vault vault = call.sandbox().vault();
+        Vault vault = invocation.context().vault();
         String refusal = "this sv lies in " + Image.running().origin() + ", where the sandbox can change it, so root "
                 + "will not run it. Use a copy outside the workspace.";
         var image =
@@ -63,15 +63,15 @@ record AsRoot(Call call) {
         }
         // As text, so that root runs no file that is the user's.
         command.addAll(List.of("/bin/sh", "-c", Files.readString(image.libexec("install-copy.sh")), "sv"));
-        command.addAll(
-                List.of(image.root().toString(), call.sandbox().copy().root().toString(), task, vault.user()));
+        command.addAll(List.of(
+                image.root().toString(), invocation.context().copy().root().toString(), task, vault.user()));
         command.addAll(List.of("" + (int) self.getUid(), "" + (int) self.getGid(), "" + verbosity, lowestId()));
         command.add(vault.name().text());
         command.addAll(words);
 
         var builder = Programs.builder(command).redirectOutput(Redirect.INHERIT).redirectError(Redirect.INHERIT);
         // With no terminal, sudo can still ask through these.
-        Map<String, String> variables = call.sandbox().userPrograms().variables();
+        Map<String, String> variables = invocation.context().userPrograms().variables();
         variables.keySet().retainAll(List.of("SUDO_ASKPASS", "DISPLAY", "XAUTHORITY", "TERM"));
         builder.environment().putAll(variables);
         return builder;
@@ -88,7 +88,7 @@ record AsRoot(Call call) {
     }
 
     private String lowestId() {
-        String given = call.sandbox().host().variable("SV_MIN_ID");
+        String given = invocation.context().host().variable("SV_MIN_ID");
         if (!given.matches("([1-9]\\d{0,8})?")) {
             throw new Failure("SV_MIN_ID is " + given + ", and must be a number above 0 of at most nine digits.");
         }

@@ -14,13 +14,13 @@ import sandvault.os.Failure;
 import sandvault.os.Image;
 import sandvault.os.Programs;
 import sandvault.os.Text;
-import sandvault.session.Sandbox;
+import sandvault.session.VaultContext;
 
 /**
  * The file that {@code sv doctor --report} writes. It is wanted when something is broken, so a section that fails holds
  * its error and the others go on. It reads no environment variable, API key, login or session record.
  */
-record BugReport(Call call) {
+record BugReport(Invocation invocation) {
     private static final DateTimeFormatter FILE_TIME = DateTimeFormatter.ofPattern("yyyyMMdd-HHmmss");
     /** A package manager's error can name a proxy or a mirror with its password. */
     private static final Pattern URL_USER = Pattern.compile("(?<=://)[^/\\s]+@");
@@ -31,17 +31,17 @@ record BugReport(Call call) {
 
     /** The call has the user's settings, if they are valid. */
     Path write(String checks) throws IOException {
-        Sandbox sandbox = call.sandbox();
-        String text = "SandVault report for the vault " + sandbox.vault().name() + "\n"
+        VaultContext context = invocation.context();
+        String text = "SandVault report for the vault " + context.vault().name() + "\n"
                 + "It names users, folders and allowed hosts. Read it before you attach it.\n"
                 + section("Versions", this::versions)
                 + section("Checks", () -> checks)
                 + section("Probes", this::probes)
-                + section("Profile", () -> PolicyCommand.nativeForm(sandbox, sandbox.policy(call.isConfined())))
-                + section("Last build", () -> BuildLog.of(sandbox).read().orElse("There is no log of a build."));
+                + section("Profile", () -> PolicyCommand.nativeForm(context, context.policy(invocation.isConfined())))
+                + section("Last build", () -> BuildLog.of(context).read().orElse("There is no log of a build."));
         // Not the working folder, which sessions may read.
         Path file = Files.createTempFile(
-                sandbox.host().home(),
+                context.host().home(),
                 "sandvault-report-" + FILE_TIME.format(LocalDateTime.now(ZoneId.systemDefault())) + "-",
                 ".txt");
         Files.writeString(file, withoutPasswords(Text.printable(text)));
@@ -75,7 +75,7 @@ record BugReport(Call call) {
                         System.getProperty("os.version"),
                         System.getProperty("os.arch")));
         table.add("java", Runtime.version().toString());
-        for (var entry : new TreeMap<>(call.sandbox().platform().versionCommands()).entrySet()) {
+        for (var entry : new TreeMap<>(invocation.context().platform().versionCommands()).entrySet()) {
             List<String> command = entry.getValue();
             table.add(
                     entry.getKey(),
@@ -92,13 +92,13 @@ record BugReport(Call call) {
 
     /** It builds nothing, which would replace the log of the build that failed. */
     private String probes() throws IOException {
-        Sandbox sandbox = call.sandbox();
-        Optional<String> reason = sandbox.reasonToBuild();
+        VaultContext context = invocation.context();
+        Optional<String> reason = context.reasonToBuild();
         if (reason.isPresent()) {
             return "They were not run, as " + reason.get() + ".";
         }
-        sandbox.platform().revive(sandbox.vault(), sandbox.copy(), call.console());
-        var verify = new VerifyCommand(call);
+        context.platform().remountAfterReboot(context.vault(), context.copy(), invocation.console());
+        var verify = new VerifyCommand(invocation);
         return verify.table(verify.outcomes());
     }
 }

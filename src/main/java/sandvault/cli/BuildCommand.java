@@ -3,20 +3,21 @@ package sandvault.cli;
 import java.io.IOException;
 import sandvault.config.Agent;
 
-record BuildCommand(Call call) {
+record BuildCommand(Invocation invocation) {
     int run() throws IOException {
-        new Setup(call).ensure();
-        if (call.line().has(Option.FIX_PERMISSIONS) && !call.isInsideSession()) {
-            call.sandbox()
+        new Setup(invocation).ensure();
+        if (invocation.line().has(Option.FIX_PERMISSIONS) && !invocation.isInsideSession()) {
+            invocation
+                    .context()
                     .platform()
                     .fixPermissions(
-                            call.sandbox().agents().all().stream()
+                            invocation.context().agents().all().stream()
                                     .filter(Agent::isStock)
                                     .map(Agent::command)
                                     .toList(),
-                            call.console());
+                            invocation.console());
         }
-        call.console().step("the sandbox is ready");
+        invocation.console().step("the sandbox is ready");
         return 0;
     }
 }

@@ -11,7 +11,7 @@ import java.time.temporal.ChronoUnit;
 import java.util.Optional;
 import sandvault.os.Disk;
 import sandvault.os.Failure;
-import sandvault.session.Sandbox;
+import sandvault.session.VaultContext;
 
 /** The steps and errors of a vault's last build, for a bug report. A log that cannot be written stops no build. */
 record BuildLog(Path file) {
@@ -23,11 +23,11 @@ record BuildLog(Path file) {
         void run() throws IOException;
     }
 
-    static BuildLog of(Sandbox sandbox) {
-        return new BuildLog(sandbox.host()
+    static BuildLog of(VaultContext context) {
+        return new BuildLog(context.host()
                 .stateFolder()
                 .resolve("build-logs")
-                .resolve(sandbox.vault().account().text()));
+                .resolve(context.vault().account().text()));
     }
 
     /** Replaces the log of the build before. */

@@ -10,26 +10,27 @@ import sandvault.os.Text;
 import sandvault.vault.Vault;
 
 /** {@code sv clone SOURCE [-- SV_ARGS]}: readies the clone, and runs {@code sv SV_ARGS} in it. */
-record CloneCommand(Call call) {
+record CloneCommand(Invocation invocation) {
     int run() throws IOException {
-        CommandLine line = call.line();
+        CommandLine line = invocation.line();
         if (line.operands().isEmpty() || line.operands().getFirst().isEmpty()) {
             throw new Failure("a repository is missing.\n" + Usage.ofClone().strip());
         }
         // The words after `--` may name the vault.
-        Call session =
-                Main.call(next(line), call.sandbox().host(), call.sandbox().platform());
+        Invocation session = Main.invocation(
+                next(line), invocation.context().host(), invocation.context().platform());
         CommandLine next = session.line();
-        Verb verb = Grammar.verb(next);
-        if (!verb.startsSession()) {
-            throw new Failure("what follows `--` has to start an agent or a shell, which `sv " + verb + "` does not.");
+        Command command = Grammar.command(next);
+        if (!command.startsSession()) {
+            throw new Failure(
+                    "what follows `--` has to start an agent or a shell, which `sv " + command + "` does not.");
         }
         if (!next.operands().isEmpty()) {
             throw new Failure("the session starts in the clone, so there is no use for "
                     + next.operands().getFirst() + ". A program's arguments follow a second `--`.");
         }
         Main.checkedAgent(session);
-        Vault vault = session.sandbox().vault();
+        Vault vault = session.context().vault();
         if (vault.name().isDefault() && !Files.isDirectory(vault.workspace())) {
             throw new Failure(
                     "there is no workspace at " + vault.workspace() + ". Run `" + vault.command("build") + "`.");
@@ -41,7 +42,7 @@ record CloneCommand(Call call) {
                 key(line),
                 line.has(Option.WITH_CHANGES),
                 console.isTerminal() || console.verbosity() > 0);
-        var cloner = new Cloner(wish, session.sandbox(), console);
+        var cloner = new Cloner(wish, session.context(), console);
         new Setup(session).ensure();
 
         Cloner.Result result = cloner.run();
@@ -54,7 +55,7 @@ record CloneCommand(Call call) {
                 next.verbosity(),
                 next.arguments(),
                 next.vaults());
-        return Main.run(new Call(inClone, session.sandbox(), console));
+        return Main.run(new Invocation(inClone, session.context(), console));
     }
 
     /** The call that follows, with the options of this one that are not about cloning. */

@@ -13,27 +13,28 @@ import sandvault.os.Image;
 import sandvault.session.SessionRecord;
 
 /** {@code sv completion SHELL} prints a script, and that script asks {@code sv completion words -- WORD...}. */
-record CompletionCommand(Call call) {
+record CompletionCommand(Invocation invocation) {
     private static final Map<String, String> SCRIPTS = Map.of(
             "bash", "bash-completion/completions/sandvault",
             "zsh", "zsh/site-functions/_sandvault",
             "fish", "fish/vendor_completions.d/sandvault.fish");
 
     int run() throws IOException {
-        String shell = call.line().operands().stream().findFirst().orElse("");
-        List<String> typed = call.line().arguments();
+        String shell = invocation.line().operands().stream().findFirst().orElse("");
+        List<String> typed = invocation.line().arguments();
         if (shell.equals("words") && !typed.isEmpty()) {
             List<String> found = candidates(typed.subList(0, typed.size() - 1), typed.getLast()).stream()
                     .filter(word -> word.startsWith(typed.getLast()))
                     .toList();
-            found.forEach(word -> call.console().print(word + "\n"));
+            found.forEach(word -> invocation.console().print(word + "\n"));
             return found.isEmpty() ? 1 : 0;
         }
         String script = SCRIPTS.get(shell);
         if (script == null || !typed.isEmpty()) {
             throw new Failure("use `sv completion bash`, `zsh` or `fish`.");
         }
-        call.console()
+        invocation
+                .console()
                 .print(Files.readString(Image.running().root().resolve("share").resolve(script)));
         return 0;
     }
@@ -48,29 +49,30 @@ record CompletionCommand(Call call) {
         }
         CommandLine line = CommandLine.parse(before, 0);
         if (before.contains("--")) {
-            return Grammar.verb(line) == Verb.CLONE ? candidates(line.arguments(), current) : List.of();
+            return Grammar.command(line) == Command.CLONE ? candidates(line.arguments(), current) : List.of();
         }
-        Optional<Verb> verb = line.words().isEmpty() ? Optional.empty() : Optional.of(Grammar.verb(line));
+        Optional<Command> command = line.words().isEmpty() ? Optional.empty() : Optional.of(Grammar.command(line));
         if (current.startsWith("-")) {
             return Stream.of(Option.values())
                     .filter(option -> Grammar.onlyWith(option).isEmpty()
-                            || verb.filter(Grammar.onlyWith(option)::contains).isPresent())
+                            || command.filter(Grammar.onlyWith(option)::contains)
+                                    .isPresent())
                     .map(Option::toString)
                     .toList();
         }
-        if (verb.isEmpty()) {
-            return Usage.commands(call.sandbox().agents());
+        if (command.isEmpty()) {
+            return Usage.commands(invocation.context().agents());
         }
         boolean first = line.operands().isEmpty();
         if (line.words().equals(List.of(VaultsCommand.PROFILES))
-                && VaultsCommand.isCalledAsProfiles(line, call.sandbox().agents())) {
+                && VaultsCommand.isCalledAsProfiles(line, invocation.context().agents())) {
             return List.of("list");
         }
-        return switch (verb.get()) {
+        return switch (command.get()) {
             case AGENTS -> first ? List.of("update", "import") : agents();
             case KEY -> first ? List.of("set", "list", "remove") : List.of("anthropic", "openai", "gemini");
             case COMPLETION -> List.of("bash", "zsh", "fish");
-            case DIFF, UNDO, LOG, KILL -> sessions(verb.get());
+            case DIFF, UNDO, LOG, KILL -> sessions(command.get());
             default -> List.of();
         };
     }
@@ -78,7 +80,7 @@ record CompletionCommand(Call call) {
     private List<String> values(Option option) throws IOException {
         return switch (option) {
             case VAULT, PROFILE ->
-                call.sandbox().vaults().all().stream()
+                invocation.context().vaults().all().stream()
                         .map(vault -> vault.name().text())
                         .toList();
             case PLATFORM -> List.of("linux", "macos");
@@ -88,14 +90,14 @@ record CompletionCommand(Call call) {
     }
 
     private List<String> agents() throws IOException {
-        return call.sandbox().agents().all().stream().map(Agent::name).toList();
+        return invocation.context().agents().all().stream().map(Agent::name).toList();
     }
 
-    private List<String> sessions(Verb verb) throws IOException {
-        var history = new History(call);
+    private List<String> sessions(Command command) throws IOException {
+        var history = new History(invocation);
         return history.records.stream()
-                .filter(record -> verb == Verb.LOG
-                        || (verb == Verb.KILL
+                .filter(record -> command == Command.LOG
+                        || (command == Command.KILL
                                 ? history.state(record) == History.State.RUNNING
                                 : history.undoable.contains(record.id())))
                 .limit(20)

@@ -12,28 +12,30 @@ import sandvault.os.Parcel;
 import sandvault.os.Text;
 import sandvault.vault.Vault;
 
-record CopyCommand(Call call) {
+record CopyCommand(Invocation invocation) {
     int run() throws IOException {
-        List<String> names = call.line().allWords();
+        List<String> names = invocation.line().allWords();
         if (names.isEmpty()) {
             throw new Failure("`sv cp` needs the files to copy.");
         }
-        Vault vault = call.sandbox().vault();
-        List<Path> files = HostFiles.check(names, call.sandbox().host(), vault);
+        Vault vault = invocation.context().vault();
+        List<Path> files = HostFiles.check(names, invocation.context().host(), vault);
         var parcel = new ArrayList<Parcel.Entry>();
         for (int i = 0; i < files.size(); i++) {
             if (!vault.holds(files.get(i))) {
                 parcel.add(Parcel.Entry.of(String.valueOf(Path.of(names.get(i)).getFileName()), files.get(i)));
             }
         }
-        new Setup(call).ensure();
-        var placed = new ArrayDeque<>(
-                List.of(new HelperSession(call).deliver(List.of("cp"), parcel).split("\0", -1)));
+        new Setup(invocation).ensure();
+        var placed = new ArrayDeque<>(List.of(
+                new HelperSession(invocation).deliver(List.of("cp"), parcel).split("\0", -1)));
         var paths = new ArrayList<String>();
         for (Path file : files) {
             paths.add(Text.printable(vault.holds(file) ? file.toString() : String.valueOf(placed.poll())));
         }
-        call.console().print(call.line().has(Option.JSON) ? Json.document(paths) : String.join("\n", paths) + "\n");
+        invocation
+                .console()
+                .print(invocation.line().has(Option.JSON) ? Json.document(paths) : String.join("\n", paths) + "\n");
         return 0;
     }
 }

@@ -15,28 +15,31 @@ import sandvault.snapshot.Patch;
 import sandvault.snapshot.SessionSnapshots;
 import sandvault.snapshot.Store;
 
-record DiffCommand(Call call) {
+record DiffCommand(Invocation invocation) {
     private static final int MAX_NAMED = 10;
 
     int run() throws IOException {
-        var choice = new SessionChoice(call, new History(call));
+        var choice = new SessionChoice(invocation, new History(invocation));
         SessionRecord record = choice.session();
         choice.passedOver(record)
-                .forEach(later ->
-                        call.console().notice("this is session " + record.shortId() + ". " + choice.describe(later)));
-        try (var store = new Store(call.sandbox().host())) {
+                .forEach(later -> invocation
+                        .console()
+                        .notice("this is session " + record.shortId() + ". " + choice.describe(later)));
+        try (var store = new Store(invocation.context().host())) {
             Patch patch = Patch.of(
                     store,
                     new SessionSnapshots(record.id(), SessionChoice.project(record), record.readOnly()),
-                    call.sandbox().settings().snapshots(),
-                    () -> call.console()
+                    invocation.context().settings().snapshots(),
+                    () -> invocation
+                            .console()
                             .notice("session " + record.shortId()
                                     + " has no end on record, so this is all that has changed since it started"));
-            if (call.line().has(Option.PATCH)) {
-                patch.print(call.console()::print);
+            if (invocation.line().has(Option.PATCH)) {
+                patch.print(invocation.console()::print);
                 List<String> edited = patch.editedPrograms();
                 if (!edited.isEmpty()) {
-                    call.console()
+                    invocation
+                            .console()
                             .notice(
                                     "warning: the patch lacks the edits of programs in folders that snapshots leave out: "
                                             + Text.some(edited, MAX_NAMED));
@@ -44,10 +47,11 @@ record DiffCommand(Call call) {
                 return 0;
             }
             Comparison found = patch.comparison()
-                    .markingWhatGitUses(patch.before().project(), call.sandbox().host());
+                    .markingWhatGitUses(
+                            patch.before().project(), invocation.context().host());
             List<Changes.Line> leftOut =
                     found.leftOut().stream().map(LeftOutChange::line).toList();
-            call.report(
+            invocation.report(
                     () -> text(found.lines(), Integer.MAX_VALUE)
                             + Table.count(found.lines().size(), "file") + " changed in session "
                             + record.shortId() + ", in " + patch.before().project() + "\n"

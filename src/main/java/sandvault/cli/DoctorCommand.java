@@ -10,45 +10,46 @@ import java.util.stream.Stream;
 import sandvault.os.Failure;
 import sandvault.os.Json;
 import sandvault.platform.Finding;
-import sandvault.session.Sandbox;
+import sandvault.session.VaultContext;
 import sandvault.verify.Doctor;
 
-record DoctorCommand(Call call) {
+record DoctorCommand(Invocation invocation) {
     int run() throws IOException {
-        Sandbox sandbox = call.sandbox();
+        VaultContext context = invocation.context();
         Finding settings;
         try {
-            sandbox = SettingsFile.load(sandbox);
+            context = SettingsFile.load(context);
             settings = Finding.ok(
-                    "settings", Files.exists(SettingsFile.of(sandbox.host())) ? "they are valid" : "there are none");
+                    "settings", Files.exists(SettingsFile.of(context.host())) ? "they are valid" : "there are none");
         } catch (Failure failure) {
             settings = Finding.problem("settings", failure.text(), "Mend the file, or move it away.");
         }
-        List<Finding> others = examine(sandbox);
+        List<Finding> others = examine(context);
         List<Finding> findings = prepend(settings, others);
-        call.report(
+        invocation.report(
                 () -> table(findings),
                 () -> findings.stream().map(DoctorCommand::object).toList());
-        if (call.line().has(Option.REPORT)) {
+        if (invocation.line().has(Option.REPORT)) {
             // An error in the settings can quote a value.
             Finding discreet = settings.level() == Finding.Level.OK
                     ? settings
                     : Finding.problem("settings", "they are not valid, so the rest is without them", "");
-            Path file = new BugReport(new Call(call.line(), sandbox, call.console()))
+            Path file = new BugReport(new Invocation(invocation.line(), context, invocation.console()))
                     .write(table(prepend(discreet, others)));
-            call.console()
+            invocation
+                    .console()
                     .notice("wrote " + file + " for the vault "
-                            + sandbox.vault().name() + ". Read it, and attach it to your bug report.");
+                            + context.vault().name() + ". Read it, and attach it to your bug report.");
         }
         return findings.stream().anyMatch(finding -> finding.level() == Finding.Level.PROBLEM) ? 1 : 0;
     }
 
-    private List<Finding> examine(Sandbox configured) throws IOException {
+    private List<Finding> examine(VaultContext configured) throws IOException {
         String remedy = "The other checks were not made.";
         try {
-            var findings = new ArrayList<>(new Doctor(call.sandbox()).findings());
+            var findings = new ArrayList<>(new Doctor(invocation.context()).findings());
             findings.addAll(new SettingsCheckup(configured).findings());
-            findings.addAll(new SnapshotCheckup(call).findings());
+            findings.addAll(new SnapshotCheckup(invocation).findings());
             return findings;
         } catch (Failure failure) {
             return List.of(Finding.problem("installation", failure.text(), remedy));

@@ -10,32 +10,34 @@ final class Grammar {
     private Grammar() {}
 
     /** Any word that is no command is taken for an agent, whose name the settings have yet to confirm. */
-    static Verb verb(CommandLine line) {
+    static Command command(CommandLine line) {
         if (line.words().isEmpty() && !line.arguments().isEmpty()) {
             throw new Failure("a command is missing before `--`. Try `sv shell -- "
                     + line.arguments().getFirst() + "`.");
         }
         return line.words().isEmpty()
-                ? Verb.BUILD
-                : Verb.named(line.words().getFirst()).orElse(Verb.AGENT);
+                ? Command.BUILD
+                : Command.named(line.words().getFirst()).orElse(Command.AGENT);
     }
 
-    static void check(CommandLine line, Verb verb) {
-        if (line.operands().size() > verb.maxOperands()) {
+    static void check(CommandLine line, Command command) {
+        if (line.operands().size() > command.maxOperands()) {
             throw new Failure("`sv " + line.words().getFirst() + "` has no use for the word "
-                    + line.operands().get(verb.maxOperands())
-                    + (verb.startsSession() ? ". A program's arguments follow `--`." : "."));
+                    + line.operands().get(command.maxOperands())
+                    + (command.startsSession() ? ". A program's arguments follow `--`." : "."));
         }
-        if (!verb.startsSession() && !verb.takesMore() && !line.arguments().isEmpty()) {
-            throw new Failure("`sv " + verb + "` starts no program, so it has no use for "
+        if (!command.startsSession()
+                && !command.takesMore()
+                && !line.arguments().isEmpty()) {
+            throw new Failure("`sv " + command + "` starts no program, so it has no use for "
                     + line.arguments().getFirst());
         }
         for (Option option : line.options().keySet()) {
-            List<Verb> verbs = onlyWith(option);
-            if (!verbs.isEmpty() && !verbs.contains(verb)) {
+            List<Command> commands = onlyWith(option);
+            if (!commands.isEmpty() && !commands.contains(command)) {
                 throw new Failure(option + " goes with "
-                        + verbs.stream().map(one -> "`sv " + one + "`").collect(Collectors.joining(", ")) + " alone."
-                        + (verb.startsSession() ? " A program's own options follow `--`." : ""));
+                        + commands.stream().map(one -> "`sv " + one + "`").collect(Collectors.joining(", ")) + " alone."
+                        + (command.startsSession() ? " A program's own options follow `--`." : ""));
             }
         }
         refuseBoth(line, Option.READ_ONLY, Option.WRITABLE_GIT);
@@ -46,39 +48,40 @@ final class Grammar {
         refuseBoth(line, Option.NO_BUILD, Option.REBUILD);
         if (line.has(Option.NO_BUILD)
                 && !line.has(Option.FIX_PERMISSIONS)
-                && List.of(Verb.BUILD, Verb.UNINSTALL, Verb.SHARE, Verb.UNSHARE).contains(verb)) {
-            throw new Failure("--no-build forbids the changes that `sv " + verb + "` makes.");
+                && List.of(Command.BUILD, Command.UNINSTALL, Command.SHARE, Command.UNSHARE)
+                        .contains(command)) {
+            throw new Failure("--no-build forbids the changes that `sv " + command + "` makes.");
         }
     }
 
     /** Empty for an option that any command takes, as it may come from SANDVAULT_ARGS. */
-    static List<Verb> onlyWith(Option option) {
+    static List<Command> onlyWith(Option option) {
         return switch (option) {
-            case NATIVE, PLATFORM -> List.of(Verb.POLICY);
-            case FIX_PERMISSIONS -> List.of(Verb.BUILD);
-            case REPORT -> List.of(Verb.DOCTOR);
-            case HOST -> List.of(Verb.WHY);
-            case PATCH -> List.of(Verb.DIFF);
-            case ALL -> List.of(Verb.UNINSTALL);
-            case READ_ONLY, WRITABLE_GIT -> List.of(Verb.SHARE);
-            case TRUST -> List.of(Verb.SHARE, Verb.UNSHARE);
-            case TASK -> List.of(Verb.CLONE, Verb.PULL);
-            case WITH_CHANGES, DEPLOY_KEY, ALLOW_WRITE -> List.of(Verb.CLONE);
+            case NATIVE, PLATFORM -> List.of(Command.POLICY);
+            case FIX_PERMISSIONS -> List.of(Command.BUILD);
+            case REPORT -> List.of(Command.DOCTOR);
+            case HOST -> List.of(Command.WHY);
+            case PATCH -> List.of(Command.DIFF);
+            case ALL -> List.of(Command.UNINSTALL);
+            case READ_ONLY, WRITABLE_GIT -> List.of(Command.SHARE);
+            case TRUST -> List.of(Command.SHARE, Command.UNSHARE);
+            case TASK -> List.of(Command.CLONE, Command.PULL);
+            case WITH_CHANGES, DEPLOY_KEY, ALLOW_WRITE -> List.of(Command.CLONE);
             case JSON ->
                 List.of(
-                        Verb.PULL,
-                        Verb.AGENTS,
-                        Verb.CP,
-                        Verb.POLICY,
-                        Verb.WHY,
-                        Verb.VERIFY,
-                        Verb.DOCTOR,
-                        Verb.VAULTS,
-                        Verb.KEY,
-                        Verb.PS,
-                        Verb.LOG,
-                        Verb.DIFF,
-                        Verb.UNDO);
+                        Command.PULL,
+                        Command.AGENTS,
+                        Command.CP,
+                        Command.POLICY,
+                        Command.WHY,
+                        Command.VERIFY,
+                        Command.DOCTOR,
+                        Command.VAULTS,
+                        Command.KEY,
+                        Command.PS,
+                        Command.LOG,
+                        Command.DIFF,
+                        Command.UNDO);
             default -> List.of();
         };
     }

@@ -14,9 +14,9 @@ import sandvault.os.Disk;
 import sandvault.os.Failure;
 import sandvault.platform.RunningSession;
 import sandvault.session.Journal;
-import sandvault.session.Sandbox;
 import sandvault.session.SessionRecord;
 import sandvault.session.SessionRecord.Field;
+import sandvault.session.VaultContext;
 import sandvault.snapshot.Store;
 import sandvault.vault.Host;
 import sandvault.vault.Vault;
@@ -43,20 +43,20 @@ final class History {
     final List<SessionRecord> ofAllVaults;
     final Set<String> undoable;
 
-    private final Call call;
+    private final Invocation invocation;
     private final Set<String> supervised;
     private final Map<String, RunningSession> running = new HashMap<>();
 
-    History(Call call) throws IOException {
-        this.call = call;
-        Sandbox sandbox = call.sandbox();
-        var journal = new Journal(sandbox.host());
+    History(Invocation invocation) throws IOException {
+        this.invocation = invocation;
+        VaultContext context = invocation.context();
+        var journal = new Journal(context.host());
         // Asked before and after, so that a session that starts or ends meanwhile does not look crashed.
         supervised = journal.live();
         records.addAll(journal.all());
-        undoable = Store.sessions(sandbox.host());
-        for (Vault vault : sandbox.vaults().all()) {
-            for (RunningSession session : sandbox.platform().runningSessions(vault)) {
+        undoable = Store.sessions(context.host());
+        for (Vault vault : context.vaults().all()) {
+            for (RunningSession session : context.platform().runningSessions(vault)) {
                 running.put(session.shortId(), session);
                 if (session.overSsh()
                         && records.stream().noneMatch(record -> record.shortId().equals(session.shortId()))) {
@@ -66,10 +66,11 @@ final class History {
         }
         supervised.addAll(journal.live());
         ofAllVaults = List.copyOf(records);
-        call.line()
-                .vault(sandbox.host())
+        invocation
+                .line()
+                .vault(context.host())
                 // An id is unique, so the commands that sv prints with one work whatever the environment names.
-                .filter(choice -> choice.typed() || call.line().operands().isEmpty())
+                .filter(choice -> choice.typed() || invocation.line().operands().isEmpty())
                 .ifPresent(choice ->
                         records.removeIf(record -> !record.all(Field.VAULT).contains(choice.name())));
     }
@@ -104,7 +105,7 @@ final class History {
 
     /** The current folder, even if a session has deleted it. */
     Path here() {
-        Host host = call.sandbox().host();
+        Host host = invocation.context().host();
         return host.variable("DELETED_FOLDER").startsWith("/")
                 ? Disk.real(Path.of(host.variable("DELETED_FOLDER")))
                 : host.workingFolder();

@@ -6,16 +6,17 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
-import sandvault.config.Key;
-import sandvault.network.StoredKeys;
+import sandvault.config.ApiKey;
+import sandvault.network.StoredApiKeys;
 import sandvault.os.Failure;
 import sandvault.os.Json;
 import sandvault.vault.Vault;
 
-record KeyCommand(Call call) {
+record KeyCommand(Invocation invocation) {
     int run() throws IOException {
-        List<String> words = call.line().operands();
-        var stored = new StoredKeys(call.sandbox().host(), call.sandbox().vault());
+        List<String> words = invocation.line().operands();
+        var stored = new StoredApiKeys(
+                invocation.context().host(), invocation.context().vault());
         if (words.isEmpty() || words.equals(List.of("list"))) {
             list(stored);
             return 0;
@@ -24,48 +25,49 @@ record KeyCommand(Call call) {
             throw new Failure("use `sv key set NAME`, `sv key list` or `sv key remove NAME`.");
         }
         String name = words.getLast();
-        if (!Key.isName(name)) {
+        if (!ApiKey.isName(name)) {
             // Not shown: it may be the key itself.
-            throw new Failure("a key's name has " + Key.NAMES + ". The key itself goes on stdin.");
+            throw new Failure("a key's name has " + ApiKey.NAMES + ". The key itself goes on stdin.");
         }
         if (words.getFirst().equals("set")) {
             set(stored, name);
         } else if (stored.remove(name)) {
-            call.console().notice("removed the key " + name + ". Running sessions keep it until they end.");
+            invocation.console().notice("removed the key " + name + ". Running sessions keep it until they end.");
         } else {
             throw new Failure("no key " + name + " is stored. `"
-                    + call.sandbox().vault().command("key list") + "` shows those that are.");
+                    + invocation.context().vault().command("key list") + "` shows those that are.");
         }
         return 0;
     }
 
-    private void set(StoredKeys stored, String name) throws IOException {
-        stored.set(name, call.console().secretInput("The key for " + name + ": "));
-        Optional<Key> key = SettingsFile.load(call.sandbox()).settings().keys().stream()
+    private void set(StoredApiKeys stored, String name) throws IOException {
+        stored.set(name, invocation.console().secretInput("The key for " + name + ": "));
+        Optional<ApiKey> key = SettingsFile.load(invocation.context()).settings().keys().stream()
                 .filter(one -> one.name().equals(name))
                 .findFirst();
-        Vault vault = call.sandbox().vault();
+        Vault vault = invocation.context().vault();
         // The vault's name may be a typo, or come from a forgotten variable.
         String where = vault.implied()
                 ? ""
                 : " for the vault " + vault.name() + (Files.exists(vault.record()) ? "" : ", which is not built yet");
-        call.console()
+        invocation
+                .console()
                 .notice("stored the key " + name + where + ". "
-                        + key.map(one -> one.from() instanceof Key.From.Stored
+                        + key.map(one -> one.from() instanceof ApiKey.From.Stored
                                         ? "Sessions get a placeholder in " + one.keyVariable() + "."
                                         : "It is not used, as " + one.origin() + " names another source.")
                                 .orElse("It is used once [keys." + name + "] in the settings names its service."));
     }
 
-    private void list(StoredKeys stored) throws IOException {
+    private void list(StoredApiKeys stored) throws IOException {
         var table = new Table("KEY", "FROM", "UPSTREAM", "INSIDE");
         var objects = new ArrayList<Object>();
         var unused = new ArrayList<>(stored.names());
-        for (Key key : call.sandbox().settings().keys()) {
+        for (ApiKey key : invocation.context().settings().keys()) {
             String from = switch (key.from()) {
-                case Key.From.Variable(String name) -> "$" + name;
-                case Key.From.Command(List<String> words) -> "the command " + words.getFirst();
-                case Key.From.Stored() -> unused.remove(key.name()) ? "stored" : "not stored yet";
+                case ApiKey.From.Variable(String name) -> "$" + name;
+                case ApiKey.From.Command(List<String> words) -> "the command " + words.getFirst();
+                case ApiKey.From.Stored() -> unused.remove(key.name()) ? "stored" : "not stored yet";
             };
             table.add(key.name(), from, key.upstream(), key.keyVariable() + " " + key.urlVariable());
             objects.add(Json.object(
@@ -86,9 +88,10 @@ record KeyCommand(Call call) {
             table.add(name, "stored, and not used", "", "");
             objects.add(Json.object("name", name, "from", "stored", "used", false));
         }
-        call.report(
+        invocation.report(
                 () -> objects.isEmpty()
-                        ? "No key is set up. Try `" + call.sandbox().vault().command("key set anthropic") + "`.\n"
+                        ? "No key is set up. Try `"
+                                + invocation.context().vault().command("key set anthropic") + "`.\n"
                         : table.toString(),
                 () -> objects);
     }

@@ -9,42 +9,43 @@ import sandvault.os.Programs;
 import sandvault.platform.RunningSession;
 import sandvault.session.Journal;
 import sandvault.session.LiveSessions;
-import sandvault.session.Sandbox;
 import sandvault.session.SessionRecord;
+import sandvault.session.VaultContext;
 import sandvault.vault.Installation;
 import sandvault.vault.VaultName;
 
 /** Asks a session's processes to end, and then makes them. Its supervisor lives to take the last snapshot. */
-record KillCommand(Call call) {
+record KillCommand(Invocation invocation) {
     private static final int GRACE_STEPS = 30;
     private static final int RECORD_STEPS = 100;
     private static final long STEP_MILLIS = 100;
 
     int run() throws IOException {
-        var history = new History(call);
-        SessionRecord record = history.named(call.line().onlyWord("`sv kill` needs a session. `sv ps` lists them."));
+        var history = new History(invocation);
+        SessionRecord record =
+                history.named(invocation.line().onlyWord("`sv kill` needs a session. `sv ps` lists them."));
         RunningSession session = history.processes(record)
                 .orElseThrow(() -> new Failure("session " + record.shortId()
                         + (history.state(record) == History.State.RUNNING
                                 ? " is just starting or ending. Try again."
                                 : " is not running.")));
-        Sandbox found = Sandbox.of(
-                call.sandbox().platform(),
-                call.sandbox().host(),
+        VaultContext found = VaultContext.of(
+                invocation.context().platform(),
+                invocation.context().host(),
                 Image.running(),
                 new VaultName(record.text(SessionRecord.Field.VAULT).orElseThrow()));
         // Through the copy that is installed, as an upgrade would ask for a password.
         Image installed = Installation.read(found.vault())
                 .map(installation -> found.vault().copy(installation.build()))
                 .orElse(found.copy());
-        var sessions =
-                new LiveSessions(new Sandbox(found.platform(), found.host(), found.vault(), installed, Settings.NONE));
+        var sessions = new LiveSessions(
+                new VaultContext(found.platform(), found.host(), found.vault(), installed, Settings.NONE));
         for (String signal : List.of("TERM", "KILL", "KILL")) {
-            sessions.signal(session, signal, call.console());
+            sessions.signal(session, signal, invocation.console());
             for (int step = 0; step < GRACE_STEPS; step++) {
                 if (!session.holder().isAlive()) {
                     awaitRecord(record);
-                    call.console().notice("ended session " + record.shortId());
+                    invocation.console().notice("ended session " + record.shortId());
                     return 0;
                 }
                 Programs.pause(STEP_MILLIS);
@@ -56,7 +57,7 @@ record KillCommand(Call call) {
 
     /** So that `sv undo` can follow at once. */
     private void awaitRecord(SessionRecord record) throws IOException {
-        var journal = new Journal(call.sandbox().host());
+        var journal = new Journal(invocation.context().host());
         for (int step = 0;
                 step < RECORD_STEPS
                         && journal.live()

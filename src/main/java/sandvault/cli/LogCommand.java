@@ -18,22 +18,22 @@ import sandvault.session.SessionRecord;
 import sandvault.session.SessionRecord.Field;
 
 /** {@code sv log} and {@code sv ps}. */
-record LogCommand(Call call) {
+record LogCommand(Invocation invocation) {
     private static final int MAX_ROWS = 30;
 
     int log() throws IOException {
-        var history = new History(call);
-        if (call.line().operands().isEmpty()) {
+        var history = new History(invocation);
+        if (invocation.line().operands().isEmpty()) {
             list(history, history.records, "No session is on record.\n");
         } else {
-            SessionRecord record = history.named(call.line().operands().getFirst());
-            call.report(() -> details(history, record), () -> List.of(object(history, record)));
+            SessionRecord record = history.named(invocation.line().operands().getFirst());
+            invocation.report(() -> details(history, record), () -> List.of(object(history, record)));
         }
         return 0;
     }
 
     int ps() throws IOException {
-        var history = new History(call);
+        var history = new History(invocation);
         list(
                 history,
                 history.records.stream()
@@ -45,7 +45,7 @@ record LogCommand(Call call) {
     }
 
     private void list(History history, List<SessionRecord> records, String ifNone) {
-        call.report(
+        invocation.report(
                 () -> {
                     var table = new Table("SESSION", "STARTED", "COMMAND", "VAULT", "STATE", "CHANGED", "FOLDER");
                     List<SessionRecord> shown = records.stream()

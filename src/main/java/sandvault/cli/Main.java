@@ -12,7 +12,7 @@ import sandvault.os.Failure;
 import sandvault.os.Image;
 import sandvault.os.Text;
 import sandvault.platform.Platform;
-import sandvault.session.Sandbox;
+import sandvault.session.VaultContext;
 import sandvault.vault.Host;
 import sandvault.vault.VaultName;
 
@@ -52,7 +52,7 @@ public final class Main {
     }
 
     static int run(List<String> arguments, Host host, Platform platform) throws IOException {
-        List<String> preset = Words.split(host.variable(Host.ARGUMENTS));
+        List<String> preset = ShellSplitter.split(host.variable(Host.ARGUMENTS));
         for (String word : CommandLine.joined(preset, arguments)) {
             Text.requireUtf8(word, "an argument");
         }
@@ -66,8 +66,8 @@ public final class Main {
             console.print(Text.printable(Browser.endpoint(host)) + "\n");
             return 0;
         }
-        if (line.has(Option.HELP) && line.words().indexOf(Verb.AGENTSVIEW.toString()) == 0) {
-            console.print(AgentsviewCommand.usage(sandbox(line, host, platform)));
+        if (line.has(Option.HELP) && line.words().indexOf(Command.AGENTSVIEW.toString()) == 0) {
+            console.print(AgentsviewCommand.usage(context(line, host, platform)));
             return 0;
         }
         if (line.has(Option.HELP)
@@ -76,88 +76,98 @@ public final class Main {
             console.print(Usage.of(line.words().stream()
                     .filter(word -> !word.equals("help"))
                     .findFirst()
-                    .flatMap(Verb::named)));
+                    .flatMap(Command::named)));
             return 0;
         }
-        Call call = call(line, host, platform);
+        Invocation invocation = invocation(line, host, platform);
         if (line.vaults().isEmpty()) {
-            call.sandbox().warnOfIgnoredVariable(console);
+            invocation.context().warnOfIgnoredVariable(console);
         }
-        return run(call);
+        return run(invocation);
     }
 
-    static Call call(CommandLine line, Host host, Platform platform) throws IOException {
-        Verb verb = Grammar.verb(line);
-        Sandbox sandbox = sandbox(line, host, platform);
-        if (host.isInsideSession() && verb.needsHost()) {
-            throw new Failure("a session cannot run `sv " + verb + "`. Run this on the host.");
+    static Invocation invocation(CommandLine line, Host host, Platform platform) throws IOException {
+        Command command = Grammar.command(line);
+        VaultContext context = context(line, host, platform);
+        if (host.isInsideSession() && command.needsHost()) {
+            throw new Failure("a session cannot run `sv " + command + "`. Run this on the host.");
         }
         // Broken settings must not keep anyone from finding that out, or from taking access away.
-        boolean plain = List.of(Verb.UNINSTALL, Verb.UNSHARE, Verb.DOCTOR, Verb.VAULTS, Verb.PS, Verb.KILL, Verb.LOG)
-                .contains(verb);
+        boolean plain = List.of(
+                        Command.UNINSTALL,
+                        Command.UNSHARE,
+                        Command.DOCTOR,
+                        Command.VAULTS,
+                        Command.PS,
+                        Command.KILL,
+                        Command.LOG)
+                .contains(command);
         if (plain) {
-            return new Call(line, sandbox, new Console(line.verbosity()));
+            return new Invocation(line, context, new Console(line.verbosity()));
         }
-        Sandbox configured = SettingsFile.load(sandbox);
+        VaultContext configured = SettingsFile.load(context);
         if (VaultsCommand.isCalledAsProfiles(line, configured.agents())) {
-            return call(line.withWords(List.of(Verb.VAULTS.toString())), host, platform);
+            return invocation(line.withWords(List.of(Command.VAULTS.toString())), host, platform);
         }
-        return new Call(line, new NetworkOptions(line).over(configured), new Console(line.verbosity()));
+        return new Invocation(line, new NetworkOptions(line).over(configured), new Console(line.verbosity()));
     }
 
-    private static Sandbox sandbox(CommandLine line, Host host, Platform platform) throws IOException {
+    private static VaultContext context(CommandLine line, Host host, Platform platform) throws IOException {
         Optional<VaultChoice> choice = line.vault(host);
         VaultName name = choice.map(VaultChoice::vault).orElse(VaultName.DEFAULT);
-        Sandbox sandbox = Sandbox.of(platform, host, Image.running(), name);
-        if (choice.isPresent() && !name.equals(sandbox.vault().name())) {
+        VaultContext context = VaultContext.of(platform, host, Image.running(), name);
+        if (choice.isPresent() && !name.equals(context.vault().name())) {
             throw new Failure("a session cannot enter another vault (" + choice.get() + "). Run this on the host.");
         }
-        return sandbox;
+        return context;
     }
 
     /** Refuses a call whose words do not go together, and returns the agent that it names. */
-    static Optional<Agent> checkedAgent(Call call) throws IOException {
-        Verb verb = Grammar.verb(call.line());
-        Optional<Agent> agent = verb == Verb.AGENT ? Optional.of(agent(call)) : Optional.empty();
-        Grammar.check(call.line(), verb);
+    static Optional<Agent> checkedAgent(Invocation invocation) throws IOException {
+        Command command = Grammar.command(invocation.line());
+        Optional<Agent> agent = command == Command.AGENT ? Optional.of(agent(invocation)) : Optional.empty();
+        Grammar.check(invocation.line(), command);
         return agent;
     }
 
-    static int run(Call call) throws IOException {
-        Optional<Agent> agent = checkedAgent(call);
-        return switch (Grammar.verb(call.line())) {
-            case AGENT, SHELL -> new RunCommand(call, agent).run();
-            case AGENTS -> new AgentsCommand(call).run();
-            case CP -> new CopyCommand(call).run();
-            case POLICY -> new PolicyCommand(call).run();
-            case CLONE -> new CloneCommand(call).run();
-            case PULL -> new PullCommand(call).run();
-            case GIT_SERVE -> new PullCommand(call).serve();
-            case AGENTSVIEW -> new AgentsviewCommand(call).run();
-            case DIFF -> new DiffCommand(call).run();
-            case UNDO -> new UndoCommand(call).run();
-            case LOG -> new LogCommand(call).log();
-            case PS -> new LogCommand(call).ps();
-            case KILL -> new KillCommand(call).run();
-            case COMPLETION -> new CompletionCommand(call).run();
-            case KEY -> new KeyCommand(call).run();
-            case WHY -> call.line().has(Option.HOST) ? new WhyHostCommand(call).run() : new WhyCommand(call).run();
-            case VERIFY -> new VerifyCommand(call).run();
-            case DOCTOR -> new DoctorCommand(call).run();
-            case SHARE -> new ShareCommand(call).share();
-            case UNSHARE -> new ShareCommand(call).unshare();
-            case VAULTS -> new VaultsCommand(call).run();
-            case BUILD -> new BuildCommand(call).run();
-            case UNINSTALL -> new UninstallCommand(call).run();
+    static int run(Invocation invocation) throws IOException {
+        Optional<Agent> agent = checkedAgent(invocation);
+        return switch (Grammar.command(invocation.line())) {
+            case AGENT, SHELL -> new RunCommand(invocation, agent).run();
+            case AGENTS -> new AgentsCommand(invocation).run();
+            case CP -> new CopyCommand(invocation).run();
+            case POLICY -> new PolicyCommand(invocation).run();
+            case CLONE -> new CloneCommand(invocation).run();
+            case PULL -> new PullCommand(invocation).run();
+            case GIT_SERVE -> new PullCommand(invocation).serve();
+            case AGENTSVIEW -> new AgentsviewCommand(invocation).run();
+            case DIFF -> new DiffCommand(invocation).run();
+            case UNDO -> new UndoCommand(invocation).run();
+            case LOG -> new LogCommand(invocation).log();
+            case PS -> new LogCommand(invocation).ps();
+            case KILL -> new KillCommand(invocation).run();
+            case COMPLETION -> new CompletionCommand(invocation).run();
+            case KEY -> new KeyCommand(invocation).run();
+            case WHY ->
+                invocation.line().has(Option.HOST)
+                        ? new WhyHostCommand(invocation).run()
+                        : new WhyCommand(invocation).run();
+            case VERIFY -> new VerifyCommand(invocation).run();
+            case DOCTOR -> new DoctorCommand(invocation).run();
+            case SHARE -> new ShareCommand(invocation).share();
+            case UNSHARE -> new ShareCommand(invocation).unshare();
+            case VAULTS -> new VaultsCommand(invocation).run();
+            case BUILD -> new BuildCommand(invocation).run();
+            case UNINSTALL -> new UninstallCommand(invocation).run();
         };
     }
 
-    private static Agent agent(Call call) throws IOException {
-        String name = call.line().words().getFirst();
-        Optional<Agent> agent = call.sandbox().agents().find(name);
+    private static Agent agent(Invocation invocation) throws IOException {
+        String name = invocation.line().words().getFirst();
+        Optional<Agent> agent = invocation.context().agents().find(name);
         if (agent.isEmpty()) {
             throw new Failure("unknown command " + name + ". The nearest is "
-                    + Spelling.nearest(name, Usage.commands(call.sandbox().agents())) + ". See `sv --help`.");
+                    + Spelling.nearest(name, Usage.commands(invocation.context().agents())) + ". See `sv --help`.");
         }
         return agent.get();
     }

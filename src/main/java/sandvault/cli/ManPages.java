@@ -20,10 +20,10 @@ public final class ManPages {
             Path folder = Files.createDirectories(Path.of(arguments[0]));
             Files.writeString(folder.resolve("sv.1"), ofSv());
             Files.writeString(
-                    folder.resolve("sv-clone.1"), ofSecondName(Verb.CLONE, " [-- SV_ARGS...]", Usage.OF_CLONE));
+                    folder.resolve("sv-clone.1"), ofSecondName(Command.CLONE, " [-- SV_ARGS...]", Usage.OF_CLONE));
             Files.writeString(
                     folder.resolve("sv-agentsview-setup.1"),
-                    ofSecondName(Verb.AGENTSVIEW, "", List.of(Option.VAULT, Option.PROFILE)));
+                    ofSecondName(Command.AGENTSVIEW, "", List.of(Option.VAULT, Option.PROFILE)));
             return 0;
         });
     }
@@ -38,11 +38,11 @@ public final class ManPages {
                 and the folders that you share with it. ARGS reach it unchanged. sandvault is a second name for sv.
                 """));
         page.append(section("COMMANDS"));
-        for (Verb verb : Verb.values()) {
+        for (Command command : Command.values()) {
             page.append(
-                    verb.help().isEmpty()
+                    command.help().isEmpty()
                             ? ""
-                            : item(String.join(", ", verb.names()) + " " + verb.operands(), verb.help()));
+                            : item(String.join(", ", command.names()) + " " + command.operands(), command.help()));
         }
         page.append(section("AGENTS"));
         for (Agent agent : new Agents(Image.running(), Settings.NONE).all()) {
@@ -62,9 +62,9 @@ public final class ManPages {
                         "sv-clone(1), sv-agentsview-setup(1), and the manual in the package's share/doc/sandvault.\n");
     }
 
-    private static String ofSecondName(Verb verb, String more, List<Option> options) {
-        return head("sv-" + verb, "a second name for sv " + verb, "[options] " + verb.operands() + more)
-                + section("DESCRIPTION") + escaped(verb.help()) + "\n" + options(options) + section("SEE ALSO")
+    private static String ofSecondName(Command command, String more, List<Option> options) {
+        return head("sv-" + command, "a second name for sv " + command, "[options] " + command.operands() + more)
+                + section("DESCRIPTION") + escaped(command.help()) + "\n" + options(options) + section("SEE ALSO")
                 + "sv(1)\n";
     }
 

@@ -7,7 +7,7 @@ import java.util.Optional;
 import java.util.stream.Stream;
 import sandvault.config.Agent;
 import sandvault.config.AllowList;
-import sandvault.config.Key;
+import sandvault.config.ApiKey;
 import sandvault.config.Settings;
 import sandvault.network.LiveList;
 import sandvault.network.NetworkAccess;
@@ -17,20 +17,20 @@ import sandvault.os.Image;
 import sandvault.policy.Destination;
 import sandvault.policy.Network;
 import sandvault.session.Extension;
-import sandvault.session.Sandbox;
+import sandvault.session.VaultContext;
 
 /** Lays the options for the network over the settings. */
 record NetworkOptions(CommandLine line) {
     private static final List<Option> ALL = List.of(Option.ALLOW, Option.OFFLINE, Option.REACH, Option.PUBLISH);
 
-    Sandbox over(Sandbox sandbox) throws IOException {
+    VaultContext over(VaultContext context) throws IOException {
         if (Collections.disjoint(line.options().keySet(), ALL)) {
-            return sandbox;
+            return context;
         }
-        if (sandbox.host().isInsideSession()) {
+        if (context.host().isInsideSession()) {
             throw new Failure("a session cannot change its network. Give such options on the host.");
         }
-        Network network = sandbox.settings()
+        Network network = context.settings()
                 .network()
                 .with(
                         new AllowList(Image.running())
@@ -53,7 +53,7 @@ record NetworkOptions(CommandLine line) {
                 throw new Failure("port " + port + " cannot be both reached and published.");
             }
         }
-        return sandbox.with(sandbox.settings().with(network));
+        return context.with(context.settings().with(network));
     }
 
     /** The network of a session that runs the agent, if any. */
@@ -76,26 +76,26 @@ record NetworkOptions(CommandLine line) {
     }
 
     /** Empty where the session needs no help to reach what it may. */
-    static Optional<Extension> access(Call call, Optional<Agent> agent, List<Key> keys, Traffic traffic)
+    static Optional<Extension> access(Invocation invocation, Optional<Agent> agent, List<ApiKey> keys, Traffic traffic)
             throws IOException {
-        Sandbox sandbox = call.sandbox();
-        if (call.isInsideSession() || (!sandbox.settings().network().isRestricted() && keys.isEmpty())) {
+        VaultContext context = invocation.context();
+        if (invocation.isInsideSession() || (!context.settings().network().isRestricted() && keys.isEmpty())) {
             return Optional.empty();
         }
         LiveList.Source source = () -> {
-            Sandbox now = new NetworkOptions(call.line()).over(SettingsFile.load(sandbox));
+            VaultContext now = new NetworkOptions(invocation.line()).over(SettingsFile.load(context));
             return of(
                     now.settings(),
                     agent.isEmpty() ? agent : now.agents().find(agent.get().name()));
         };
         return Optional.of(new NetworkAccess(
-                of(sandbox.settings(), agent),
-                SettingsFile.of(sandbox.host()),
+                of(context.settings(), agent),
+                SettingsFile.of(context.host()),
                 source,
                 keys,
-                call.line().wantsBrowser(),
+                invocation.line().wantsBrowser(),
                 traffic,
-                call.console()));
+                invocation.console()));
     }
 
     private List<String> items(Option option) {

@@ -11,60 +11,66 @@ import sandvault.os.Json;
 import sandvault.os.Text;
 import sandvault.platform.Platform;
 import sandvault.policy.Policy;
-import sandvault.session.Sandbox;
+import sandvault.session.VaultContext;
 
-record PolicyCommand(Call call) {
+record PolicyCommand(Invocation invocation) {
     private static final String ANY_SESSION = "00000000";
     private static final int WIDTH = 44;
 
     int run() throws IOException {
-        Sandbox sandbox = call.sandbox();
-        Optional<Platform> other = call.line()
+        VaultContext context = invocation.context();
+        Optional<Platform> other = invocation
+                .line()
                 .value(Option.PLATFORM)
                 .map(Platform::named)
-                .filter(named -> named.getClass() != call.sandbox().platform().getClass());
+                .filter(named ->
+                        named.getClass() != invocation.context().platform().getClass());
         if (other.isPresent()) {
-            sandbox = Sandbox.of(
+            context = VaultContext.of(
                             other.get(),
-                            sandbox.host(),
+                            context.host(),
                             Image.running(),
-                            sandbox.vault().name())
-                    .with(sandbox.settings());
+                            context.vault().name())
+                    .with(context.settings());
         } else {
-            sandbox.warnOfShares(call.console());
+            context.warnOfShares(invocation.console());
         }
-        Policy policy =
-                other.isPresent() ? sandbox.policy(call.isConfined()) : sandbox.policyInForce(call.isConfined());
-        if (call.line().wantsBrowser() && !call.line().has(Option.LIGHTPANDA) && !call.isInsideSession()) {
-            policy = sandbox.platform().withBrowser(policy);
+        Policy policy = other.isPresent()
+                ? context.policy(invocation.isConfined())
+                : context.policyInForce(invocation.isConfined());
+        if (invocation.line().wantsBrowser()
+                && !invocation.line().has(Option.LIGHTPANDA)
+                && !invocation.isInsideSession()) {
+            policy = context.platform().withBrowser(policy);
         }
-        if (call.line().has(Option.NATIVE)) {
-            String text = nativeForm(sandbox, policy);
-            call.report(() -> text, () -> Map.of("native", text));
+        if (invocation.line().has(Option.NATIVE)) {
+            String text = nativeForm(context, policy);
+            invocation.report(() -> text, () -> Map.of("native", text));
         } else {
-            List<Statement> rows = Statement.all(policy, sandbox.settings()).stream()
+            List<PolicyRow> rows = PolicyRow.all(policy, context.settings()).stream()
                     // The launchers' socket gives access to no file, and its path differs in every session.
                     .filter(row -> !row.reason().equals(AgentStarts.REASON))
-                    .map(row -> new Statement(row.access(), row.targets(), row.reason(), call.shown(row.source())))
+                    .map(row ->
+                            new PolicyRow(row.access(), row.targets(), row.reason(), invocation.shown(row.source())))
                     .toList();
-            call.report(() -> table(rows), () -> objects(rows));
+            invocation.report(() -> table(rows), () -> objects(rows));
         }
         return 0;
     }
 
-    static String nativeForm(Sandbox sandbox, Policy policy) throws IOException {
-        Platform platform = sandbox.platform();
+    static String nativeForm(VaultContext context, Policy policy) throws IOException {
+        Platform platform = context.platform();
         boolean ofASession = policy.rules().stream().anyMatch(AgentStarts::isItsRule);
         return platform.describe(
-                ofASession ? policy : policy.with(List.of(AgentStarts.rule(sandbox.vault(), ANY_SESSION))),
-                sandbox.vault(),
-                sandbox.copy(),
-                platform.temporaryFolder(sandbox.vault(), policy, ANY_SESSION));
+                ofASession ? policy : policy.with(List.of(AgentStarts.rule(context.vault(), ANY_SESSION))),
+                context.vault(),
+                context.copy(),
+                platform.temporaryFolder(context.vault(), policy, ANY_SESSION));
     }
 
-    private static String table(List<Statement> rows) {
+    private static String table(List<PolicyRow> rows) {
         var table = new Table("ACCESS", "WHAT", "WHY", "SOURCE");
-        for (Statement row : rows) {
+        for (PolicyRow row : rows) {
             var lines = new ArrayList<String>();
             for (String target : row.targets()) {
                 String word = target.contains(" ") ? Text.shellWord(target) : target;
@@ -79,9 +85,9 @@ record PolicyCommand(Call call) {
         return table + "The longest path that matches decides. Unix permissions apply on top.\n";
     }
 
-    private static List<Object> objects(List<Statement> rows) {
+    private static List<Object> objects(List<PolicyRow> rows) {
         var objects = new ArrayList<Object>();
-        for (Statement row : rows) {
+        for (PolicyRow row : rows) {
             for (String target : row.targets()) {
                 objects.add(Json.object(
                         "access", row.access(), "target", target, "reason", row.reason(), "source", row.source()));

@@ -16,35 +16,37 @@ import sandvault.os.Text;
 import sandvault.vault.Installation;
 
 /** {@code sv pull}, and the serving side of git that it and a plain fetch rely on. */
-record PullCommand(Call call) {
+record PullCommand(Invocation invocation) {
     private static final int SHORT_ID = 10;
 
     int run() throws IOException {
-        String task = call.line().value(Option.TASK).map(Cloner::checkedTask).orElse("");
-        Pull pull = Pull.fetch(task, call.sandbox(), call.console(), new Setup(call)::ensure);
-        call.report(() -> text(pull), () -> object(pull));
+        String task =
+                invocation.line().value(Option.TASK).map(Cloner::checkedTask).orElse("");
+        Pull pull = Pull.fetch(task, invocation.context(), invocation.console(), new Setup(invocation)::ensure);
+        invocation.report(() -> text(pull), () -> object(pull));
         return 0;
     }
 
     int serve() throws IOException {
-        List<String> words = call.line().allWords();
+        List<String> words = invocation.line().allWords();
         if (words.size() < 2
                 || !List.of("upload-pack", "receive-pack").contains(words.getFirst())
                 || !words.get(1).startsWith("/")) {
             throw new Failure("this command is for git to run. See `sv pull`.");
         }
-        if (Installation.claimant(call.sandbox().vault().record()).isEmpty()) {
+        if (Installation.claimant(invocation.context().vault().record()).isEmpty()) {
             throw new Failure("the sandbox that serves this remote is not installed. Run `"
-                    + call.sandbox().vault().command("build") + "`, or remove the remote.");
+                    + invocation.context().vault().command("build") + "`, or remove the remote.");
         }
-        new ReusedNames(call.sandbox()).refuseEarlierRemote(Path.of(words.get(1)), words.subList(2, words.size()));
-        new Setup(call).ensure();
+        new ReusedNames(invocation.context())
+                .refuseEarlierRemote(Path.of(words.get(1)), words.subList(2, words.size()));
+        new Setup(invocation).ensure();
         return Cloner.serve(
                 words.getFirst(),
                 Path.of(words.get(1)),
                 new FileOutputStream(FileDescriptor.out),
-                call.sandbox(),
-                call.console());
+                invocation.context(),
+                invocation.console());
     }
 
     private static String text(Pull pull) {

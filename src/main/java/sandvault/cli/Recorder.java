@@ -22,11 +22,11 @@ import sandvault.session.Extension;
 import sandvault.session.Fingerprints;
 import sandvault.session.Journal;
 import sandvault.session.LiveSessions;
-import sandvault.session.Sandbox;
 import sandvault.session.Session;
 import sandvault.session.SessionRecord;
 import sandvault.session.SessionRecord.Field;
 import sandvault.session.StartFolder;
+import sandvault.session.VaultContext;
 import sandvault.snapshot.ProjectFolder;
 import sandvault.snapshot.Store;
 
@@ -37,7 +37,7 @@ final class Recorder implements Extension, AgentStarts.Listener {
 
     final Traffic traffic = new Traffic();
 
-    private final Call call;
+    private final Invocation invocation;
     private final Optional<Agent> agent;
     private final StartFolder start;
 
@@ -50,34 +50,34 @@ final class Recorder implements Extension, AgentStarts.Listener {
     private @Nullable Recording own;
     private boolean finished;
 
-    Recorder(Call call, Optional<Agent> agent, StartFolder start) {
-        this.call = call;
+    Recorder(Invocation invocation, Optional<Agent> agent, StartFolder start) {
+        this.invocation = invocation;
         this.agent = agent;
         this.start = start;
     }
 
     @Override
     public synchronized void prepare(Draft draft) throws IOException {
-        Sandbox sandbox = call.sandbox();
+        VaultContext context = invocation.context();
         Path folder = draft.policy().shows(start.path())
                 ? start.path()
-                : sandbox.vault().workspace();
+                : context.vault().workspace();
         SessionRecord record = SessionRecord.starting(draft.sessionId())
-                .with(Field.VAULT, sandbox.vault().name())
+                .with(Field.VAULT, context.vault().name())
                 .with(Field.COMMAND, agent.map(Agent::name).orElse("shell"))
                 .with(Field.FOLDER, folder)
-                .with(Field.CALLED_FROM, sandbox.host().workingFolder())
-                .with(Field.TRANSPORT, call.line().has(Option.SSH) ? "ssh" : "sudo")
+                .with(Field.CALLED_FROM, context.host().workingFolder())
+                .with(Field.TRANSPORT, invocation.line().has(Option.SSH) ? "ssh" : "sudo")
                 .with(Field.POLICY, PolicyText.of(draft.policy()))
                 .withAll(Field.FINGERPRINTS, Fingerprints.of(draft.policy()).lines());
-        new LiveSessions(sandbox).warnOfOtherProtection(draft.policy(), call.console());
+        new LiveSessions(context).warnOfOtherProtection(draft.policy(), invocation.console());
         Recording recording;
         try {
-            Path records = new Journal(sandbox.host()).folder();
-            if (sandbox.trust().check(records).isEmpty()) {
+            Path records = new Journal(context.host()).folder();
+            if (context.trust().check(records).isEmpty()) {
                 throw new IOException(records + " lies where a sandbox can change it");
             }
-            recording = new Recording(call, record);
+            recording = new Recording(invocation, record);
         } catch (IOException e) {
             // As on a full disk, or for a service's account with no home.
             withoutSnapshot(
@@ -94,7 +94,7 @@ final class Recorder implements Extension, AgentStarts.Listener {
     public synchronized List<String> starting(AgentStarts.Start started) {
         Recording recording = own;
         if (finished || recording == null) {
-            return finished || call.line().has(Option.NO_SNAPSHOT) || agent.isPresent()
+            return finished || invocation.line().has(Option.NO_SNAPSHOT) || agent.isPresent()
                     ? List.of()
                     : List.of("this session has no record, so " + started.agent() + " cannot be undone.");
         }
@@ -104,9 +104,10 @@ final class Recorder implements Extension, AgentStarts.Listener {
                 && !started.version().isEmpty()) {
             recording.update(record.with(Field.VERSION, started.version()));
         }
-        Optional<Path> project =
-                ProjectFolder.around(started.folder(), call.sandbox().vault()).filter(Files::isDirectory);
-        if (call.line().has(Option.NO_SNAPSHOT) || project.isEmpty() || isSettled(project.get())) {
+        Optional<Path> project = ProjectFolder.around(
+                        started.folder(), invocation.context().vault())
+                .filter(Files::isDirectory);
+        if (invocation.line().has(Option.NO_SNAPSHOT) || project.isEmpty() || isSettled(project.get())) {
             return List.of();
         }
         var notices = new ArrayList<String>();
@@ -121,7 +122,7 @@ final class Recorder implements Extension, AgentStarts.Listener {
 
     @Override
     public boolean waitsForAgentToTakeSnapshot() throws IOException {
-        return !call.line().has(Option.NO_SNAPSHOT) && !wantsSnapshotAtStart();
+        return !invocation.line().has(Option.NO_SNAPSHOT) && !wantsSnapshotAtStart();
     }
 
     /** After the session, or after a start that failed. */
@@ -141,31 +142,32 @@ final class Recorder implements Extension, AgentStarts.Listener {
         }
         // Now and then, as it lists them all.
         if (recording.record().id().startsWith("00")) {
-            new Journal(call.sandbox().host())
-                    .prune(Journal.KEPT, Store.sessions(call.sandbox().host()));
+            new Journal(invocation.context().host())
+                    .prune(Journal.KEPT, Store.sessions(invocation.context().host()));
         }
     }
 
     private boolean wantsSnapshotAtStart() throws IOException {
-        return call.line().has(Option.SNAPSHOT)
-                || (!call.line().has(Option.NO_SNAPSHOT) && (agent.isPresent() || runsAgent()));
+        return invocation.line().has(Option.SNAPSHOT)
+                || (!invocation.line().has(Option.NO_SNAPSHOT) && (agent.isPresent() || runsAgent()));
     }
 
     /** As in `sv shell -- /usr/local/bin/claude`, which no launcher would report. */
     private boolean runsAgent() throws IOException {
-        List<String> command = call.line().arguments();
+        List<String> command = invocation.line().arguments();
         if (command.isEmpty()) {
             return false;
         }
         String name = command.getFirst().substring(command.getFirst().lastIndexOf('/') + 1);
-        return call.sandbox().settings().agents().containsKey(name)
-                || call.sandbox().agents().builtInNames().contains(name);
+        return invocation.context().settings().agents().containsKey(name)
+                || invocation.context().agents().builtInNames().contains(name);
     }
 
     private void snapshotAtStart(Recording recording, Path folder, Draft draft) throws IOException {
-        Optional<Path> project = ProjectFolder.around(folder, call.sandbox().vault());
+        Optional<Path> project =
+                ProjectFolder.around(folder, invocation.context().vault());
         if (project.isEmpty()) {
-            if (call.line().has(Option.SNAPSHOT)) {
+            if (invocation.line().has(Option.SNAPSHOT)) {
                 withoutSnapshot("cannot take a snapshot of " + folder
                         + ", which is in neither the workspace nor a writable share.");
             }
@@ -173,7 +175,7 @@ final class Recorder implements Extension, AgentStarts.Listener {
         }
         try {
             tried.add(project.get());
-            recording.takeSnapshot(project.get(), draft.policy(), call.console());
+            recording.takeSnapshot(project.get(), draft.policy(), invocation.console());
             withSnapshot.add(recording);
             draft.step("start-within", project.get());
         } catch (Failure | IOException failure) {
@@ -203,7 +205,7 @@ final class Recorder implements Extension, AgentStarts.Listener {
         if (record.path(Field.PROJECT).isEmpty()
                 && ProjectFolder.around(
                                 record.path(Field.FOLDER).orElseThrow(),
-                                call.sandbox().vault())
+                                invocation.context().vault())
                         .equals(Optional.of(project))) {
             recording.takeSnapshot(project, policy, reporter);
             withSnapshot.add(recording);
@@ -216,7 +218,7 @@ final class Recorder implements Extension, AgentStarts.Listener {
         for (Field field : List.of(Field.VAULT, Field.CALLED_FROM, Field.TRANSPORT, Field.POLICY, Field.FINGERPRINTS)) {
             part = part.withAll(field, record.all(field));
         }
-        var further = new Recording(call, part);
+        var further = new Recording(invocation, part);
         try {
             further.takeSnapshot(project, policy, reporter);
             withSnapshot.add(further);
@@ -233,18 +235,18 @@ final class Recorder implements Extension, AgentStarts.Listener {
     }
 
     private void withoutSnapshot(String cause) throws IOException {
-        if (call.line().has(Option.SNAPSHOT)) {
+        if (invocation.line().has(Option.SNAPSHOT)) {
             throw new Failure(cause + " Nothing ran.");
         }
         if (!wantsSnapshotAtStart()) {
-            call.console().step(cause);
+            invocation.console().step(cause);
             return;
         }
-        call.console().notice(cause + " This session cannot be undone. --no-snapshot says so beforehand.");
+        invocation.console().notice(cause + " This session cannot be undone. --no-snapshot says so beforehand.");
         // The agent would clear the screen before anyone had read that.
-        if (call.console().isTerminal()
-                && !call.line().has(Option.YES)
-                && !call.console().confirm("Start it all the same?")) {
+        if (invocation.console().isTerminal()
+                && !invocation.line().has(Option.YES)
+                && !invocation.console().confirm("Start it all the same?")) {
             throw new Failure("nothing ran");
         }
     }

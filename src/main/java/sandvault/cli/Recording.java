@@ -21,15 +21,15 @@ import sandvault.snapshot.ProjectFolder;
 final class Recording implements Closeable {
     private static final int MAX_NAMED = 5;
 
-    private final Call call;
+    private final Invocation invocation;
     private final Journal journal;
     private final Closeable live;
     private SessionRecord record;
 
-    Recording(Call call, SessionRecord record) throws IOException {
-        this.call = call;
+    Recording(Invocation invocation, SessionRecord record) throws IOException {
+        this.invocation = invocation;
         this.record = record;
-        journal = new Journal(call.sandbox().host());
+        journal = new Journal(invocation.context().host());
         live = journal.begin(record);
     }
 
@@ -50,7 +50,7 @@ final class Recording implements Closeable {
     void takeSnapshot(Path project, Policy policy, Reporter reporter) throws IOException {
         Optional<LinkedRepository> linked =
                 LinkedRepository.of(project, folder -> isWritableThroughout(folder, policy));
-        SnapshotProcess.Start taken = new SnapshotProcess(call).before(record.id(), project, linked);
+        SnapshotProcess.Start taken = new SnapshotProcess(invocation).before(record.id(), project, linked);
         SessionRecord withProject = record.with(Field.PROJECT, project).withProjectId(taken.projectId());
         // Without this record no undo would find the snapshot.
         journal.write(withProject);
@@ -76,7 +76,8 @@ final class Recording implements Closeable {
         try {
             journal.write(record.ended(status));
         } catch (IOException e) {
-            call.console()
+            invocation
+                    .console()
                     .notice("cannot write the session's record: "
                             + Failure.of(e).text());
         }
@@ -89,7 +90,7 @@ final class Recording implements Closeable {
 
     /** An undo must change nothing that the session could not have changed. */
     private boolean isWritableThroughout(Path folder, Policy policy) {
-        return ProjectFolder.canHaveSnapshot(folder, call.sandbox().vault())
+        return ProjectFolder.canHaveSnapshot(folder, invocation.context().vault())
                 && policy.ruleFor(folder).access() == Access.WRITE
                 && policy.rules().stream()
                         .noneMatch(rule -> rule.path().startsWith(folder) && rule.access() == Access.READ);
@@ -97,9 +98,10 @@ final class Recording implements Closeable {
 
     private void compare(Path project) {
         String id = record.shortId();
-        Console console = call.console();
+        Console console = invocation.console();
         try {
-            SnapshotProcess.Outcome outcome = new SnapshotProcess(call).after(record.id(), project, record.readOnly());
+            SnapshotProcess.Outcome outcome =
+                    new SnapshotProcess(invocation).after(record.id(), project, record.readOnly());
             record = record.withProjectId(outcome.projectId())
                     .with(Field.CHANGED, outcome.changed())
                     .withAll(Field.RUNS_ON_HOST, outcome.runsOnHost());

@@ -11,7 +11,7 @@ import sandvault.agent.Launchers;
 import sandvault.agentsview.Export;
 import sandvault.browser.Browser;
 import sandvault.config.Agent;
-import sandvault.home.OwnSetUp;
+import sandvault.home.UserSetup;
 import sandvault.ios.Simulator;
 import sandvault.os.Disk;
 import sandvault.os.Failure;
@@ -19,37 +19,37 @@ import sandvault.os.Signals;
 import sandvault.session.Ending;
 import sandvault.session.Extension;
 import sandvault.session.Request;
-import sandvault.session.Sandbox;
 import sandvault.session.Session;
 import sandvault.session.StartFolder;
 import sandvault.session.SudoTransport;
-import sandvault.ssh.LastingSession;
+import sandvault.session.VaultContext;
+import sandvault.ssh.SshSession;
 import sandvault.ssh.SshTransport;
 
 /** {@code sv shell} and the agents. */
-record RunCommand(Call call, Optional<Agent> agent) {
+record RunCommand(Invocation invocation, Optional<Agent> agent) {
     int run() throws IOException {
-        Sandbox sandbox = call.sandbox();
+        VaultContext context = invocation.context();
         StartFolder start = start();
-        var recorder = new Recorder(call, agent, start);
+        var recorder = new Recorder(invocation, agent, start);
         Session session = session(start, recorder);
-        sandbox.warnOfShares(call.console());
-        new Setup(call).ensure();
-        if (call.isInsideSession()) {
+        context.warnOfShares(invocation.console());
+        new Setup(invocation).ensure();
+        if (invocation.isInsideSession()) {
             session.handToLauncher();
             return 0;
         }
         if (agent.isPresent()) {
-            new HostInstall(call, agent.get()).ensure();
+            new HostInstall(invocation, agent.get()).ensure();
         }
         if (wantsSimulator()) {
             askAboutSimulator();
         }
         Ending ending = new Ending(1, Ending.Interrupt.NOBODY);
         try {
-            ending = call.line().has(Option.SSH) ? overSsh(session) : session.run(new SudoTransport(sandbox));
-            if (ending.outputStalled() && call.console().hasOneDestination()) {
-                call.console().mute();
+            ending = invocation.line().has(Option.SSH) ? overSsh(session) : session.run(new SudoTransport(context));
+            if (ending.outputStalled() && invocation.console().hasOneDestination()) {
+                invocation.console().mute();
             }
         } finally {
             recorder.finish(ending.status());
@@ -62,46 +62,46 @@ record RunCommand(Call call, Optional<Agent> agent) {
     }
 
     StartFolder start() throws IOException {
-        return StartFolder.resolve(call.line().operands().stream().findFirst(), call.sandbox());
+        return StartFolder.resolve(invocation.line().operands().stream().findFirst(), invocation.context());
     }
 
     Session session(StartFolder start, Recorder recorder) throws IOException {
-        CommandLine line = call.line();
+        CommandLine line = invocation.line();
         var request = new Request(
                 start,
                 line.arguments(),
-                call.isConfined(),
+                invocation.isConfined(),
                 line.verbosity(),
-                call.console().isTerminal(),
+                invocation.console().isTerminal(),
                 extensions(recorder));
-        return new Session(call.sandbox(), request, call.console());
+        return new Session(invocation.context(), request, invocation.console());
     }
 
     private List<Extension> extensions(Recorder recorder) throws IOException {
-        CommandLine line = call.line();
+        CommandLine line = invocation.line();
         boolean mayInstall = !line.has(Option.NO_BUILD);
         var extensions = new ArrayList<Extension>(
-                List.of(new OwnSetUp(), new Launchers(agent, line.has(Option.NATIVE_INSTALL), !mayInstall)));
-        NetworkOptions.access(call, agent, call.sandbox().settings().keys(), recorder.traffic)
+                List.of(new UserSetup(), new Launchers(agent, line.has(Option.NATIVE_INSTALL), !mayInstall)));
+        NetworkOptions.access(invocation, agent, invocation.context().settings().keys(), recorder.traffic)
                 .ifPresent(extensions::add);
-        if (line.has(Option.SSH) && !call.isInsideSession()) {
-            extensions.add(new LastingSession(call.console().hasOneDestination()));
+        if (line.has(Option.SSH) && !invocation.isInsideSession()) {
+            extensions.add(new SshSession(invocation.console().hasOneDestination()));
         }
         if (line.wantsBrowser()) {
             Browser.Kind named = line.has(Option.CHROME) ? Browser.Kind.CHROME : Browser.Kind.LIGHTPANDA;
             extensions.add(
-                    new Browser(line.has(Option.BROWSER) ? Browser.Kind.ANY : named, call.console(), mayInstall));
+                    new Browser(line.has(Option.BROWSER) ? Browser.Kind.ANY : named, invocation.console(), mayInstall));
         }
         if (wantsSimulator()) {
-            if (!call.sandbox().platform().hasSimulators()) {
+            if (!invocation.context().platform().hasSimulators()) {
                 throw new Failure("the iOS Simulator exists only on macOS.");
             }
-            if (call.isInsideSession()) {
+            if (invocation.isInsideSession()) {
                 throw new Failure("a session cannot start a simulator. Start the session itself with --ios.");
             }
-            extensions.add(new Simulator(line.has(Option.IOS_GUI), mayInstall, call.console()));
+            extensions.add(new Simulator(line.has(Option.IOS_GUI), mayInstall, invocation.console()));
         }
-        if (call.isInsideSession()) {
+        if (invocation.isInsideSession()) {
             if (line.has(Option.SNAPSHOT)) {
                 throw new Failure("a session cannot take a snapshot. Start the session itself with --snapshot.");
             }
@@ -117,27 +117,27 @@ record RunCommand(Call call, Optional<Agent> agent) {
     }
 
     private Ending overSsh(Session session) throws IOException {
-        boolean terminal = (agent.isPresent() || call.line().arguments().isEmpty())
-                && call.console().readsTerminal();
-        return session.run(
-                new SshTransport(call.sandbox(), terminal, !call.line().has(Option.NO_BUILD)));
+        boolean terminal = (agent.isPresent() || invocation.line().arguments().isEmpty())
+                && invocation.console().readsTerminal();
+        return session.run(new SshTransport(
+                invocation.context(), terminal, !invocation.line().has(Option.NO_BUILD)));
     }
 
     private boolean wantsSimulator() {
-        return call.line().has(Option.IOS) || call.line().has(Option.IOS_GUI);
+        return invocation.line().has(Option.IOS) || invocation.line().has(Option.IOS_GUI);
     }
 
     private void askAboutSimulator() throws IOException {
-        Path consent = Simulator.consentFile(call.sandbox().host());
+        Path consent = Simulator.consentFile(invocation.context().host());
         if (Files.exists(consent)) {
             return;
         }
-        call.console().notice(Simulator.WARNING);
-        if (!call.line().has(Option.YES)) {
-            if (!call.console().readsTerminal()) {
+        invocation.console().notice(Simulator.WARNING);
+        if (!invocation.line().has(Option.YES)) {
+            if (!invocation.console().readsTerminal()) {
                 throw new Failure("agree to that once, in a terminal or with --yes.");
             }
-            if (!call.console().confirm("Allow that, now and from now on?")) {
+            if (!invocation.console().confirm("Allow that, now and from now on?")) {
                 throw new Failure("no simulator was started");
             }
         }
@@ -147,13 +147,13 @@ record RunCommand(Call call, Optional<Agent> agent) {
 
     private void exportTranscripts() {
         try {
-            var export = new Export(call.sandbox());
+            var export = new Export(invocation.context());
             if (export.choice().orElse(false)) {
-                export.refresh(call.console());
+                export.refresh(invocation.console());
             }
         } catch (IOException | Failure e) {
             // The status is the program's.
-            call.console().notice("cannot copy the transcripts for agentsview: " + e.getMessage());
+            invocation.console().notice("cannot copy the transcripts for agentsview: " + e.getMessage());
         }
     }
 }

@@ -21,16 +21,16 @@ import sandvault.snapshot.MovedProjects;
 import sandvault.snapshot.Tree;
 
 /** Which session {@code sv undo} and {@code sv diff} mean. Its record names the project where that is now. */
-record SessionChoice(Call call, History history) {
+record SessionChoice(Invocation invocation, History history) {
     private static final int MAX_NAMED = 10;
 
     /** The one that the command names, or else the last with a snapshot of the project around the current folder. */
     SessionRecord session() throws IOException {
-        return isNamed() ? located(named(call.line().operands().getFirst())) : latest();
+        return isNamed() ? located(named(invocation.line().operands().getFirst())) : latest();
     }
 
     boolean isNamed() {
-        return !call.line().operands().isEmpty();
+        return !invocation.line().operands().isEmpty();
     }
 
     /**
@@ -194,12 +194,13 @@ record SessionChoice(Call call, History history) {
                         .map(record -> record.shortId() + " in " + project(record))
                         .toList(),
                 MAX_NAMED);
-        List<Path> clones = new ReusedNames(call.sandbox()).clonesBeside(project(latest));
+        List<Path> clones = new ReusedNames(invocation.context()).clonesBeside(project(latest));
         if (clones.stream().anyMatch(project(latest)::startsWith)) {
             throw new Failure(
                     "the sessions that were started from here worked in several places. Name one: " + list + ".");
         }
-        call.console()
+        invocation
+                .console()
                 .notice("the sessions that were started from here worked in several places, and this is the first of: "
                         + list + ".");
         return latest;
@@ -213,7 +214,7 @@ record SessionChoice(Call call, History history) {
             return record;
         }
         var places = new LinkedHashSet<>(List.of(Disk.parent(recorded)));
-        call.sandbox().vaults().all().forEach(vault -> places.add(vault.workspace()));
+        invocation.context().vaults().all().forEach(vault -> places.add(vault.workspace()));
         return MovedProjects.around(history.here(), id)
                 .or(() -> MovedProjects.below(List.copyOf(places), id))
                 .map(record::movedTo)

@@ -9,11 +9,11 @@ import sandvault.config.Agents;
 import sandvault.config.Settings;
 import sandvault.os.Failure;
 import sandvault.platform.Finding;
-import sandvault.session.Sandbox;
-import sandvault.ssh.Keys;
+import sandvault.session.VaultContext;
+import sandvault.ssh.AuthorizedKeys;
 
 /** What {@code sv doctor} finds in the settings folder that is valid, but may not do what the user meant. */
-record SettingsCheckup(Sandbox sandbox) {
+record SettingsCheckup(VaultContext context) {
     private static final String SSH_KEYS = "SSH keys";
 
     List<Finding> findings() throws IOException {
@@ -22,13 +22,13 @@ record SettingsCheckup(Sandbox sandbox) {
 
     private List<Finding> sshKeys() throws IOException {
         var findings = new ArrayList<Finding>();
-        var keys = new Keys(sandbox.host(), sandbox.vault());
+        var keys = new AuthorizedKeys(context.host(), context.vault());
         try {
             keys.check((_, text) -> findings.add(Finding.warning(SSH_KEYS, text, "")));
         } catch (Failure failure) {
             findings.add(Finding.problem(SSH_KEYS, failure.text(), "No session starts until then."));
         }
-        List<String> vaults = sandbox.vaults().all().stream()
+        List<String> vaults = context.vaults().all().stream()
                 .map(vault -> vault.name().text())
                 .toList();
         for (Path folder : keys.subfolders()) {
@@ -43,8 +43,8 @@ record SettingsCheckup(Sandbox sandbox) {
     }
 
     private List<Finding> agents() throws IOException {
-        List<String> builtIn = new Agents(sandbox.agents().image(), Settings.NONE).builtInNames();
-        return sandbox.settings().agents().values().stream()
+        List<String> builtIn = new Agents(context.agents().image(), Settings.NONE).builtInNames();
+        return context.settings().agents().values().stream()
                 .filter(agent -> !agent.isBuiltIn())
                 .map(Agent::name)
                 .filter(builtIn::contains)

@@ -6,15 +6,15 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
-import sandvault.config.Key;
+import sandvault.config.ApiKey;
 import sandvault.config.Settings;
 import sandvault.network.Secret;
-import sandvault.network.StoredKeys;
+import sandvault.network.StoredApiKeys;
 import sandvault.os.Disk;
 import sandvault.os.Failure;
 import sandvault.os.Image;
 import sandvault.session.Draft;
-import sandvault.session.Sandbox;
+import sandvault.session.VaultContext;
 import sandvault.vault.Host;
 
 final class SettingsFile {
@@ -27,30 +27,30 @@ final class SettingsFile {
     }
 
     /** The sandbox with the user's settings. Inside a session those are the session's copy. */
-    static Sandbox load(Sandbox sandbox) throws IOException {
-        Settings settings = read(sandbox);
-        if (sandbox.host().isInsideSession()) {
-            return sandbox.with(settings);
+    static VaultContext load(VaultContext context) throws IOException {
+        Settings settings = read(context);
+        if (context.host().isInsideSession()) {
+            return context.with(settings);
         }
-        var stored = new ArrayList<>(new StoredKeys(sandbox.host(), sandbox.vault()).names());
-        for (Key key : settings.keys()) {
+        var stored = new ArrayList<>(new StoredApiKeys(context.host(), context.vault()).names());
+        for (ApiKey key : settings.keys()) {
             stored.remove(key.name());
         }
-        return sandbox.with(Secret.keptOut(sandbox.with(settings.withKeys(Key.builtIn(stored, Image.running())))));
+        return context.with(Secret.keptOut(context.with(settings.withKeys(ApiKey.builtIn(stored, Image.running())))));
     }
 
-    private static Settings read(Sandbox sandbox) throws IOException {
-        Host host = sandbox.host();
+    private static Settings read(VaultContext context) throws IOException {
+        Host host = context.host();
         Path file = of(host);
         if (!file.isAbsolute() || isAbsent(file)) {
             return Settings.NONE;
         }
         if (!host.isInsideSession()) {
             String refusal = file + " lies where the sandbox can change it. Keep it outside the shares and "
-                    + sandbox.vault().workspace() + ".";
-            file = sandbox.trust().require(file, refusal).path();
+                    + context.vault().workspace() + ".";
+            file = context.trust().require(file, refusal).path();
         }
-        return Settings.read(file, sandbox.vault().name().text(), Image.running(), Verb.reservedWords());
+        return Settings.read(file, context.vault().name().text(), Image.running(), Command.reservedWords());
     }
 
     /** Settings that are there but out of reach must not count as none. */

@@ -25,26 +25,28 @@ import sandvault.vault.Shares;
 import sandvault.vault.Vault;
 
 /** {@code sv share} and {@code sv unshare}. */
-record ShareCommand(Call call) {
+record ShareCommand(Invocation invocation) {
     private static final int MAX_NAMED = 10;
 
     int share() throws IOException {
-        Vault vault = call.sandbox().vault();
+        Vault vault = invocation.context().vault();
         Path folder = vault.resolveOutside(named("`sv share` needs one folder."));
-        Share.Mode mode = call.line().has(Option.READ_ONLY)
+        Share.Mode mode = invocation.line().has(Option.READ_ONLY)
                 ? Share.Mode.READ_ONLY
-                : call.line().has(Option.WRITABLE_GIT) ? Share.Mode.WRITABLE_GIT : Share.Mode.WRITABLE;
-        new Refusals(call.sandbox()).check(folder, mode);
-        Console console = call.console();
-        var survey = new Survey(folder, mode, call.sandbox().platform(), console.isTerminal() ? console : (_, _) -> {});
+                : invocation.line().has(Option.WRITABLE_GIT) ? Share.Mode.WRITABLE_GIT : Share.Mode.WRITABLE;
+        new Refusals(invocation.context()).check(folder, mode);
+        Console console = invocation.console();
+        var survey = new Survey(
+                folder, mode, invocation.context().platform(), console.isTerminal() ? console : (_, _) -> {});
         Share share = survey.share();
-        Protection protection = Protection.of(List.of(share), call.sandbox().host());
+        Protection protection =
+                Protection.of(List.of(share), invocation.context().host());
         Optional<Share> earlier = new Shares(vault).at(folder);
-        if (earlier.isPresent() && call.sandbox().platform().mustWithdraw(earlier.get(), share)) {
+        if (earlier.isPresent() && invocation.context().platform().mustWithdraw(earlier.get(), share)) {
             askToEndSessions(earlier.get());
         }
 
-        new Setup(call).ensure();
+        new Setup(invocation).ensure();
         var words = new ArrayList<>(List.of(folder.toString(), share.id().toString(), mode.name()));
         share.repositories().forEach((git, id) -> words.addAll(List.of(git.toString(), id.toString())));
         change(folder, earlier, "share", words);
@@ -56,9 +58,10 @@ record ShareCommand(Call call) {
                         .forEach(git -> console.notice("new sessions keep " + git
                                 + " read-only. If the agent made it, delete it before you run git near it.")));
         nameWhatGitUses(share, protection);
-        call.sandbox()
+        invocation
+                .context()
                 .platform()
-                .examineShare(share, call.sandbox().host())
+                .examineShare(share, invocation.context().host())
                 .ifPresent(finding -> console.notice(finding.text() + ". " + finding.remedy()));
         if (!survey.otherKeys().isEmpty()) {
             console.notice("warning: the agent can read " + survey.otherKeys().size() + " private keys there, such as "
@@ -79,22 +82,24 @@ record ShareCommand(Call call) {
     }
 
     int unshare() throws IOException {
-        Vault vault = call.sandbox().vault();
+        Vault vault = invocation.context().vault();
         Path given = named("`sv unshare` needs one folder.");
         var shares = new Shares(vault);
         // By its name first, as the folder may be gone or have become a link.
         Optional<Share> found = shares.at(given.normalize());
         Path folder = found.isPresent() ? given.normalize() : vault.resolveOutside(given);
         found = shares.at(folder);
-        if (found.isEmpty() && call.line().has(Option.TRUST) && formerShares().hasAnyIn(folder)) {
+        if (found.isEmpty()
+                && invocation.line().has(Option.TRUST)
+                && formerShares().hasAnyIn(folder)) {
             formerShares().forget(folder);
-            call.console().notice(folder + " is trusted again");
+            invocation.console().notice(folder + " is trusted again");
             return 0;
         }
         askToEndSessions(found.orElseThrow(() -> new Failure(
                 given.normalize() + " is no share of the vault " + vault.name() + ". `sv vaults` lists the shares.")));
         change(folder, found, "unshare", List.of(folder.toString()));
-        call.console().notice(folder + " is no longer shared");
+        invocation.console().notice(folder + " is no longer shared");
         return 0;
     }
 
@@ -103,14 +108,14 @@ record ShareCommand(Call call) {
         if (earlier.isPresent()) {
             formerShares().add(earlier.get());
         }
-        new AsRoot(call).run(task, call.console().verbosity(), words);
-        if (call.line().has(Option.TRUST)) {
+        new AsRoot(invocation).run(task, invocation.console().verbosity(), words);
+        if (invocation.line().has(Option.TRUST)) {
             formerShares().forget(folder);
         }
     }
 
     private FormerShares formerShares() {
-        return new FormerShares(call.sandbox().host());
+        return new FormerShares(invocation.context().host());
     }
 
     private void nameWhatGitUses(Share share, Protection protection) {
@@ -121,31 +126,32 @@ record ShareCommand(Call call) {
                 .map(Path::toString)
                 .toList();
         if (!readOnly.isEmpty()) {
-            call.console().notice("also read-only, as your git uses them: " + Text.some(readOnly, MAX_NAMED));
+            invocation.console().notice("also read-only, as your git uses them: " + Text.some(readOnly, MAX_NAMED));
         }
         List<String> watched = protection.watched().stream()
                 .sorted(Comparator.comparing(path -> !Files.exists(path)))
                 .map(path -> share.path().relativize(path) + (Files.exists(path) ? "" : " (missing)"))
                 .toList();
         if (!watched.isEmpty()) {
-            call.console()
+            invocation
+                    .console()
                     .notice("writable but watched, as your git or its hooks would use them: "
                             + Text.some(watched, MAX_NAMED)
                             + ". A session that changes one ends with a warning. `"
-                            + call.sandbox().vault().command("policy") + "` lists them.");
+                            + invocation.context().vault().command("policy") + "` lists them.");
         }
     }
 
     private void askToEndSessions(Share share) throws IOException {
-        int count = new LiveSessions(call.sandbox()).endedBy(share);
+        int count = new LiveSessions(invocation.context()).endedBy(share);
         String sessions = count == 1 ? "1 running session" : count + " running sessions";
         if (count > 0
-                && !call.line().has(Option.YES)
-                && !call.console().confirm("That ends " + sessions + ". Go on?")) {
+                && !invocation.line().has(Option.YES)
+                && !invocation.console().confirm("That ends " + sessions + ". Go on?")) {
             throw new Failure("nothing was changed");
         }
         if (count > 0) {
-            call.console().notice("ending " + sessions);
+            invocation.console().notice("ending " + sessions);
         }
     }
 
@@ -161,6 +167,10 @@ record ShareCommand(Call call) {
     }
 
     private Path named(String otherwise) {
-        return call.sandbox().host().workingFolder().resolve(call.line().onlyWord(otherwise));
+        return invocation
+                .context()
+                .host()
+                .workingFolder()
+                .resolve(invocation.line().onlyWord(otherwise));
     }
 }

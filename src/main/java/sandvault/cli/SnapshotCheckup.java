@@ -10,22 +10,22 @@ import sandvault.snapshot.Damage;
 import sandvault.snapshot.Store;
 
 /** What {@code sv doctor} finds when it reads the content of all snapshots. */
-record SnapshotCheckup(Call call) {
+record SnapshotCheckup(Invocation invocation) {
     private static final String SUBJECT = "snapshots";
     private static final int MAX_NAMED = 5;
 
     List<Finding> findings() throws IOException {
-        if (Store.sessions(call.sandbox().host()).isEmpty()) {
+        if (Store.sessions(invocation.context().host()).isEmpty()) {
             return List.of();
         }
         Damage damage;
         try {
-            damage = new SnapshotProcess(call).check();
+            damage = new SnapshotProcess(invocation).check();
         } catch (Failure failure) {
             return List.of(Finding.problem(
                     SUBJECT,
                     "they cannot be read: " + failure.text(),
-                    "Check " + Store.folder(call.sandbox().host()) + "."));
+                    "Check " + Store.folder(invocation.context().host()) + "."));
         }
         if (damage.sessions().isEmpty()) {
             return List.of(Finding.ok(SUBJECT, "their content is intact"));

@@ -37,7 +37,7 @@ public final class SnapshotProcess {
     private static final int MAX_LISTED = 100;
     private static final Duration PATIENCE = Duration.ofSeconds(1);
 
-    private final Call call;
+    private final Invocation invocation;
 
     /** The project's id is read here, where the C library is linked anyway. */
     record Start(Optional<FileId> projectId, List<String> unread) {}
@@ -50,14 +50,14 @@ public final class SnapshotProcess {
             List<String> installed,
             List<String> deleted) {}
 
-    SnapshotProcess(Call call) {
-        this.call = call;
+    SnapshotProcess(Invocation invocation) {
+        this.invocation = invocation;
     }
 
     /** Prints a count, and then paths, each after the number of its list. The arguments are check, or those of {@link #words}. */
     public static void main(String[] arguments) {
         // Linking the C library takes as long as reading the earlier list.
-        Thread.ofPlatform().daemon().start(Handle::link);
+        Thread.ofPlatform().daemon().start(Handle::loadLibrary);
         Main.exitAfter(() -> {
             new Console(0).print(run(List.of(arguments), Host.current()));
             return 0;
@@ -123,7 +123,7 @@ public final class SnapshotProcess {
     Start before(String session, Path project, Optional<LinkedRepository> linked) throws IOException {
         List<String> words = words(
                 "before", session, project, linked.map(LinkedRepository::words).orElse(List.of()));
-        List<String> lines = start(call.sandbox().copy(), words, "taking a snapshot of " + project);
+        List<String> lines = start(invocation.context().copy(), words, "taking a snapshot of " + project);
         return new Start(id(lines), list(lines, 1));
     }
 
@@ -136,7 +136,9 @@ public final class SnapshotProcess {
     Outcome after(String session, Path project, List<String> readOnly) throws IOException {
         // The installed copy, which no upgrade removes while a session runs.
         List<String> lines = start(
-                call.sandbox().copy(), words("after", session, project, readOnly), "looking for changes in " + project);
+                invocation.context().copy(),
+                words("after", session, project, readOnly),
+                "looking for changes in " + project);
         return new Outcome(
                 id(lines), Integer.parseInt(lines.getFirst()), list(lines, 1), list(lines, 2), list(lines, 3));
     }
@@ -166,7 +168,7 @@ public final class SnapshotProcess {
     }
 
     private List<String> words(String side, String session, Path project, List<String> rest) {
-        SnapshotLimits limits = call.sandbox().settings().snapshots();
+        SnapshotLimits limits = invocation.context().settings().snapshots();
         var words = new ArrayList<>(List.of(side, session, project.toString()));
         Stream.of(limits.keep(), limits.storeBytes(), limits.projectFiles(), limits.projectBytes())
                 .forEach(number -> words.add(number.toString()));
@@ -180,7 +182,7 @@ public final class SnapshotProcess {
     private List<String> start(Image image, List<String> words, String progress) throws IOException {
         ProcessBuilder builder = Programs.builder(
                 CommandLine.joined(List.of(image.libexec("snapshot").toString()), words));
-        call.sandbox().host().variables().forEach((name, value) -> {
+        invocation.context().host().variables().forEach((name, value) -> {
             // These say where git's settings are.
             if (name.equals("HOME") || name.equals("XDG_CONFIG_HOME") || name.startsWith("GIT_CONFIG_")) {
                 builder.environment().put(name, value);
@@ -189,9 +191,9 @@ public final class SnapshotProcess {
         builder.environment()
                 .put(
                         "XDG_STATE_HOME",
-                        Disk.parent(call.sandbox().host().stateFolder()).toString());
+                        Disk.parent(invocation.context().host().stateFolder()).toString());
         Programs.Result result;
-        try (var _ = call.console().progress(progress, PATIENCE)) {
+        try (var _ = invocation.console().progress(progress, PATIENCE)) {
             result = Programs.run(builder);
         }
         if (!result.succeeded()) {

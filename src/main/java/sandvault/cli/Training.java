@@ -16,11 +16,11 @@ import sandvault.os.Image;
 import sandvault.os.Programs;
 import sandvault.platform.Namespaces;
 import sandvault.platform.Platform;
-import sandvault.session.Sandbox;
+import sandvault.session.VaultContext;
 import sandvault.vault.Host;
 import sandvault.vault.Ids;
 import sandvault.vault.Installation;
-import sandvault.vault.Proof;
+import sandvault.vault.ProbeRecord;
 import sandvault.vault.Vault;
 import sandvault.vault.VaultName;
 
@@ -58,7 +58,7 @@ public final class Training {
             case "launch" -> {
                 share(vault, Files.createDirectory(scratch.resolve("project")));
                 for (String words : List.of("shell /usr -- true", "cl --no-snapshot -n --allow example.com,@npm")) {
-                    Main.run(Words.split(words), host, withRehearsal(Platform.current(), vault));
+                    Main.run(ShellSplitter.split(words), host, withRehearsal(Platform.current(), vault));
                 }
                 Main.work(List.of("--version")).run();
                 Optional<Namespaces> namespaces = Platform.current().namespaces();
@@ -67,12 +67,12 @@ public final class Training {
                 }
             }
             case "helper" -> {
-                Sandbox sandbox =
-                        SettingsFile.load(new Sandbox(Platform.current(), host, vault, Image.running(), Settings.NONE));
+                VaultContext context = SettingsFile.load(
+                        new VaultContext(Platform.current(), host, vault, Image.running(), Settings.NONE));
                 for (String agent : List.of("claude", "codex")) {
                     Helper.run(
                             List.of("launch-built-in", scratch.resolve("plan").toString(), agent),
-                            sandbox,
+                            context,
                             new Console(-1));
                 }
             }
@@ -82,7 +82,7 @@ public final class Training {
 
     /** Two sessions that change files, and one that finds and leaves all as it was. */
     private static void rehearseSnapshots(Path project, Host host) throws IOException {
-        Thread.ofPlatform().daemon().start(Handle::link);
+        Thread.ofPlatform().daemon().start(Handle::loadLibrary);
         for (String session : List.of("first", "second", "unchanged")) {
             for (String side : List.of("before", "after")) {
                 for (int i = 0; i < 500 && !session.equals("unchanged"); i++) {
@@ -118,7 +118,7 @@ public final class Training {
         var installation = new Installation(Image.running().build(), ids, ids, Disk.inode(inside));
         installation.write(vault);
         Files.createDirectories(scratch.resolve("proved"));
-        new Proof(vault).record(installation);
+        new ProbeRecord(vault).record(installation);
         return vault;
     }
 

@@ -22,7 +22,7 @@ import sandvault.snapshot.UndoPlan;
 
 /** An undo is a session of its own: its snapshots are the present and the goal, so it can be finished and undone. */
 final class UndoCommand {
-    private final Call call;
+    private final Invocation invocation;
     private final History history;
     private final SessionChoice choice;
     private final UndoAttempts attempts;
@@ -51,18 +51,18 @@ final class UndoCommand {
 
     private record Planned(Goal goal, UndoPlan plan) {}
 
-    UndoCommand(Call call) throws IOException {
-        this.call = call;
-        history = new History(call);
-        choice = new SessionChoice(call, history);
+    UndoCommand(Invocation invocation) throws IOException {
+        this.invocation = invocation;
+        history = new History(invocation);
+        choice = new SessionChoice(invocation, history);
         attempts = new UndoAttempts(history);
-        journal = new Journal(call.sandbox().host());
+        journal = new Journal(invocation.context().host());
     }
 
     int run() throws IOException {
         Goal goal = goal();
-        SnapshotLimits limits = call.sandbox().settings().snapshots();
-        try (var store = new Store(call.sandbox().host())) {
+        SnapshotLimits limits = invocation.context().settings().snapshots();
+        try (var store = new Store(invocation.context().host())) {
             if (!store.claimForUndo(goal.project())) {
                 throw new Failure("another undo is running or waiting for an answer in " + goal.project()
                         + ", so nothing was changed.");
@@ -80,7 +80,7 @@ final class UndoCommand {
         if (goal.unfinished().isPresent()) {
             attempts.finish(goal.undoes(), journal);
         }
-        SnapshotProcess.cleanUp(call.sandbox().host(), limits);
+        SnapshotProcess.cleanUp(invocation.context().host(), limits);
         return 0;
     }
 
@@ -107,11 +107,11 @@ final class UndoCommand {
     }
 
     private Planned plan(Undo undo, Goal goal) throws IOException {
-        var clones = new ReusedNames(call.sandbox());
+        var clones = new ReusedNames(invocation.context());
         long started = goal.session().number(Field.STARTED).orElse(Long.MAX_VALUE);
         clones.refuseEarlierSnapshot(goal.project(), started);
         UndoPlan plan;
-        try (var _ = call.console().progress("taking a snapshot of " + goal.project(), Duration.ofSeconds(1))) {
+        try (var _ = invocation.console().progress("taking a snapshot of " + goal.project(), Duration.ofSeconds(1))) {
             plan = goal.plan(undo);
         }
         clones.refuseChangesToLaterClones(goal.project(), started, plan.changedPaths());
@@ -129,22 +129,22 @@ final class UndoCommand {
 
     private void show(Goal goal, UndoPlan plan) {
         var doubts = new UndoDoubts(choice, goal.session(), plan);
-        new UndoReport(call, history, goal.session(), plan)
+        new UndoReport(invocation, history, goal.session(), plan)
                 .show(goal.unfinished().isPresent(), doubts.sentences());
         // With --yes nobody reads those before the wrong work is gone. An unfinished undo was chosen when it began.
-        if (call.line().has(Option.YES)
+        if (invocation.line().has(Option.YES)
                 && !plan.steps().all().isEmpty()
                 && goal.unfinished().isEmpty()) {
-            doubts.requireId(call.line().arguments());
+            doubts.requireId(invocation.line().arguments());
         }
     }
 
     private void confirm(String question, Undo undo, Goal goal, UndoPlan plan) throws IOException {
-        if (!call.line().has(Option.YES)) {
-            if (!call.console().readsTerminal()) {
+        if (!invocation.line().has(Option.YES)) {
+            if (!invocation.console().readsTerminal()) {
                 throw new Failure("nothing was changed. Run this in a terminal, or with --yes.");
             }
-            if (!call.console().confirm(question)) {
+            if (!invocation.console().confirm(question)) {
                 throw new Failure("nothing was changed");
             }
             // An edit made while the question stood is in no snapshot.
@@ -152,7 +152,7 @@ final class UndoCommand {
                 throw new Failure("the project changed meanwhile, so nothing was undone. Run this again.");
             }
         }
-        refuseLive(new History(call), goal.project());
+        refuseLive(new History(invocation), goal.project());
     }
 
     private void carryOut(Undo undo, Goal goal, UndoPlan plan) throws IOException {
@@ -160,16 +160,16 @@ final class UndoCommand {
                 .with(Field.COMMAND, "undo")
                 .withAll(Field.VAULT, goal.session().all(Field.VAULT))
                 .with(Field.FOLDER, goal.project())
-                .with(Field.CALLED_FROM, call.sandbox().host().workingFolder())
+                .with(Field.CALLED_FROM, invocation.context().host().workingFolder())
                 .with(Field.CHANGED, plan.steps().lines().size())
                 .withAll(Field.READ_ONLY, goal.session().readOnly())
                 .withAll(Field.UNDOES, goal.undoes())
                 .with(Field.PROJECT, goal.project())
                 .withProjectId(ProjectFolder.id(goal.project()));
-        try (var _ = call.console().progress("checking the stored files", Duration.ofSeconds(1))) {
+        try (var _ = invocation.console().progress("checking the stored files", Duration.ofSeconds(1))) {
             undo.check(plan);
         }
-        var report = new UndoReport(call, history, goal.session(), plan);
+        var report = new UndoReport(invocation, history, goal.session(), plan);
         Optional<Closeable> recorded = undo.record(plan, record.id(), () -> journal.begin(record));
         if (recorded.isEmpty()) {
             report.warnOfNoRecord();
@@ -177,7 +177,7 @@ final class UndoCommand {
         }
         List<Undo.Leftover> left;
         try (var _ = recorded.orElse(null);
-                var _ = call.console().progress("restoring " + goal.project(), Duration.ofSeconds(1))) {
+                var _ = invocation.console().progress("restoring " + goal.project(), Duration.ofSeconds(1))) {
             left = undo.carryOut(plan);
             if (recorded.isPresent()) {
                 undo.recordEnd(() -> journal.write(record.withProjectId(ProjectFolder.id(goal.project()))
@@ -199,7 +199,7 @@ final class UndoCommand {
     /** From the project's top. They are relative to the current folder, or to the project from outside it. */
     private List<String> paths(Path here, Path project) {
         var paths = new ArrayList<String>();
-        for (String word : call.line().arguments()) {
+        for (String word : invocation.line().arguments()) {
             Path path =
                     (here.startsWith(project) ? here : project).resolve(word).normalize();
             if (word.isEmpty() || !path.startsWith(project)) {

@@ -17,7 +17,7 @@ import sandvault.snapshot.Undo;
 import sandvault.snapshot.UndoPlan;
 
 /** Says what an undo will do, whose work besides the session's that touches, and how it went. */
-record UndoReport(Call call, History history, SessionRecord session, UndoPlan plan) {
+record UndoReport(Invocation invocation, History history, SessionRecord session, UndoPlan plan) {
     private static final int MAX_SHOWN = 50;
 
     /** It is given the sentences of {@link UndoDoubts}. */
@@ -43,7 +43,7 @@ record UndoReport(Call call, History history, SessionRecord session, UndoPlan pl
                 ? "There is nothing to undo of session " + session.shortId() + ". " + whereElseToLook()
                 : (finishing ? "To finish the last undo" : "To undo session " + session.shortId()) + " in " + project
                         + ":";
-        call.report(
+        invocation.report(
                 () -> heading + "\n"
                         + DiffCommand.text(steps, endless ? Integer.MAX_VALUE : MAX_SHOWN)
                         + section(
@@ -92,7 +92,8 @@ record UndoReport(Call call, History history, SessionRecord session, UndoPlan pl
 
     /** Names every path, as the plan may have shown only the first of them. */
     void warnOfNoRecord() {
-        call.console()
+        invocation
+                .console()
                 .notice("the disk is too full to record this undo, so the present state of these is lost for good:\n"
                         + DiffCommand.text(steps(), Integer.MAX_VALUE).stripTrailing());
     }
@@ -105,7 +106,8 @@ record UndoReport(Call call, History history, SessionRecord session, UndoPlan pl
      */
     void showOutcome(Optional<SessionRecord> undo, List<SessionRecord> earlier, List<Undo.Leftover> left) {
         if (undo.isPresent() && !earlier.isEmpty() && !plan.later().lines().isEmpty()) {
-            call.console()
+            invocation
+                    .console()
                     .notice("`sv undo " + undo.get().shortId()
                             + " -- PATH` brings back what had changed since the attempt before.");
         }
@@ -118,7 +120,8 @@ record UndoReport(Call call, History history, SessionRecord session, UndoPlan pl
                             .orElse("."));
         }
         String redone = plan.notKept().isEmpty() ? " brings it back." : " brings back what was kept.";
-        call.console()
+        invocation
+                .console()
                 .notice((plan.isComplete() ? "undone." : "undone, except for what is named above.")
                         + redo.map(command -> " " + command + redone).orElse(""));
     }

@@ -15,13 +15,13 @@ import sandvault.git.Cloner;
 import sandvault.git.Skill;
 import sandvault.home.StarterFiles;
 import sandvault.ios.Simulator;
-import sandvault.network.StoredKeys;
+import sandvault.network.StoredApiKeys;
 import sandvault.os.Disk;
 import sandvault.os.Failure;
 import sandvault.os.Lock;
 import sandvault.session.Journal;
 import sandvault.snapshot.Store;
-import sandvault.ssh.UsualVariables;
+import sandvault.ssh.LoginVariables;
 import sandvault.vault.FormerShares;
 import sandvault.vault.Host;
 import sandvault.vault.Installation;
@@ -29,14 +29,14 @@ import sandvault.vault.Share;
 import sandvault.vault.Shares;
 import sandvault.vault.Vault;
 
-record UninstallCommand(Call call) {
+record UninstallCommand(Invocation invocation) {
     int run() throws IOException {
-        call.sandbox().platform().checkHost(call.sandbox().host());
-        Console console = call.console();
-        Vault named = call.sandbox().vault();
-        var vaults = call.sandbox().vaults();
+        invocation.context().platform().checkHost(invocation.context().host());
+        Console console = invocation.console();
+        Vault named = invocation.context().vault();
+        var vaults = invocation.context().vaults();
         List<Vault> others = vaults.besides(named);
-        var doomed = new ArrayList<>(call.line().has(Option.ALL) ? others : List.of());
+        var doomed = new ArrayList<>(invocation.line().has(Option.ALL) ? others : List.of());
         // An interrupted first build may have left no more than the copy.
         Optional<String> claimant = Installation.claimant(named.record());
         if (claimant.map(named.user()::equals)
@@ -51,10 +51,10 @@ record UninstallCommand(Call call) {
         String question =
                 "Remove " + list(doomed, Vault::account) + " and " + (doomed.size() == 1 ? "its home" : "their homes")
                         + ", with the agents' logins? The files in " + list(doomed, Vault::workspace) + " stay.";
-        if (!call.line().has(Option.YES) && !console.confirm(question)) {
+        if (!invocation.line().has(Option.YES) && !console.confirm(question)) {
             throw new Failure("nothing was removed");
         }
-        var former = new FormerShares(call.sandbox().host());
+        var former = new FormerShares(invocation.context().host());
         for (Vault vault : doomed) {
             for (Share share : new Shares(vault).read()) {
                 former.add(share);
@@ -68,20 +68,20 @@ record UninstallCommand(Call call) {
             if (Files.notExists(vault.workspace())) {
                 former.forget(vault.workspace());
             }
-            var stored = new StoredKeys(call.sandbox().host(), vault);
+            var stored = new StoredApiKeys(invocation.context().host(), vault);
             if (!stored.names().isEmpty()) {
                 console.notice("still stored: the key " + String.join(", ", stored.names()) + ". `"
-                        + vault.forCaller(call.sandbox().host()).command("key remove NAME") + "` removes one.");
+                        + vault.forCaller(invocation.context().host()).command("key remove NAME") + "` removes one.");
             }
         }
         List<Vault> left = vaults.all();
         if (left.isEmpty()) {
-            Host host = call.sandbox().host();
+            Host host = invocation.context().host();
             Files.deleteIfExists(host.buildLock());
-            for (Path file : List.of(host.firstRunsFile(), UsualVariables.file(host), Simulator.consentFile(host))) {
+            for (Path file : List.of(host.firstRunsFile(), LoginVariables.file(host), Simulator.consentFile(host))) {
                 Files.deleteIfExists(file);
             }
-            new Skill(call.sandbox()).remove();
+            new Skill(invocation.context()).remove();
             Set<String> undoable = Store.sessions(host);
             new Journal(host).prune(0, undoable);
             Disk.deleteIfEmpty(new Journal(host).folder());
@@ -97,7 +97,7 @@ record UninstallCommand(Call call) {
                 + (kept.isEmpty() ? "" : ". Your files are still in " + list(kept, Vault::workspace))
                 + remaining(left));
         for (Vault vault : doomed) {
-            for (String key : Cloner.keysOf(vault, call.sandbox().host())) {
+            for (String key : Cloner.keysOf(vault, invocation.context().host())) {
                 console.notice("a deploy key may still be registered. Delete " + key);
             }
         }
@@ -116,10 +116,10 @@ record UninstallCommand(Call call) {
             });
         }
         try {
-            new AsRoot(call)
+            new AsRoot(invocation)
                     .run(
                             "uninstall",
-                            call.console().verbosity(),
+                            invocation.console().verbosity(),
                             doomed.stream().map(vault -> vault.name().text()).toList());
         } catch (Failure failure) {
             removed.forEach(files -> tidy(files::restoreReadme));
@@ -132,7 +132,8 @@ record UninstallCommand(Call call) {
         try {
             work.run();
         } catch (IOException e) {
-            call.console()
+            invocation
+                    .console()
                     .step("skipping the workspace's README: " + Failure.of(e).text());
         }
     }

@@ -35,21 +35,21 @@ final class Usage {
             Option.HELP);
 
     /** Of one command, or of all where most options apply. */
-    static String of(Optional<Verb> asked) throws IOException {
-        if (asked.isEmpty() || asked.get().startsSession() || asked.get() == Verb.BUILD) {
+    static String of(Optional<Command> asked) throws IOException {
+        if (asked.isEmpty() || asked.get().startsSession() || asked.get() == Command.BUILD) {
             return text(new Agents(Image.running(), Settings.NONE).all());
         }
-        Verb verb = asked.get();
+        Command command = asked.get();
         List<Option> options = Stream.of(Option.values())
                 .filter(option -> option.namesVault()
-                        || Grammar.onlyWith(option).contains(verb)
+                        || Grammar.onlyWith(option).contains(command)
                         || (option == Option.YES
-                                && List.of(Verb.UNDO, Verb.UNINSTALL, Verb.UNSHARE)
-                                        .contains(verb)))
+                                && List.of(Command.UNDO, Command.UNINSTALL, Command.UNSHARE)
+                                        .contains(command)))
                 .toList();
-        return verb == Verb.CLONE
+        return command == Command.CLONE
                 ? ofClone()
-                : ("Usage: sv " + verb + " [options] " + verb.operands()).strip() + "\n" + verb.help()
+                : ("Usage: sv " + command + " [options] " + command.operands()).strip() + "\n" + command.help()
                         + "\n\nOptions:\n" + help(options).optionList() + "\n`sv --help` has the rest.\n";
     }
 
@@ -57,9 +57,9 @@ final class Usage {
     static List<String> commands(Agents agents) throws IOException {
         var words = new LinkedHashSet<String>();
         agents.all().forEach(agent -> words.add(agent.name()));
-        for (Verb verb : Verb.values()) {
-            if (verb != Verb.AGENT && !verb.help().isEmpty()) {
-                words.add(verb.toString());
+        for (Command command : Command.values()) {
+            if (command != Command.AGENT && !command.help().isEmpty()) {
+                words.add(command.toString());
             }
         }
         words.add(VaultsCommand.PROFILES);
@@ -81,9 +81,9 @@ final class Usage {
     static String text(List<Agent> agents) {
         Help help = help(List.of(Option.values()));
         var commands = new LinkedHashMap<String, String>();
-        for (Verb verb : Verb.values()) {
-            if (!verb.help().isEmpty()) {
-                commands.put(String.join(", ", verb.names()) + " " + verb.operands(), verb.help());
+        for (Command command : Command.values()) {
+            if (!command.help().isEmpty()) {
+                commands.put(String.join(", ", command.names()) + " " + command.operands(), command.help());
             }
         }
         var variables = new LinkedHashMap<String, String>();

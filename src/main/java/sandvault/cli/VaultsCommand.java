@@ -12,8 +12,8 @@ import sandvault.vault.Share;
 import sandvault.vault.Shares;
 import sandvault.vault.Vault;
 
-record VaultsCommand(Call call) {
-    /** The original's word for vaults. It is no {@link Verb}, since a user's agent may have that name. */
+record VaultsCommand(Invocation invocation) {
+    /** The original's word for vaults. It is no {@link Command}, since a user's agent may have that name. */
     static final String PROFILES = "profiles";
 
     /** Whether the line is {@code sv profiles [list]}. Refuses any other word after {@code profiles}. */
@@ -32,7 +32,7 @@ record VaultsCommand(Call call) {
     int run() throws IOException {
         var table = new Table("VAULT", "ACCOUNT", "FOLDER", "SHARED AS");
         var objects = new ArrayList<Object>();
-        for (Vault vault : call.sandbox().vaults().all()) {
+        for (Vault vault : invocation.context().vaults().all()) {
             boolean ready = Installation.read(vault).isPresent();
             table.add(
                     vault.name() + (ready ? "" : " (unfinished)"), vault.account(), vault.workspace(), "the workspace");
@@ -61,7 +61,7 @@ record VaultsCommand(Call call) {
                     "shares",
                     shares));
         }
-        call.report(table::toString, () -> objects);
+        invocation.report(table::toString, () -> objects);
         return 0;
     }
 }

@@ -12,23 +12,23 @@ import sandvault.session.Extension;
 import sandvault.verify.Probe.Outcome;
 import sandvault.verify.Verifier;
 
-record VerifyCommand(Call call) {
+record VerifyCommand(Invocation invocation) {
     private static final int MAX_NAMED = 3;
 
     int run() throws IOException {
-        call.sandbox().warnOfShares(call.console());
+        invocation.context().warnOfShares(invocation.console());
         // Without the build's own probes, whose failure would keep the table from being shown.
-        new Setup(call).ensureUnproved();
+        new Setup(invocation).ensureUnproved();
         List<Outcome> outcomes = outcomes();
-        call.report(
+        invocation.report(
                 () -> table(outcomes),
                 () -> outcomes.stream().map(VerifyCommand::object).toList());
         long broken = outcomes.stream().filter(outcome -> !outcome.asPromised()).count();
         if (broken > 0) {
             throw new Failure(
-                    call.isConfined()
+                    invocation.isConfined()
                             ? broken + " of " + outcomes.size() + " promises do not hold. Run `"
-                                    + call.sandbox().vault().command("build --rebuild")
+                                    + invocation.context().vault().command("build --rebuild")
                                     + "`. If they still fail, do not trust the sandbox on this machine."
                             : "-x gives up " + broken + " of " + outcomes.size() + " promises");
         }
@@ -36,14 +36,15 @@ record VerifyCommand(Call call) {
     }
 
     List<Outcome> outcomes() throws IOException {
-        return new Verifier(call.sandbox(), call.console()).everything(call.isConfined(), this::access);
+        return new Verifier(invocation.context(), invocation.console())
+                .everything(invocation.isConfined(), this::access);
     }
 
     /** With no keys, whose commands might ask questions, and with no word on the refusals that the probes provoke. */
     private Extension access(Network network) {
         return new NetworkAccess(
                 network,
-                SettingsFile.of(call.sandbox().host()),
+                SettingsFile.of(invocation.context().host()),
                 () -> network,
                 List.of(),
                 false,
@@ -59,7 +60,7 @@ record VerifyCommand(Call call) {
                             place.startsWith("/") && outcome.probe().attempts().size() > 1)
                     .toList();
             table.add(
-                    outcome.asPromised() ? "ok" : call.isConfined() ? "FAILED" : "GIVEN UP",
+                    outcome.asPromised() ? "ok" : invocation.isConfined() ? "FAILED" : "GIVEN UP",
                     word(outcome.probe().allowed()),
                     word(outcome.worked()),
                     outcome.probe().claim() + (places.isEmpty() ? "" : " (at " + Text.some(places, MAX_NAMED) + ")"));

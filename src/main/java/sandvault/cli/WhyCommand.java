@@ -10,41 +10,41 @@ import java.util.Optional;
 import sandvault.os.Json;
 import sandvault.policy.Access;
 import sandvault.policy.Policy;
-import sandvault.session.Sandbox;
+import sandvault.session.VaultContext;
 import sandvault.vault.Vault;
-import sandvault.verify.Sight;
+import sandvault.verify.PathProbeResult;
 import sandvault.verify.Verdict;
 
 /** The policy gives the rule, and a real session says where links lead and what permissions leave of it. */
-record WhyCommand(Call call) {
+record WhyCommand(Invocation invocation) {
     int run() throws IOException {
-        String given = call.line().onlyWord("`sv why` needs one path.");
-        Sandbox sandbox = call.sandbox();
-        Vault vault = sandbox.vault();
-        Path path = sandbox.host().workingFolder().resolve(given);
-        sandbox.warnOfShares(call.console());
-        Policy policy = sandbox.policyInForce(call.isConfined());
-        Sight sight = look(path);
-        boolean onHost = !call.isInsideSession()
-                && !vault.holds(vault.resolveOutside(sight.real()))
-                && Files.exists(sight.real(), NOFOLLOW_LINKS);
+        String given = invocation.line().onlyWord("`sv why` needs one path.");
+        VaultContext context = invocation.context();
+        Vault vault = context.vault();
+        Path path = context.host().workingFolder().resolve(given);
+        context.warnOfShares(invocation.console());
+        Policy policy = context.policyInForce(invocation.isConfined());
+        PathProbeResult probed = look(path);
+        boolean onHost = !invocation.isInsideSession()
+                && !vault.holds(vault.resolveOutside(probed.real()))
+                && Files.exists(probed.real(), NOFOLLOW_LINKS);
         Verdict verdict =
-                Verdict.of(sight, onHost, policy, vault, sandbox.platform().confinementName());
+                Verdict.of(probed, onHost, policy, vault, context.platform().confinementName());
 
         String rule =
-                Statement.word(verdict.rule().access()) + " " + verdict.rule().path();
+                PolicyRow.word(verdict.rule().access()) + " " + verdict.rule().path();
         String source = verdict.rule().source().label();
         String change = otherName(path, verdict, policy).orElse(verdict.change());
         String reason = verdict.reason()
-                + (policy.watched().contains(sight.real())
+                + (policy.watched().contains(probed.real())
                         ? ". The host's git uses it, so a change draws a warning after the session"
                         : "");
-        String access = Statement.word(verdict.access());
+        String access = PolicyRow.word(verdict.access());
         Path shown = path.toString().contains("..") ? path : path.normalize();
-        call.report(
+        invocation.report(
                 () -> {
                     var table = new Table("access", access);
-                    table.add("path", shown + (shown.equals(sight.real()) ? "" : " -> " + sight.real()));
+                    table.add("path", shown + (shown.equals(probed.real()) ? "" : " -> " + probed.real()));
                     table.add("rule", rule + " (" + source + ")");
                     table.add("reason", reason);
                     table.add("layer", verdict.layer());
@@ -61,7 +61,7 @@ record WhyCommand(Call call) {
                         "reason",
                         reason,
                         "resolved",
-                        sight.real().toString(),
+                        probed.real().toString(),
                         "source",
                         source,
                         "layer",
@@ -71,36 +71,38 @@ record WhyCommand(Call call) {
         return 0;
     }
 
-    private Sight look(Path path) throws IOException {
-        if (call.isInsideSession()) {
-            return Sight.of(path);
+    private PathProbeResult look(Path path) throws IOException {
+        if (invocation.isInsideSession()) {
+            return PathProbeResult.of(path);
         }
-        Optional<String> reason = call.sandbox().reasonToBuild();
+        Optional<String> reason = invocation.context().reasonToBuild();
         if (reason.isPresent()) {
-            call.console()
+            invocation
+                    .console()
                     .notice(reason.get() + ", so this answer leaves Unix permissions and the sandbox's links out");
-            return new Sight(
-                    call.sandbox().vault().resolveOutside(path),
+            return new PathProbeResult(
+                    invocation.context().vault().resolveOutside(path),
                     Files.exists(path, NOFOLLOW_LINKS)
-                            && !call.sandbox()
-                                    .policy(call.isConfined())
+                            && !invocation
+                                    .context()
+                                    .policy(invocation.isConfined())
                                     .ruleFor(path.normalize())
                                     .access()
                                     .equals(Access.PRIVATE),
                     Access.WRITE);
         }
-        new Setup(call).ensure();
-        return Sight.parse(new HelperSession(call).tryOut(List.of("look", path.toString())));
+        new Setup(invocation).ensure();
+        return PathProbeResult.parse(new HelperSession(invocation).tryOut(List.of("look", path.toString())));
     }
 
     /** A link in a hidden folder is hidden too, though what it leads to may not be. */
     private Optional<String> otherName(Path path, Verdict verdict, Policy policy) throws IOException {
-        if (call.isInsideSession()
+        if (invocation.isInsideSession()
                 || verdict.access() != Access.NONE
                 || verdict.rule().access().showsHostFiles()) {
             return Optional.empty();
         }
-        Path real = call.sandbox().vault().resolveOutside(path);
+        Path real = invocation.context().vault().resolveOutside(path);
         return policy.shows(real) && !policy.shows(path.normalize())
                 ? Optional.of("On the host this is a link to " + real + ". A session has to use that name.")
                 : Optional.empty();

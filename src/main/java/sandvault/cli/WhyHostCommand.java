@@ -13,19 +13,20 @@ import sandvault.policy.Destination;
 import sandvault.policy.Network;
 
 /** {@code sv why --host NAME}. It looks no name up. */
-record WhyHostCommand(Call call) {
+record WhyHostCommand(Invocation invocation) {
     private record Answer(boolean reaches, String rule, String source, String reason, String change) {}
 
     int run() throws IOException {
-        if (!call.line().allWords().isEmpty()) {
+        if (!invocation.line().allWords().isEmpty()) {
             throw new Failure("`sv why` takes a path or --host, not both.");
         }
-        String given = call.line().value(Option.HOST).orElseThrow();
+        String given = invocation.line().value(Option.HOST).orElseThrow();
         Destination destination = Destination.parse(
                         given.replaceFirst("^https?://([^/?#]*).*", "$1"), given.startsWith("http://") ? 80 : 443)
                 .orElseThrow(() -> new Failure(
                         "--host needs a name or an IP address, with an optional :PORT, not \"" + given + "\"."));
-        Network network = call.sandbox().policyInForce(call.isConfined()).network();
+        Network network =
+                invocation.context().policyInForce(invocation.isConfined()).network();
         // Clients take every name below localhost for the loopback.
         Answer answer = answer(
                 network,
@@ -33,12 +34,12 @@ record WhyHostCommand(Call call) {
                         ? new Destination("localhost", destination.port())
                         : destination);
         String access = answer.reaches() ? "reach" : "none";
-        String source = call.shown(answer.source());
+        String source = invocation.shown(answer.source());
         String layer = network.isRestricted()
-                ? call.sandbox().platform().confinementName()
+                ? invocation.context().platform().confinementName()
                         + (network.mode() == Network.Mode.ALLOW_LIST ? " and the proxy" : "")
                 : "none";
-        call.report(
+        invocation.report(
                 () -> {
                     var table = new Table("access", access);
                     table.add("host", destination.authority());
@@ -119,10 +120,10 @@ record WhyHostCommand(Call call) {
 
     private String agentsThatGet(Destination destination) throws IOException {
         var commands = new ArrayList<String>();
-        for (Agent agent : call.isInsideSession()
+        for (Agent agent : invocation.isInsideSession()
                 ? List.<Agent>of()
-                : call.sandbox().agents().all()) {
-            if (NetworkOptions.of(call.sandbox().settings(), Optional.of(agent))
+                : invocation.context().agents().all()) {
+            if (NetworkOptions.of(invocation.context().settings(), Optional.of(agent))
                     .grantFor(destination)
                     .isPresent()) {
                 commands.add("`sv " + agent.name() + "`");

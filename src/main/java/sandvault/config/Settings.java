@@ -33,7 +33,7 @@ public record Settings(
         Limits limits,
         SnapshotLimits snapshots,
         Network network,
-        List<Key> keys,
+        List<ApiKey> keys,
         String forSession,
         Map<String, String> origins) {
     public static final Settings NONE = new Settings(
@@ -91,10 +91,10 @@ public record Settings(
     }
 
     /** With more keys. No session then inherits a variable that holds one, not even a session that gets no placeholder. */
-    public Settings withKeys(List<Key> more) {
+    public Settings withKeys(List<ApiKey> more) {
         var passed = new ArrayList<>(pass);
         var all = new ArrayList<>(keys);
-        for (Key key : more) {
+        for (ApiKey key : more) {
             if (set.containsKey(key.keyVariable())) {
                 throw new Failure(origin("set." + key.keyVariable()) + ": env.set would hand " + key.keyVariable()
                         + " to the sandbox, though the key " + key.name()
@@ -106,7 +106,7 @@ public record Settings(
         return with(List.copyOf(passed), List.copyOf(all));
     }
 
-    private Settings with(List<String> passed, List<Key> all) {
+    private Settings with(List<String> passed, List<ApiKey> all) {
         return new Settings(shell, passed, set, agents, sshPort, limits, snapshots, network, all, forSession, origins);
     }
 
@@ -138,7 +138,7 @@ public record Settings(
                         List.of(),
                         MutableTomlTable.copyOf(values).toToml(),
                         origins)
-                .withKeys(Key.defined(limited(top, "keys"), image));
+                .withKeys(ApiKey.defined(limited(top, "keys"), image));
     }
 
     private static Limits limits(Section top) {

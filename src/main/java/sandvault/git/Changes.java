@@ -35,7 +35,7 @@ public final class Changes {
                         "--untracked-files=all",
                         "--no-renames",
                         // In a share, git would enter whatever repository the sandbox put in a submodule's place.
-                        "--ignore-submodules=" + (tools.sandbox().trust().holdsThroughout(top) ? "none" : "all"))
+                        "--ignore-submodules=" + (tools.context().trust().holdsThroughout(top) ? "none" : "all"))
                 .stream()
                 .map(entry -> entry.substring("XY ".length()))
                 .filter(name -> !name.endsWith("/"))

@@ -13,7 +13,7 @@ import java.util.function.UnaryOperator;
 import sandvault.os.Disk;
 import sandvault.os.Failure;
 import sandvault.os.Fields;
-import sandvault.session.Sandbox;
+import sandvault.session.VaultContext;
 import sandvault.vault.Host;
 import sandvault.vault.Vault;
 
@@ -39,8 +39,8 @@ record Clone(
     }
 
     /** Held while a record is chosen or written. */
-    static Path recordsLock(Sandbox sandbox) {
-        return records(sandbox.vault(), sandbox.host()).resolve("lock");
+    static Path recordsLock(VaultContext context) {
+        return records(context.vault(), context.host()).resolve("lock");
     }
 
     static List<Clone> all(Vault vault, Host host) throws IOException {
@@ -65,7 +65,7 @@ record Clone(
         return clones;
     }
 
-    void write(Sandbox sandbox) throws IOException {
+    void write(VaultContext context) throws IOException {
         var fields = new Properties();
         fields.setProperty("format", FORMAT);
         fields.setProperty("name", name);
@@ -76,21 +76,21 @@ record Clone(
         fields.setProperty("origin", origin);
         fields.setProperty("remote", remote);
         fields.setProperty("key.for", keyFor);
-        Disk.replace(file(sandbox), Fields.text(fields, null), 0600);
+        Disk.replace(file(context), Fields.text(fields, null), 0600);
     }
 
-    Path file(Sandbox sandbox) {
-        return records(sandbox.vault(), sandbox.host()).resolve(name + SUFFIX);
+    Path file(VaultContext context) {
+        return records(context.vault(), context.host()).resolve(name + SUFFIX);
     }
 
     /** Held while the clone is made or refreshed. */
-    Path lock(Sandbox sandbox) {
-        return records(sandbox.vault(), sandbox.host()).resolve(name + ".lock");
+    Path lock(VaultContext context) {
+        return records(context.vault(), context.host()).resolve(name + ".lock");
     }
 
     /** False once its name has gone to another clone. */
-    boolean isOnRecord(Sandbox sandbox) throws IOException {
-        return all(sandbox.vault(), sandbox.host()).stream()
+    boolean isOnRecord(VaultContext context) throws IOException {
+        return all(context.vault(), context.host()).stream()
                 .anyMatch(other -> other.name.equals(name) && other.id.equals(id));
     }
 

@@ -15,7 +15,7 @@ import sandvault.os.Disk;
 import sandvault.os.Failure;
 import sandvault.os.Lock;
 import sandvault.os.Reporter;
-import sandvault.session.Sandbox;
+import sandvault.session.VaultContext;
 import sandvault.vault.Host;
 import sandvault.vault.Vault;
 
@@ -38,15 +38,15 @@ public final class Cloner {
     public record Result(Path start, Optional<String> publicKey) {}
 
     private final Wish wish;
-    private final Sandbox sandbox;
+    private final VaultContext context;
     private final HostTools tools;
     private final Project project;
 
     /** Refuses a bad wish, and changes nothing. */
-    public Cloner(Wish wish, Sandbox sandbox, Reporter reporter) throws IOException {
+    public Cloner(Wish wish, VaultContext context, Reporter reporter) throws IOException {
         this.wish = wish;
-        this.sandbox = sandbox;
-        this.tools = new HostTools(sandbox, reporter);
+        this.context = context;
+        this.tools = new HostTools(context, reporter);
         this.project = Project.of(wish.source(), tools);
         if (wish.withChanges() && !(project instanceof Project.Local)) {
             throw new Failure("--with-changes needs a local repository, not a URL.");
@@ -77,26 +77,26 @@ public final class Cloner {
     }
 
     /** The serving side of a fetch or a push, which reads this process's stdin. */
-    public static int serve(String service, Path folder, OutputStream git, Sandbox sandbox, Reporter reporter)
+    public static int serve(String service, Path folder, OutputStream git, VaultContext context, Reporter reporter)
             throws IOException {
-        return new InClone(sandbox, folder, reporter).serve(service, git);
+        return new InClone(context, folder, reporter).serve(service, git);
     }
 
     public Result run() throws IOException {
-        Path records = Files.createDirectories(Clone.records(sandbox.vault(), sandbox.host()));
+        Path records = Files.createDirectories(Clone.records(context.vault(), context.host()));
         Disk.chmod(records, 0700);
         Optional<Result> result = Optional.empty();
         while (result.isEmpty()) {
-            Clone clone = Lock.getting(Clone.recordsLock(sandbox), () -> {}, () -> {
+            Clone clone = Lock.getting(Clone.recordsLock(context), () -> {}, () -> {
                 Clone chosen = new Naming(project, wish.task(), tools).choose();
-                chosen.write(sandbox);
+                chosen.write(context);
                 return chosen;
             });
             result = Lock.getting(
-                    clone.lock(sandbox),
+                    clone.lock(context),
                     () -> tools.reporter().notice("waiting for another sv to finish with " + clone.name()),
                     // Until this lock was held, another project could take the name of a clone that has no folder.
-                    () -> Lock.getting(Clone.recordsLock(sandbox), () -> {}, () -> clone.isOnRecord(sandbox))
+                    () -> Lock.getting(Clone.recordsLock(context), () -> {}, () -> clone.isOnRecord(context))
                             ? Optional.of(prepare(clone))
                             : Optional.empty());
         }
@@ -107,18 +107,18 @@ public final class Cloner {
         // Beside the clone, as each takes long in a large repository.
         CompletableFuture<List<String>> changes = CompletableFuture.supplyAsync(
                 this::uncommitted, work -> Thread.ofPlatform().daemon().start(work));
-        boolean fresh = !chosen.isThere(sandbox.vault());
+        boolean fresh = !chosen.isThere(context.vault());
         if (fresh) {
             create(chosen);
         } else {
-            CloneMarker.require(chosen.folder(sandbox.vault()), chosen.id(), sandbox.vault());
+            CloneMarker.require(chosen.folder(context.vault()), chosen.id(), context.vault());
         }
         Clone clone = chosen;
         if (project instanceof Project.Local local) {
             // Two runs cannot change the repository's settings at once.
-            clone = Lock.getting(Clone.recordsLock(sandbox), () -> {}, () -> {
+            clone = Lock.getting(Clone.recordsLock(context), () -> {}, () -> {
                 Clone named = new RemoteSetting(local, tools).ensure(chosen);
-                named.write(sandbox);
+                named.write(context);
                 return named;
             });
         }
@@ -127,7 +127,7 @@ public final class Cloner {
                 : new DeployKey(clone, project.origin().orElseThrow(), tools).setUp(wish.key() == Key.WRITE);
         var refresh = new Refresh(clone, tools, wish.progress());
         if (!fresh) {
-            tools.reporter().step("fetching into " + clone.folder(sandbox.vault()));
+            tools.reporter().step("fetching into " + clone.folder(context.vault()));
             refresh.from(project);
         }
         List<String> names = await(changes);
@@ -138,13 +138,13 @@ public final class Cloner {
         } else if (!names.isEmpty() && !fresh && project instanceof Project.Local local) {
             refresh.bringChanges(local, names);
         }
-        return new Result(start(clone.folder(sandbox.vault())), key);
+        return new Result(start(clone.folder(context.vault())), key);
     }
 
     private void create(Clone clone) throws IOException {
-        Path folder = clone.folder(sandbox.vault());
+        Path folder = clone.folder(context.vault());
         tools.reporter().say(wish.progress() ? 0 : 1, "cloning into " + folder);
-        try (var stage = new Stage(sandbox)) {
+        try (var stage = new Stage(context)) {
             new FirstClone(tools, wish.withChanges(), wish.progress())
                     .make(project, wish.task(), stage.place(clone.name()));
             CloneMarker.write(stage.place(clone.name()), clone.id());
@@ -152,7 +152,7 @@ public final class Cloner {
         } catch (Failure | IOException e) {
             // A mistyped URL must not keep the name from the right one.
             if (clone.remote().isEmpty() && clone.keyFor().isEmpty()) {
-                Files.deleteIfExists(clone.file(sandbox));
+                Files.deleteIfExists(clone.file(context));
             }
             throw e;
         }

@@ -13,7 +13,7 @@ import sandvault.os.Failure;
 import sandvault.os.Json;
 import sandvault.os.Programs;
 import sandvault.os.Reporter;
-import sandvault.session.Sandbox;
+import sandvault.session.VaultContext;
 
 /** A key with which one clone reaches one repository. Its private half is made inside, and never leaves. */
 record DeployKey(Clone kept, Address origin, HostTools tools) {
@@ -29,10 +29,10 @@ record DeployKey(Clone kept, Address origin, HostTools tools) {
 
     /** Returns the public key if the user has to register it. */
     Optional<String> setUp(boolean write) throws IOException {
-        Sandbox sandbox = tools.sandbox();
+        VaultContext context = tools.context();
         Reporter reporter = tools.reporter();
-        var inside = new InClone(sandbox, kept, reporter);
-        String file = kept.key(sandbox.vault()).toString();
+        var inside = new InClone(context, kept, reporter);
+        String file = kept.key(context.vault()).toString();
         Matcher made = PUBLIC.matcher(inside.run("make-key", file, title(kept)));
         if (!made.lookingAt()) {
             throw new Failure(file + " is no ed25519 key. Delete it and try again.");
@@ -40,7 +40,7 @@ record DeployKey(Clone kept, Address origin, HostTools tools) {
         String line = made.group() + " " + title(kept);
         Optional<String> repository = origin.onGitHub();
         // Before it is registered, so that `sv uninstall` names it whatever happens next.
-        kept.withKeyFor(repository.map(DeployKey::page).orElse(origin.clean())).write(sandbox);
+        kept.withKeyFor(repository.map(DeployKey::page).orElse(origin.clean())).write(context);
 
         if (repository.isEmpty()) {
             if (origin.usesSsh()) {

@@ -13,7 +13,7 @@ import java.util.Optional;
 import java.util.stream.Collectors;
 import sandvault.os.Disk;
 import sandvault.os.Failure;
-import sandvault.session.Sandbox;
+import sandvault.session.VaultContext;
 import sandvault.vault.Vault;
 
 /** Makes a new clone on the stage, where the sandbox has had no hand in it yet, so the host's git is safe. */
@@ -46,9 +46,9 @@ record FirstClone(HostTools tools, boolean withChanges, boolean progress) {
 
     /** With the user's credentials, so not where an agent could have pushed the list of them. */
     private void fetchSubmodules(Address address, HostTools trusted, Path target) throws IOException {
-        Sandbox sandbox = tools.sandbox();
-        for (Vault vault : sandbox.vaults().all()) {
-            if (Clone.all(vault, sandbox.host()).stream()
+        VaultContext context = tools.context();
+        for (Vault vault : context.vaults().all()) {
+            if (Clone.all(vault, context.host()).stream()
                     .anyMatch(
                             other -> !other.keyFor().isEmpty() && other.origin().equals(address.identity()))) {
                 tools.reporter()
@@ -127,7 +127,7 @@ record FirstClone(HostTools tools, boolean withChanges, boolean progress) {
                 continue;
             }
             String path = entry.substring(entry.indexOf('\t') + 1);
-            Path checkout = tools.sandbox().vault().resolveOutside(source.top().resolve(path));
+            Path checkout = tools.context().vault().resolveOutside(source.top().resolve(path));
             if (Files.exists(checkout.resolve(".git"), NOFOLLOW_LINKS)) {
                 Project.Local module = Project.local(checkout, tools);
                 String commit = withChanges ? tools.git(checkout, "rev-parse", "HEAD") : entry.split(" ", -1)[1];

@@ -14,7 +14,7 @@ import sandvault.os.Reporter;
 import sandvault.repository.GitInput;
 import sandvault.repository.GitInputs;
 import sandvault.repository.Repository;
-import sandvault.session.Sandbox;
+import sandvault.session.VaultContext;
 import sandvault.vault.Trust;
 
 /**
@@ -25,10 +25,10 @@ import sandvault.vault.Trust;
  */
 record GitGuard(Map<String, String> settings, Optional<Path> untrustedGlobal) {
     /** Refuses a folder in which git cannot be made safe. */
-    static GitGuard of(Path folder, Sandbox sandbox) throws IOException {
-        Trust trust = sandbox.trust();
+    static GitGuard of(Path folder, VaultContext context) throws IOException {
+        Trust trust = context.trust();
         refuseUntrusted(folder, trust);
-        var inputs = new GitInputs(sandbox.host());
+        var inputs = new GitInputs(context.host());
         List<GitInput> global = inputs.everywhere();
         List<Path> entries = Repository.entriesAround(folder);
         Optional<Repository> repository =

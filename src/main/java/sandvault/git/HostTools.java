@@ -18,7 +18,7 @@ import java.util.stream.Collectors;
 import sandvault.os.Failure;
 import sandvault.os.Programs;
 import sandvault.os.Reporter;
-import sandvault.session.Sandbox;
+import sandvault.session.VaultContext;
 import sandvault.vault.TrustedPath;
 import sandvault.vault.UserPrograms;
 
@@ -27,7 +27,7 @@ import sandvault.vault.UserPrograms;
  *
  * @param settings for git, in variables, which {@code ps} does not show
  */
-record HostTools(Sandbox sandbox, Reporter reporter, Map<String, String> settings) {
+record HostTools(VaultContext context, Reporter reporter, Map<String, String> settings) {
     private static final int MAX_OUTPUT = 256 << 20;
     /** As a hook has them set, they would turn git to another repository. */
     private static final Pattern PLACES = Pattern.compile(
@@ -45,16 +45,16 @@ record HostTools(Sandbox sandbox, Reporter reporter, Map<String, String> setting
         }
     }
 
-    HostTools(Sandbox sandbox, Reporter reporter) throws IOException {
+    HostTools(VaultContext context, Reporter reporter) throws IOException {
         // None of the user's hooks is meant for these steps, and in a share they could run a session's code.
-        this(sandbox, reporter, Map.of("core.hooksPath", "/dev/null", "core.fsmonitor", ""));
-        GitGuard.of(Path.of("/"), sandbox).sayWhatIsLeftOut(reporter);
+        this(context, reporter, Map.of("core.hooksPath", "/dev/null", "core.fsmonitor", ""));
+        GitGuard.of(Path.of("/"), context).sayWhatIsLeftOut(reporter);
     }
 
     HostTools with(Map<String, String> more) {
         var all = new HashMap<>(settings);
         all.putAll(more);
-        return new HostTools(sandbox, reporter, all);
+        return new HostTools(context, reporter, all);
     }
 
     /** The output of a git command that has to succeed, without its last line break. */
@@ -108,15 +108,15 @@ record HostTools(Sandbox sandbox, Reporter reporter, Map<String, String> setting
     }
 
     boolean has(String program) {
-        return sandbox.userPrograms().find(program).isPresent();
+        return context.userPrograms().find(program).isPresent();
     }
 
     /** Every call comes through here, and gh runs git too. */
     ProcessBuilder builder(String program, Path folder, List<String> words) throws IOException {
-        GitGuard guard = GitGuard.of(folder, sandbox);
+        GitGuard guard = GitGuard.of(folder, context);
         var all = new HashMap<>(guard.settings());
         all.putAll(settings);
-        UserPrograms user = sandbox.userPrograms();
+        UserPrograms user = context.userPrograms();
         TrustedPath file =
                 user.find(program).orElseThrow(() -> new Failure(program + " is missing. Install it and try again."));
         reporter.detail("running " + program + " " + String.join(" ", words));

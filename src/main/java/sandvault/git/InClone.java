@@ -11,20 +11,20 @@ import sandvault.os.Programs;
 import sandvault.os.Reporter;
 import sandvault.session.Draft;
 import sandvault.session.Request;
-import sandvault.session.Sandbox;
 import sandvault.session.Session;
 import sandvault.session.StartFolder;
 import sandvault.session.SudoTransport;
+import sandvault.session.VaultContext;
 
 /** Work in a clone, done by a confined session. The sandbox wrote what comes back. */
-record InClone(Sandbox sandbox, Path folder, Reporter reporter) {
-    InClone(Sandbox sandbox, Clone clone, Reporter reporter) {
-        this(sandbox, clone.folder(sandbox.vault()), reporter);
+record InClone(VaultContext context, Path folder, Reporter reporter) {
+    InClone(VaultContext context, Clone clone, Reporter reporter) {
+        this(context, clone.folder(context.vault()), reporter);
     }
 
     /** A task of guest/git.sh. */
     Programs.Result attempt(String task, String... words) throws IOException {
-        return script(task, List.of(words)).capture(new SudoTransport(sandbox), List.of(), reporter);
+        return script(task, List.of(words)).capture(new SudoTransport(context), List.of(), reporter);
     }
 
     String run(String task, String... words) throws IOException {
@@ -33,7 +33,7 @@ record InClone(Sandbox sandbox, Path folder, Reporter reporter) {
 
     /** Puts files in the clone, by their names from its top. */
     void deliver(List<Parcel.Entry> parcel) throws IOException {
-        checked(helper("unpack", List.of()).capture(new SudoTransport(sandbox), parcel, reporter));
+        checked(helper("unpack", List.of()).capture(new SudoTransport(context), parcel, reporter));
     }
 
     /** Reads those of the named files that exist. A submodule's .git only points to the folder that has them. */
@@ -42,14 +42,14 @@ record InClone(Sandbox sandbox, Path folder, Reporter reporter) {
         if (!gitFolder.startsWith("/") || gitFolder.indexOf(0) >= 0) {
             return;
         }
-        new InClone(sandbox, Path.of(gitFolder), reporter)
+        new InClone(context, Path.of(gitFolder), reporter)
                 .helper("pack", names)
-                .receive(new SudoTransport(sandbox), List.of(), stream -> Parcel.read(stream, receiver), reporter);
+                .receive(new SudoTransport(context), List.of(), stream -> Parcel.read(stream, receiver), reporter);
     }
 
     int serve(String service, OutputStream git) throws IOException {
-        return script(service, List.of(sandbox.host().variable("GIT_PROTOCOL")))
-                .serve(new SudoTransport(sandbox), session -> PacketFilter.copy(session, git), reporter);
+        return script(service, List.of(context.host().variable("GIT_PROTOCOL")))
+                .serve(new SudoTransport(context), session -> PacketFilter.copy(session, git), reporter);
     }
 
     private String checked(Programs.Result result) {
@@ -68,10 +68,10 @@ record InClone(Sandbox sandbox, Path folder, Reporter reporter) {
     }
 
     private Session session(String program, String task, List<String> words) {
-        var command = new ArrayList<>(List.of(sandbox.copy().guest(program).toString(), task, folder.toString()));
+        var command = new ArrayList<>(List.of(context.copy().guest(program).toString(), task, folder.toString()));
         command.addAll(words);
-        var start = new StartFolder(sandbox.vault().workspace(), false);
+        var start = new StartFolder(context.vault().workspace(), false);
         return new Session(
-                sandbox, new Request(start, command, true, 0, false, List.of(Draft::makeSharesReadOnly)), (_, _) -> {});
+                context, new Request(start, command, true, 0, false, List.of(Draft::makeSharesReadOnly)), (_, _) -> {});
     }
 }

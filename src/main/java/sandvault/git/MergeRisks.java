@@ -27,7 +27,7 @@ record MergeRisks(Path top, String commit, List<ChangedFile> files, HostTools to
     /** By path, the kind of each that can run on the host. */
     Map<String, String> runsOnHost() throws IOException {
         var kinds = new TreeMap<String, String>();
-        UsedByGit usedByGit = UsedByGit.in(top, tools.sandbox().host());
+        UsedByGit usedByGit = UsedByGit.in(top, tools.context().host());
         SymlinkTargets targets = SymlinkTargets.of(WorkingTreeSymlinks.in(top, tools));
         for (ChangedFile file : files) {
             if (usedByGit.covers(file.path())) {

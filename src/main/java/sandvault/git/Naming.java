@@ -14,7 +14,7 @@ import sandvault.os.Lock;
 import sandvault.os.Programs;
 import sandvault.os.Randomness;
 import sandvault.os.Text;
-import sandvault.session.Sandbox;
+import sandvault.session.VaultContext;
 import sandvault.vault.Vault;
 
 /** Finds the clone of a project and a task, or a name for a new one that no other project has. */
@@ -23,18 +23,18 @@ record Naming(Project project, String task, HostTools tools) {
 
     /** Under the lock of the records. */
     Clone choose() throws IOException {
-        Sandbox sandbox = tools.sandbox();
-        Vault vault = sandbox.vault();
+        VaultContext context = tools.context();
+        Vault vault = context.vault();
         String origin = origin();
         Optional<Clone> known = find();
         if (known.isPresent()) {
             return dated(known.get().of(project.identity(), origin));
         }
-        List<Clone> all = Clone.all(vault, sandbox.host());
+        List<Clone> all = Clone.all(vault, context.host());
         for (Clone other : all) {
             // Another project had this place before.
             if (other.project().equals(project.identity()) && other.task().equals(task)) {
-                other.of("", other.origin()).write(sandbox);
+                other.of("", other.origin()).write(context);
             }
         }
         String base = project.name() + (task.isEmpty() ? "" : "-" + task);
@@ -61,7 +61,7 @@ record Naming(Project project, String task, HostTools tools) {
                 for (Clone namesake : namesakes) {
                     // The new record replaces one of exactly its name in a single step.
                     if (!namesake.name().equals(clone.name())) {
-                        Files.delete(namesake.file(sandbox));
+                        Files.delete(namesake.file(context));
                     }
                 }
                 return dated(clone);
@@ -71,12 +71,12 @@ record Naming(Project project, String task, HostTools tools) {
 
     /** A clone that is about to be made is dated, so that the sessions of an earlier one are not undone in it. */
     private Clone dated(Clone clone) {
-        return clone.isThere(tools.sandbox().vault()) ? clone : clone.madeAt(System.currentTimeMillis());
+        return clone.isThere(tools.context().vault()) ? clone : clone.madeAt(System.currentTimeMillis());
     }
 
     Optional<Clone> find() throws IOException {
-        Sandbox sandbox = tools.sandbox();
-        for (Clone clone : Clone.all(sandbox.vault(), sandbox.host())) {
+        VaultContext context = tools.context();
+        for (Clone clone : Clone.all(context.vault(), context.host())) {
             if (!clone.task().equals(task)) {
                 continue;
             }
@@ -92,10 +92,10 @@ record Naming(Project project, String task, HostTools tools) {
     }
 
     private boolean canGiveUpTheirName(List<Clone> clones) throws IOException {
-        Sandbox sandbox = tools.sandbox();
+        VaultContext context = tools.context();
         for (Clone clone : clones) {
             // The lock first, as a clone that is being made has no folder until just before the lock is freed.
-            if (Lock.isHeld(clone.lock(sandbox)) || !clone.isAbandoned(sandbox.vault())) {
+            if (Lock.isHeld(clone.lock(context)) || !clone.isAbandoned(context.vault())) {
                 return false;
             }
         }
@@ -117,7 +117,7 @@ record Naming(Project project, String task, HostTools tools) {
 
     private boolean pointsAt(Clone clone) throws IOException {
         return remoteSetting(clone, "url")
-                .equals(clone.folder(tools.sandbox().vault()).toString());
+                .equals(clone.folder(tools.context().vault()).toString());
     }
 
     /** Empty when unset. */
@@ -134,11 +134,11 @@ record Naming(Project project, String task, HostTools tools) {
      * to get anyway.
      */
     private boolean isEarlierClone(Clone clone) throws IOException {
-        Vault vault = tools.sandbox().vault();
+        Vault vault = tools.context().vault();
         if (CloneMarker.read(clone.folder(vault), vault).isPresent() ? hasRemoteFor(clone) : pointsAt(clone)) {
             return true;
         }
-        Programs.Result said = new InClone(tools.sandbox(), clone, (_, _) -> {}).attempt("origin");
+        Programs.Result said = new InClone(tools.context(), clone, (_, _) -> {}).attempt("origin");
         return said.succeeded()
                 && project.origin()
                         .filter(origin -> origin.identity()

@@ -9,7 +9,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Optional;
 import sandvault.os.Failure;
-import sandvault.session.Sandbox;
+import sandvault.session.VaultContext;
 
 /** What is cloned. */
 sealed interface Project {
@@ -58,19 +58,19 @@ sealed interface Project {
     }
 
     static Project of(String given, HostTools tools) throws IOException {
-        Sandbox sandbox = tools.sandbox();
+        VaultContext context = tools.context();
         Path path =
-                sandbox.vault().resolveOutside(sandbox.host().workingFolder().resolve(given));
+                context.vault().resolveOutside(context.host().workingFolder().resolve(given));
         if (given.contains(":") && !Files.isDirectory(path, NOFOLLOW_LINKS)) {
             if (given.startsWith("file://")) {
                 String text =
                         URLDecoder.decode(given.replace("+", "%2B").replaceAll("%(?!\\p{XDigit}{2})", "%25"), UTF_8);
                 // git serves such a URL from that folder.
-                var _ = GitGuard.of(Path.of("/", text.replaceFirst("file://[^/]*", "")), sandbox);
+                var _ = GitGuard.of(Path.of("/", text.replaceFirst("file://[^/]*", "")), context);
             }
             return new Remote(new Address(given));
         }
-        GitGuard.refuseUntrusted(path, sandbox.trust());
+        GitGuard.refuseUntrusted(path, context.trust());
         if (Files.isRegularFile(path)) {
             // A bundle.
             return new Remote(new Address(path.toString()));
@@ -81,7 +81,7 @@ sealed interface Project {
     }
 
     static Local local(Path folder, HostTools tools) throws IOException {
-        GitGuard.refuseUntrusted(folder, tools.sandbox().trust());
+        GitGuard.refuseUntrusted(folder, tools.context().trust());
         if (!Files.isDirectory(folder)) {
             throw new Failure(folder + " is neither a folder nor a URL.");
         }

@@ -13,7 +13,7 @@ import sandvault.os.Lock;
 import sandvault.os.Programs;
 import sandvault.os.Reporter;
 import sandvault.os.Text;
-import sandvault.session.Sandbox;
+import sandvault.session.VaultContext;
 import sandvault.vault.Vault;
 
 /**
@@ -45,30 +45,30 @@ public record Pull(Path folder, String remote, List<Branch> branches, Optional<I
             Map<String, String> runsOnHost,
             List<String> overwrites) {}
 
-    public static Pull fetch(String task, Sandbox sandbox, Reporter reporter, Lock.Work beforeSession)
+    public static Pull fetch(String task, VaultContext context, Reporter reporter, Lock.Work beforeSession)
             throws IOException {
-        var tools = new HostTools(sandbox, reporter);
-        Project.Local project = Project.local(sandbox.host().workingFolder(), tools);
+        var tools = new HostTools(context, reporter);
+        Project.Local project = Project.local(context.host().workingFolder(), tools);
         Clone found = new Naming(project, task, tools)
                 .find()
                 .orElseThrow(() ->
                         new Failure(project.top() + " has no clone" + (task.isEmpty() ? "" : " for the task " + task)
-                                + " in the vault " + sandbox.vault().name() + ". " + hint(project, task, sandbox)));
-        if (!found.isThere(sandbox.vault())) {
-            throw Clone.gone(found.folder(sandbox.vault()), sandbox.vault().command(Clone.wordsToMake(task)));
+                                + " in the vault " + context.vault().name() + ". " + hint(project, task, context)));
+        if (!found.isThere(context.vault())) {
+            throw Clone.gone(found.folder(context.vault()), context.vault().command(Clone.wordsToMake(task)));
         }
-        CloneMarker.require(found.folder(sandbox.vault()), found.id(), sandbox.vault());
+        CloneMarker.require(found.folder(context.vault()), found.id(), context.vault());
         beforeSession.run();
-        Clone clone = Lock.getting(Clone.recordsLock(sandbox), () -> {}, () -> {
-            if (!found.isOnRecord(sandbox)) {
+        Clone clone = Lock.getting(Clone.recordsLock(context), () -> {}, () -> {
+            if (!found.isOnRecord(context)) {
                 throw new Failure("the clone " + found.name() + " was deleted meanwhile");
             }
             Clone named = new RemoteSetting(project, tools).ensure(found.of(project.identity(), found.origin()));
-            named.write(sandbox);
+            named.write(context);
             return named;
         });
         String warnings = fetchBranches(project, clone, tools);
-        var inside = new InClone(sandbox, clone, reporter);
+        var inside = new InClone(context, clone, reporter);
         nameBranchesLeftBehind(project, clone, inside, tools, warnings);
         var review = new Review(project, tools, inside);
         var branches = new ArrayList<Branch>();
@@ -100,7 +100,7 @@ public record Pull(Path folder, String remote, List<Branch> branches, Optional<I
         }
         Programs.Result count = inside.attempt("uncommitted");
         return new Pull(
-                clone.folder(sandbox.vault()),
+                clone.folder(context.vault()),
                 clone.remote(),
                 branches,
                 Optional.of(count.output().strip())
@@ -110,7 +110,7 @@ public record Pull(Path folder, String remote, List<Branch> branches, Optional<I
 
     /** Returns what git warned of. */
     private static String fetchBranches(Project.Local project, Clone clone, HostTools tools) throws IOException {
-        Vault vault = tools.sandbox().vault();
+        Vault vault = tools.context().vault();
         String place = "refs/remotes/" + clone.remote() + "/";
         var before = FetchedBranches.in(project, place, tools);
         HostTools.Answer fetched = tools.with(Map.of("fetch.fsckObjects", "true", "fetch.pruneTags", "false"))
@@ -157,10 +157,10 @@ public record Pull(Path folder, String remote, List<Branch> branches, Optional<I
         }
     }
 
-    private static String hint(Project.Local project, String task, Sandbox sandbox) {
+    private static String hint(Project.Local project, String task, VaultContext context) {
         try {
-            String make = "Make one with `" + sandbox.vault().command(Clone.wordsToMake(task)) + "`.";
-            List<String> tasks = Clone.all(sandbox.vault(), sandbox.host()).stream()
+            String make = "Make one with `" + context.vault().command(Clone.wordsToMake(task)) + "`.";
+            List<String> tasks = Clone.all(context.vault(), context.host()).stream()
                     .filter(clone -> clone.project().equals(project.identity())
                             && !clone.task().isEmpty())
                     .map(Clone::task)
@@ -168,13 +168,13 @@ public record Pull(Path folder, String remote, List<Branch> branches, Optional<I
             if (!tasks.isEmpty()) {
                 return "Its tasks, for --task, are: " + String.join(", ", tasks);
             }
-            for (Vault other : sandbox.vaults().besides(sandbox.vault())) {
-                if (Clone.all(other, sandbox.host()).stream()
+            for (Vault other : context.vaults().besides(context.vault())) {
+                if (Clone.all(other, context.host()).stream()
                         .anyMatch(clone -> clone.project().equals(project.identity())
                                 && clone.task().equals(task)
                                 && clone.isThere(other))) {
                     return make + " It has one in the vault " + other.name() + ", which `"
-                            + other.forCaller(sandbox.host()).command(task.isEmpty() ? "pull" : "pull --task " + task)
+                            + other.forCaller(context.host()).command(task.isEmpty() ? "pull" : "pull --task " + task)
                             + "` fetches.";
                 }
             }

@@ -56,7 +56,7 @@ record Refresh(Clone kept, HostTools tools, boolean progress) {
             return;
         }
         // It needs the user's credentials, which stay outside. So the host fetches all of it again.
-        try (var stage = new Stage(tools.sandbox())) {
+        try (var stage = new Stage(tools.context())) {
             Path mirror = stage.place("mirror");
             List<String> words = List.of(
                     "clone",
@@ -109,10 +109,10 @@ record Refresh(Clone kept, HostTools tools, boolean progress) {
     }
 
     private InClone inside() {
-        return new InClone(tools.sandbox(), kept, tools.reporter());
+        return new InClone(tools.context(), kept, tools.reporter());
     }
 
     private Vault vault() {
-        return tools.sandbox().vault();
+        return tools.context().vault();
     }
 }

@@ -8,7 +8,7 @@ import java.util.LinkedHashMap;
 import java.util.Map;
 import sandvault.os.Image;
 import sandvault.os.Text;
-import sandvault.session.Sandbox;
+import sandvault.session.VaultContext;
 import sandvault.vault.Vault;
 
 /** The remote in the user's repository. Its serving side runs in a session, so a plain fetch or push is safe. */
@@ -23,7 +23,7 @@ record RemoteSetting(Project.Local project, HostTools tools) {
         String name = clone.remote().isEmpty() ? freeName(clone, present) : clone.remote();
         var wanted = new LinkedHashMap<String, String>();
         // The address comes last, so that an interrupted run leaves no remote that the host would serve itself.
-        Vault vault = tools.sandbox().vault();
+        Vault vault = tools.context().vault();
         wanted.put("uploadpack", server(vault, "upload-pack", clone));
         wanted.put("receivepack", server(vault, "receive-pack", clone));
         // With push.negotiate, git would serve this address itself.
@@ -32,7 +32,7 @@ record RemoteSetting(Project.Local project, HostTools tools) {
         // Git LFS would go into the clone by itself. `sv pull` brings its files.
         wanted.put("lfsurl", project.store().toUri().toString());
         wanted.put("fetch", "+refs/heads/*:refs/remotes/" + name + "/*");
-        wanted.put("url", clone.folder(tools.sandbox().vault()).toString());
+        wanted.put("url", clone.folder(tools.context().vault()).toString());
         for (var setting : wanted.entrySet()) {
             String key = "remote." + name + "." + setting.getKey();
             if (!setting.getValue().equals(present.get(key))) {
@@ -67,13 +67,13 @@ record RemoteSetting(Project.Local project, HostTools tools) {
 
     /** Worktrees and vaults each have a clone, and share the repository's remotes. */
     private String freeName(Clone clone, Map<String, String> present) throws IOException {
-        Sandbox sandbox = tools.sandbox();
+        VaultContext context = tools.context();
         var taken = new HashSet<String>();
-        for (Vault vault : sandbox.vaults().all()) {
-            for (Clone other : Clone.all(vault, sandbox.host())) {
+        for (Vault vault : context.vaults().all()) {
+            for (Clone other : Clone.all(vault, context.host())) {
                 String key = "remote." + other.remote();
                 if (other.isThere(vault)
-                        && !other.folder(vault).equals(clone.folder(sandbox.vault()))
+                        && !other.folder(vault).equals(clone.folder(context.vault()))
                         && other.folder(vault).toString().equals(present.get(key + ".url"))
                         && other.isServedBy(present.getOrDefault(key + ".uploadpack", ""))) {
                     taken.add(other.remote());

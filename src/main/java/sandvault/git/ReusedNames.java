@@ -5,21 +5,21 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import sandvault.os.Failure;
-import sandvault.session.Sandbox;
+import sandvault.session.VaultContext;
 import sandvault.vault.Vault;
 
 /**
  * Keeps what a deleted clone left behind, its remote and its snapshots, away from a later clone of the same name.
  * Names are compared in any letter case, as macOS does.
  */
-public record ReusedNames(Sandbox sandbox) {
+public record ReusedNames(VaultContext context) {
     /**
      * Refuses a remote whose clone was deleted. The words are those that follow the folder in its serving command, which
      * runs without the variables that may name the user's usual vault.
      */
     public void refuseEarlierRemote(Path folder, List<String> words) throws IOException {
-        Vault vault = sandbox.vault();
-        for (Clone clone : Clone.all(vault, sandbox.host())) {
+        Vault vault = context.vault();
+        for (Clone clone : Clone.all(vault, context.host())) {
             if (!folder.toString().equalsIgnoreCase(clone.folder(vault).toString())) {
                 continue;
             }
@@ -64,9 +64,9 @@ public record ReusedNames(Sandbox sandbox) {
 
     private List<Path> madeAfter(long time, Path project) throws IOException {
         var folders = new ArrayList<Path>();
-        for (Vault vault : sandbox.vaults().all()) {
+        for (Vault vault : context.vaults().all()) {
             if (project.startsWith(vault.workspace())) {
-                Clone.all(vault, sandbox.host()).stream()
+                Clone.all(vault, context.host()).stream()
                         .filter(clone -> time < clone.made() && clone.isThere(vault))
                         .forEach(clone -> folders.add(clone.folder(vault)));
             }

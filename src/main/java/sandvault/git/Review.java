@@ -158,7 +158,7 @@ record Review(Project.Local project, HostTools tools, InClone inside) {
                     && submodule.fetch(
                             submodule.recorded(),
                             submodule.path(),
-                            new InClone(inside.sandbox(), inside.folder(), (_, _) -> {}),
+                            new InClone(inside.context(), inside.folder(), (_, _) -> {}),
                             tools)) {
                 MergeRisks risks = submodule.risksOf(submodule.recorded(), tools);
                 var risky = new ArrayList<>(risks.runsOnHost().keySet());

@@ -9,17 +9,17 @@ import java.nio.file.Path;
 import java.util.Map;
 import sandvault.os.Disk;
 import sandvault.os.Image;
-import sandvault.session.Sandbox;
+import sandvault.session.VaultContext;
 
 /** The /sv skill for the user's own Claude Code. It lies in the state folder, whose name no upgrade changes. */
-public record Skill(Sandbox sandbox) {
+public record Skill(VaultContext context) {
     private static final Map<String, Integer> FILES = Map.of("SKILL.md", 0644, "open-window", 0755);
 
     /** Leaves alone whatever has the link's name already. */
     public void offer() throws IOException {
-        Path claude = sandbox.host().home().resolve(".claude");
+        Path claude = context.host().home().resolve(".claude");
         if (!Files.isDirectory(claude)
-                || sandbox.trust().check(Disk.parent(link())).isEmpty()) {
+                || context.trust().check(Disk.parent(link())).isEmpty()) {
             return;
         }
         boolean missing = !Files.exists(link(), NOFOLLOW_LINKS);
@@ -55,10 +55,10 @@ public record Skill(Sandbox sandbox) {
     }
 
     private Path link() {
-        return sandbox.host().home().resolve(".claude/skills/sandvault-sv");
+        return context.host().home().resolve(".claude/skills/sandvault-sv");
     }
 
     private Path folder() {
-        return sandbox.host().stateFolder().resolve("skill");
+        return context.host().stateFolder().resolve("skill");
     }
 }

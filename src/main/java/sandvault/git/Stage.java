@@ -11,7 +11,7 @@ import java.util.List;
 import sandvault.os.Disk;
 import sandvault.os.Failure;
 import sandvault.os.Programs;
-import sandvault.session.Sandbox;
+import sandvault.session.VaultContext;
 import sandvault.vault.Vault;
 
 /** A folder out of the sandbox's reach, in which a clone is finished before it enters the workspace in one step. */
@@ -22,9 +22,9 @@ final class Stage implements AutoCloseable {
     private final Path folder;
     private final Thread cleaner = new Thread(this::abandon);
 
-    Stage(Sandbox sandbox) throws IOException {
-        vault = sandbox.vault();
-        Path parent = Files.createDirectories(sandbox.platform().stagingFolder(vault, sandbox.host()))
+    Stage(VaultContext context) throws IOException {
+        vault = context.vault();
+        Path parent = Files.createDirectories(context.platform().stagingFolder(vault, context.host()))
                 .toRealPath();
         sweep(parent);
         folder = parent.resolve(PREFIX + ProcessHandle.current().pid());
@@ -32,7 +32,7 @@ final class Stage implements AutoCloseable {
         Files.createDirectory(folder);
         Disk.chmod(folder, 0700);
         Runtime.getRuntime().addShutdownHook(cleaner);
-        sandbox.platform().inheritSharing(folder, vault);
+        context.platform().inheritSharing(folder, vault);
     }
 
     Path place(String name) {

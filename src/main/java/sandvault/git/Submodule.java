@@ -33,7 +33,7 @@ record Submodule(String path, Path checkout, String recorded) {
     /** Whether sv may run git there. A symlink in its place could lead back to the project. */
     boolean isTrusted(HostTools tools) {
         return Disk.real(checkout).equals(checkout)
-                && tools.sandbox().trust().check(checkout.resolve(".git")).isPresent();
+                && tools.context().trust().check(checkout.resolve(".git")).isPresent();
     }
 
     boolean has(String commit, HostTools tools) throws IOException {
@@ -42,7 +42,7 @@ record Submodule(String path, Path checkout, String recorded) {
 
     /** Gets a commit and its large files from the submodule at that path in the clone. False if that lacks it. */
     boolean fetch(String commit, String pathInClone, InClone clone, HostTools tools) throws IOException {
-        var inside = new InClone(clone.sandbox(), clone.folder().resolve(pathInClone), clone.reporter());
+        var inside = new InClone(clone.context(), clone.folder().resolve(pathInClone), clone.reporter());
         if (!has(commit, tools)
                 && !tools.with(Map.of("fetch.fsckObjects", "true"))
                         .tryGit(
@@ -53,7 +53,7 @@ record Submodule(String path, Path checkout, String recorded) {
                                 "--no-recurse-submodules",
                                 "--no-write-fetch-head",
                                 "--upload-pack="
-                                        + RemoteSetting.server(tools.sandbox().vault(), "upload-pack", inside.folder()),
+                                        + RemoteSetting.server(tools.context().vault(), "upload-pack", inside.folder()),
                                 RemoteSetting.NOWHERE,
                                 "+" + commit + ":refs/remotes/" + RemoteSetting.USUAL + "/" + commit.substring(0, 12))
                         .succeeded()) {

@@ -144,7 +144,7 @@ final class Bridge implements AutoCloseable {
                     yield Reply.of(tool.simctl(
                             "install",
                             device.id(),
-                            Bundle.copy(path, tool.sandbox().vault(), folder).toString()));
+                            Bundle.copy(path, tool.context().vault(), folder).toString()));
                 } finally {
                     Disk.deleteTree(folder);
                 }

@@ -15,7 +15,7 @@ import sandvault.os.Disk;
 import sandvault.os.Failure;
 import sandvault.os.Json;
 import sandvault.os.Reporter;
-import sandvault.session.Sandbox;
+import sandvault.session.VaultContext;
 
 /** One simulator, from its making to its deletion. Its folder is locked meanwhile, so that a crash can be told. */
 final class Device implements AutoCloseable {
@@ -37,11 +37,11 @@ final class Device implements AutoCloseable {
     private String id = "";
     private volatile State state = new State.Booting();
 
-    Device(Sandbox sandbox, String sessionId, Reporter reporter) throws IOException {
+    Device(VaultContext context, String sessionId, Reporter reporter) throws IOException {
         Path folder = Files.createDirectories(
-                sandbox.host().stateFolder().resolve("simulators").resolve(PREFIX + sessionId));
+                context.host().stateFolder().resolve("simulators").resolve(PREFIX + sessionId));
         Disk.chmod(Disk.parent(folder), 0700);
-        this.tool = new Tool(sandbox, folder);
+        this.tool = new Tool(context, folder);
         this.reporter = reporter;
         this.lock = FileChannel.open(folder.resolve("lock"), CREATE, WRITE);
         lock.lock();
@@ -117,7 +117,7 @@ final class Device implements AutoCloseable {
             }
             try (var channel = FileChannel.open(other.resolve("lock"), WRITE)) {
                 if (channel.tryLock() != null && deleteNamed(String.valueOf(other.getFileName()))) {
-                    Disk.deleteTree(tool.sandbox().vault().plans().resolve(other.getFileName()));
+                    Disk.deleteTree(tool.context().vault().plans().resolve(other.getFileName()));
                     Disk.deleteTree(other);
                 }
             } catch (NoSuchFileException endedMeanwhile) {

@@ -19,7 +19,7 @@ record Screenshots(Device device) {
 
     Path folder() {
         return device.tool()
-                .sandbox()
+                .context()
                 .vault()
                 .plans()
                 .resolve(String.valueOf(device.tool().folder().getFileName()));

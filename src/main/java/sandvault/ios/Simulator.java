@@ -15,7 +15,7 @@ import sandvault.policy.Access;
 import sandvault.policy.Rule;
 import sandvault.session.Draft;
 import sandvault.session.Extension;
-import sandvault.session.Sandbox;
+import sandvault.session.VaultContext;
 import sandvault.vault.Host;
 
 /** Gives a session a simulator, and deletes it afterwards. */
@@ -42,8 +42,8 @@ public final class Simulator implements Extension {
 
     @Override
     public void prepare(Draft draft) throws IOException {
-        Sandbox sandbox = draft.sandbox();
-        device = new Device(sandbox, draft.sessionId(), reporter);
+        VaultContext context = draft.context();
+        device = new Device(context, draft.sessionId(), reporter);
         Tool tool = device.tool();
         if (!tool.run(Tool.SIMCTL_LIMIT, List.of("xcrun", "--find", "simctl")).succeeded()) {
             throw new Failure(
@@ -64,7 +64,7 @@ public final class Simulator implements Extension {
         bridge = new Bridge(
                 device,
                 screenshots,
-                sandbox.host().variable("SV_IOS_BRIDGE_DEBUG").isEmpty() ? (_, _) -> {} : reporter);
+                context.host().variable("SV_IOS_BRIDGE_DEBUG").isEmpty() ? (_, _) -> {} : reporter);
         draft.variable("SV_IOS_SIMULATOR_ENDPOINT", bridge.endpoint());
         draft.addRule(new Rule(screenshots.folder(), Access.READ, "the simulator's screenshots"));
         draft.openOwnPort(bridge.port());
@@ -90,9 +90,9 @@ public final class Simulator implements Extension {
             throw new Failure("iosef is not installed, and --no-build forbids a change.");
         }
         Optional<HostPackages> packages =
-                tool.sandbox().platform().hostPackages().filter(HostPackages::isAvailable);
+                tool.context().platform().hostPackages().filter(HostPackages::isAvailable);
         if (tool.find("uv").isEmpty() && packages.isPresent()) {
-            packages.get().install("uv", tool.sandbox().userPrograms(), reporter);
+            packages.get().install("uv", tool.context().userPrograms(), reporter);
         }
         reporter.notice("installing iosef with uv");
         Tool.Result result = tool.run(INSTALL_LIMIT, List.of("uv", "tool", "install", "iosef"));

@@ -11,11 +11,11 @@ import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
 import sandvault.os.Programs;
-import sandvault.session.Sandbox;
+import sandvault.session.VaultContext;
 import sandvault.vault.TrustedPath;
 
 /** Runs simctl and iosef as the host user, with no shell, in a folder that is the bridge's alone. */
-record Tool(Sandbox sandbox, Path folder) {
+record Tool(VaultContext context, Path folder) {
     static final Duration SIMCTL_LIMIT = Duration.ofMinutes(2);
     private static final int TIMED_OUT = 124;
     private static final int MISSING = 127;
@@ -55,10 +55,10 @@ record Tool(Sandbox sandbox, Path folder) {
     }
 
     Optional<TrustedPath> find(String program) {
-        var folders = new ArrayList<>(sandbox.platform().systemPath());
+        var folders = new ArrayList<>(context.platform().systemPath());
         // Where uv puts its tools.
-        folders.add(sandbox.host().home().resolve(".local/bin"));
-        return sandbox.userPrograms().find(program, folders);
+        folders.add(context.host().home().resolve(".local/bin"));
+        return context.userPrograms().find(program, folders);
     }
 
     Result run(Duration limit, List<String> command) throws IOException {
@@ -66,7 +66,7 @@ record Tool(Sandbox sandbox, Path folder) {
         if (program.isEmpty()) {
             return new Result(MISSING, "", command.getFirst() + " is not installed on the host");
         }
-        ProcessBuilder builder = sandbox.userPrograms().builder(program.get(), command.subList(1, command.size()));
+        ProcessBuilder builder = context.userPrograms().builder(program.get(), command.subList(1, command.size()));
         // Ctrl-C is for the session's program.
         builder.command().addAll(0, List.of("/bin/sh", "-c", "trap '' INT; exec \"$@\"", "sv"));
         Path out = Files.createTempFile(folder, "out", "");

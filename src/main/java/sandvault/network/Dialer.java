@@ -13,7 +13,7 @@ import java.util.List;
 import java.util.Optional;
 import sandvault.policy.Destination;
 import sandvault.policy.Network;
-import sandvault.session.Sandbox;
+import sandvault.session.VaultContext;
 
 /** Opens the supervisor's connections: straight, or through the company's proxy. */
 record Dialer(Resolver resolver, Optional<CompanyProxy> forHttp, Optional<CompanyProxy> forTunnels, Tls tls) {
@@ -31,17 +31,17 @@ record Dialer(Resolver resolver, Optional<CompanyProxy> forHttp, Optional<Compan
      */
     record Route(Destination destination, List<InetAddress> addresses) {}
 
-    static Dialer of(Sandbox sandbox, Network network) {
+    static Dialer of(VaultContext context, Network network) {
         var variables = new HashMap<String, String>();
         if (Gate.isOnline(network)) {
-            variables.putAll(sandbox.host().variables());
-            variables.putAll(sandbox.settings().set());
+            variables.putAll(context.host().variables());
+            variables.putAll(context.settings().set());
         }
         return new Dialer(
                 Resolver.SYSTEM,
                 CompanyProxy.of("http", variables),
                 CompanyProxy.of("https", variables),
-                new Tls(sandbox.host(), sandbox.vault()));
+                new Tls(context.host(), context.vault()));
     }
 
     Route route(Destination destination) {
@@ -52,13 +52,13 @@ record Dialer(Resolver resolver, Optional<CompanyProxy> forHttp, Optional<Compan
     }
 
     /** A stream of bytes to the destination, in TLS of our own if it is to be secure. */
-    Link tunnel(Route route, boolean secure) throws IOException {
+    Connection tunnel(Route route, boolean secure) throws IOException {
         Destination destination = route.destination();
         Optional<CompanyProxy> proxy = forTunnels.filter(company -> company.isFor(destination));
         Socket below = connect(proxy.isPresent() ? route(proxy.get().address()) : route);
         try {
             Socket socket = proxy.isPresent() ? askForTunnel(proxy.get(), below, destination) : below;
-            return Link.of(secure ? tls.over(socket, destination) : socket, below);
+            return Connection.of(secure ? tls.over(socket, destination) : socket, below);
         } catch (IOException e) {
             below.close();
             throw e instanceof Refusal refusal ? refusal : unreachable(destination, e);
@@ -66,16 +66,16 @@ record Dialer(Resolver resolver, Optional<CompanyProxy> forHttp, Optional<Compan
     }
 
     /** For a request in plain HTTP, which is changed to suit a company's proxy. */
-    Link plain(Route route, HttpRequest request) throws IOException {
+    Connection plain(Route route, HttpRequest request) throws IOException {
         Optional<CompanyProxy> proxy = forHttp.filter(company -> company.isFor(route.destination()));
         if (proxy.isEmpty()) {
-            return Link.of(connect(route));
+            return Connection.of(connect(route));
         }
         request.setUri("http://" + request.headers().get("Host") + request.uri());
         proxy.get().credentials().ifPresent(login -> request.headers().set("Proxy-Authorization", login));
         Socket below = connect(route(proxy.get().address()));
         try {
-            return Link.of(secured(proxy.get(), below), below);
+            return Connection.of(secured(proxy.get(), below), below);
         } catch (IOException e) {
             below.close();
             throw unreachable(proxy.get().address(), e);

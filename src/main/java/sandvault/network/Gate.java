@@ -23,7 +23,7 @@ final class Gate {
     private final Presets presets;
     private final Dialer dialer;
     private final Traffic traffic;
-    private final Map<Link, Predicate<Network>> open = new ConcurrentHashMap<>();
+    private final Map<Connection, Predicate<Network>> open = new ConcurrentHashMap<>();
     private final AtomicBoolean watching = new AtomicBoolean();
 
     Gate(LiveList list, Presets presets, Dialer dialer, Traffic traffic) {
@@ -105,7 +105,7 @@ final class Gate {
     }
 
     /** Does the work, and closes the link if the network stops admitting it meanwhile. */
-    void whileAdmitted(Link link, Predicate<Network> admits, Lock.Work work) throws IOException {
+    void whileAdmitted(Connection link, Predicate<Network> admits, Lock.Work work) throws IOException {
         open.put(link, admits);
         if (watching.compareAndSet(false, true)) {
             Thread.startVirtualThread(this::watch);

@@ -11,7 +11,7 @@ import java.util.Set;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
-import sandvault.config.Key;
+import sandvault.config.ApiKey;
 import sandvault.os.Randomness;
 
 /** Passes a request for /NAME/PATH to that key's upstream, with the real key in the place of the placeholder. */
@@ -23,11 +23,11 @@ record Gateway(List<Service> services, Gate gate, Dialer dialer) {
 
     /** Not a record, whose text would show the key. */
     static final class Service {
-        final Key key;
+        final ApiKey key;
         final String placeholder;
         private final String secret;
 
-        Service(Key key, String secret) throws IOException {
+        Service(ApiKey key, String secret) throws IOException {
             this.key = key;
             this.secret = secret;
             // Claude Code keeps the last 20 characters of a key in its home, which other sessions read.
@@ -42,7 +42,7 @@ record Gateway(List<Service> services, Gate gate, Dialer dialer) {
                 .filter(one -> one.key.name().equals(name))
                 .findFirst()
                 .orElseThrow(() -> new Refusal(404, "this session has no key of that name"));
-        Key key = service.key;
+        ApiKey key = service.key;
         String target = URI.create(key.upstream().toASCIIString()).getRawPath() + parts.group(2);
         HttpRequest onward = RoundTrip.onward(
                 request,
@@ -59,7 +59,7 @@ record Gateway(List<Service> services, Gate gate, Dialer dialer) {
         onward.headers().set(key.header(), key.prefix() + service.secret).set("Accept-Encoding", "identity");
         gate.admitUpstream(key.destination());
         Dialer.Route route = dialer.route(key.destination());
-        try (Link server = key.usesTls() ? dialer.tunnel(route, true) : dialer.plain(route, onward)) {
+        try (Connection server = key.usesTls() ? dialer.tunnel(route, true) : dialer.plain(route, onward)) {
             gate.whileAdmitted(
                     server,
                     Gate::isOnline,

@@ -28,7 +28,7 @@ final class Listeners implements AutoCloseable {
 
     interface Service {
         /** The link is closed afterwards. */
-        void serve(Link link) throws IOException, InterruptedException;
+        void serve(Connection link) throws IOException, InterruptedException;
     }
 
     private final Runnable raiseFileLimit;
@@ -36,7 +36,7 @@ final class Listeners implements AutoCloseable {
     private final Semaphore places = new Semaphore(MAX_CONNECTIONS);
     private final Semaphore refusals = new Semaphore(MAX_REFUSALS);
     private final Set<ServerSocketChannel> servers = ConcurrentHashMap.newKeySet();
-    private final Set<Link> links = ConcurrentHashMap.newKeySet();
+    private final Set<Connection> links = ConcurrentHashMap.newKeySet();
 
     Listeners(Runnable raiseFileLimit) {
         this.raiseFileLimit = raiseFileLimit;
@@ -56,7 +56,7 @@ final class Listeners implements AutoCloseable {
         Disk.chmod(file, 0666);
         Thread.ofPlatform().daemon().start(() -> {
             try (server;
-                    Link link = Link.of(server.accept())) {
+                    Connection link = Connection.of(server.accept())) {
                 links.add(link);
                 service.serve(link);
             } catch (IOException | InterruptedException ended) {
@@ -77,7 +77,7 @@ final class Listeners implements AutoCloseable {
         for (ServerSocketChannel server : servers) {
             server.close();
         }
-        links.forEach(Link::close);
+        links.forEach(Connection::close);
     }
 
     private ServerSocketChannel bind(ServerSocketChannel server, SocketAddress address) throws IOException {
@@ -96,7 +96,7 @@ final class Listeners implements AutoCloseable {
         Thread.ofPlatform().daemon().start(() -> {
             while (server.isOpen()) {
                 try {
-                    admit(Link.of(server.accept()), service);
+                    admit(Connection.of(server.accept()), service);
                 } catch (IOException closedOrOutOfFiles) {
                     Programs.pause(10);
                 }
@@ -105,7 +105,7 @@ final class Listeners implements AutoCloseable {
         });
     }
 
-    private void admit(Link link, Service service) {
+    private void admit(Connection link, Service service) {
         // Not sooner, or the session would inherit it.
         if (links.size() >= FEW && raised.compareAndSet(false, true)) {
             raiseFileLimit.run();
@@ -121,9 +121,9 @@ final class Listeners implements AutoCloseable {
 
     /** A server may never answer the end of a request. Of such connections, the one that has been idle longest gives way. */
     private boolean takePlaceOfHalfClosed() {
-        Link oldest = null;
+        Connection oldest = null;
         Duration longest = Duration.ZERO;
-        for (Link link : links) {
+        for (Connection link : links) {
             Duration idle = link.halfClosedAndIdleFor().orElse(Duration.ZERO);
             if (idle.compareTo(longest) > 0) {
                 oldest = link;
@@ -141,11 +141,11 @@ final class Listeners implements AutoCloseable {
         }
     }
 
-    private static void refuse(Link link) throws IOException {
+    private static void refuse(Connection link) throws IOException {
         new Refusal(503, "the session has " + MAX_CONNECTIONS + " connections open, which is the limit").sendTo(link);
     }
 
-    private void start(Link link, Service service, Semaphore taken) {
+    private void start(Connection link, Service service, Semaphore taken) {
         links.add(link);
         Thread.startVirtualThread(() -> {
             try (link) {

@@ -9,7 +9,7 @@ import java.util.SortedSet;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
-import sandvault.config.Key;
+import sandvault.config.ApiKey;
 import sandvault.config.Presets;
 import sandvault.os.Image;
 import sandvault.os.Randomness;
@@ -20,7 +20,7 @@ import sandvault.policy.Network;
 import sandvault.session.Draft;
 import sandvault.session.Extension;
 import sandvault.session.LiveSessions;
-import sandvault.session.Sandbox;
+import sandvault.session.VaultContext;
 
 /** Gives a session the ways out that its network allows, and placeholders for its keys. */
 public final class NetworkAccess implements Extension {
@@ -32,7 +32,7 @@ public final class NetworkAccess implements Extension {
     private final Presets presets = new Presets(Image.running());
     private final LiveList list;
     private final Network network;
-    private final List<Key> keys;
+    private final List<ApiKey> keys;
     private final boolean withBrowser;
     private final Traffic traffic;
     private final Reporter reporter;
@@ -43,7 +43,7 @@ public final class NetworkAccess implements Extension {
             Network network,
             Path file,
             LiveList.Source source,
-            List<Key> keys,
+            List<ApiKey> keys,
             boolean withBrowser,
             Traffic traffic,
             Reporter reporter) {
@@ -57,28 +57,28 @@ public final class NetworkAccess implements Extension {
 
     @Override
     public void prepare(Draft draft) throws IOException {
-        Sandbox sandbox = draft.sandbox();
+        VaultContext context = draft.context();
         draft.replaceNetwork(network);
         var services = new ArrayList<Gateway.Service>();
-        for (Key key : keys) {
-            String secret = Secret.of(key, sandbox);
+        for (ApiKey key : keys) {
+            String secret = Secret.of(key, context);
             if (Secret.isWorthHiding(secret)) {
-                Secret.refuseInSettings(key, secret, sandbox.settings());
+                Secret.refuseInSettings(key, secret, context.settings());
                 draft.withhold(secret)
                         .forEach(name -> reporter.notice(
                                 name + " holds the key " + key.name() + ", so it stays outside the sandbox"));
             }
             services.add(new Gateway.Service(key, secret));
         }
-        if (network.isRestricted() && new LiveSessions(sandbox).anyIsWiderThan(network)) {
+        if (network.isRestricted() && new LiveSessions(context).anyIsWiderThan(network)) {
             reporter.notice(
                     "a running session of this vault has a wider network, and the two can reach each other through their home. Use --vault NAME to keep them apart.");
         }
-        listeners = new Listeners(sandbox.platform()::raiseFileLimit);
-        Dialer dialer = Dialer.of(sandbox, network);
+        listeners = new Listeners(context.platform()::raiseFileLimit);
+        Dialer dialer = Dialer.of(context, network);
         var gate = new Gate(list, presets, dialer, traffic);
         var gateway = new Gateway(services, gate, dialer);
-        int port = network.isRestricted() && sandbox.platform().hasNetworkNamespaces()
+        int port = network.isRestricted() && context.platform().hasNetworkNamespaces()
                 ? openNamespace(draft, listeners, gateway)
                 : openLoopback(draft, listeners, gateway);
         addPlaceholders(draft, services, port);
@@ -126,7 +126,7 @@ public final class NetworkAccess implements Extension {
         if (taken.isEmpty() && !Gate.isOnline(network)) {
             return proxyPort;
         }
-        var sockets = new Sockets(draft, all);
+        var sockets = new RelaySockets(draft, all);
         for (int port : network.reached()) {
             sockets.outward(port, link -> reach(link, port, gateway.gate()));
         }
@@ -180,10 +180,10 @@ public final class NetworkAccess implements Extension {
         return port;
     }
 
-    private static void reach(Link inside, int port, Gate gate) throws IOException {
+    private static void reach(Connection inside, int port, Gate gate) throws IOException {
         Destination destination = gate.admitPort(port);
-        try (Link server = Link.of(Dialer.connect(new Dialer.Route(destination, Dialer.LOOPBACK)))) {
-            gate.whileAdmitted(server, now -> now.reached().contains(port), () -> Link.join(inside, server));
+        try (Connection server = Connection.of(Dialer.connect(new Dialer.Route(destination, Dialer.LOOPBACK)))) {
+            gate.whileAdmitted(server, now -> now.reached().contains(port), () -> Connection.join(inside, server));
         }
     }
 

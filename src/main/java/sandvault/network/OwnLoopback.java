@@ -18,7 +18,7 @@ import sandvault.policy.Destination;
 @FunctionalInterface
 interface OwnLoopback {
     /** Connects to the first of the addresses at which the session listens on that port. */
-    Optional<Link> connect(List<InetAddress> addresses, int port) throws IOException;
+    Optional<Connection> connect(List<InetAddress> addresses, int port) throws IOException;
 
     /** A port of the loopback, with the addresses to try. */
     record Target(Destination destination, List<InetAddress> addresses) {
@@ -70,7 +70,7 @@ interface OwnLoopback {
             }
             try {
                 return Optional.of(
-                        Link.of(Dialer.connect(new Dialer.Route(Destination.of(usual.getFirst(), port), usual))));
+                        Connection.of(Dialer.connect(new Dialer.Route(Destination.of(usual.getFirst(), port), usual))));
             } catch (Refusal nothingListens) {
                 return Optional.empty();
             }

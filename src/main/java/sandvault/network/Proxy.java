@@ -24,7 +24,7 @@ record Proxy(Gateway gateway, OwnLoopback own, Optional<String> credentials) imp
     private static final Pattern ADDRESS = Pattern.compile("(?is)http://([^/?#]*)([/?][^#]*)?(#.*)?");
 
     @Override
-    public void serve(Link link) throws IOException {
+    public void serve(Connection link) throws IOException {
         Wire client = Wire.toClient(link);
         try {
             HttpRequest request = client.request();
@@ -50,23 +50,23 @@ record Proxy(Gateway gateway, OwnLoopback own, Optional<String> credentials) imp
         return credentials.isEmpty() || isSecret(request.headers().get("Proxy-Authorization", ""), credentials.get());
     }
 
-    private void tunnel(Link client, String authority) throws IOException {
-        Optional<Link> inside = connectInside(authority, 0);
+    private void tunnel(Connection client, String authority) throws IOException {
+        Optional<Connection> inside = connectInside(authority, 0);
         if (inside.isPresent()) {
-            try (Link server = inside.get()) {
+            try (Connection server = inside.get()) {
                 join(client, server);
             }
             return;
         }
         Destination destination = destination(authority, 0);
-        try (Link server = gateway.dialer().tunnel(gateway.gate().admit(destination), false)) {
+        try (Connection server = gateway.dialer().tunnel(gateway.gate().admit(destination), false)) {
             whileListed(server, destination, () -> join(client, server));
         }
     }
 
-    private static void join(Link client, Link server) throws IOException {
+    private static void join(Connection client, Connection server) throws IOException {
         client.write("HTTP/1.1 200 Connection established\r\n\r\n".getBytes(US_ASCII));
-        Link.join(client, server);
+        Connection.join(client, server);
     }
 
     private void forward(Wire client, HttpRequest request) throws IOException {
@@ -76,9 +76,9 @@ record Proxy(Gateway gateway, OwnLoopback own, Optional<String> credentials) imp
         }
         String path = Objects.requireNonNullElse(parts.group(2), "");
         String target = path.startsWith("/") ? path : "/" + path;
-        Optional<Link> inside = connectInside(parts.group(1), 80);
+        Optional<Connection> inside = connectInside(parts.group(1), 80);
         if (inside.isPresent()) {
-            try (Link server = inside.get()) {
+            try (Connection server = inside.get()) {
                 new RoundTrip(client, server, RoundTrip.onward(request, target, parts.group(1)), new Mask("")).run();
             }
             return;
@@ -91,13 +91,13 @@ record Proxy(Gateway gateway, OwnLoopback own, Optional<String> credentials) imp
             // Its reply would show the password for the company's proxy.
             throw new Refusal(405, "TRACE is not passed on");
         }
-        try (Link server = gateway.dialer().plain(route, onward)) {
+        try (Connection server = gateway.dialer().plain(route, onward)) {
             whileListed(server, destination, () -> new RoundTrip(client, server, onward, new Mask("")).run());
         }
     }
 
     /** Empty unless the authority names the session's loopback. It names the host's only where the user has listed that. */
-    private Optional<Link> connectInside(String authority, int usualPort) throws IOException {
+    private Optional<Connection> connectInside(String authority, int usualPort) throws IOException {
         Optional<OwnLoopback.Target> named = OwnLoopback.Target.of(authority, usualPort);
         if (named.isEmpty()
                 || Destination.parse(authority, usualPort)
@@ -106,14 +106,14 @@ record Proxy(Gateway gateway, OwnLoopback own, Optional<String> credentials) imp
             return Optional.empty();
         }
         Destination destination = named.get().destination();
-        Optional<Link> link = own.connect(named.get().addresses(), destination.port());
+        Optional<Connection> link = own.connect(named.get().addresses(), destination.port());
         if (link.isEmpty()) {
             throw gateway.gate().refusalOfLoopback(destination);
         }
         return link;
     }
 
-    private void whileListed(Link server, Destination destination, Lock.Work work) throws IOException {
+    private void whileListed(Connection server, Destination destination, Lock.Work work) throws IOException {
         gateway.gate()
                 .whileAdmitted(server, network -> network.grantFor(destination).isPresent(), work);
     }

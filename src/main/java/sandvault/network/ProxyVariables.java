@@ -30,7 +30,7 @@ record ProxyVariables(int port, Optional<String> token) {
             draft.keptVariable(name, "127.0.0.1,localhost,::1");
         }
         draft.keptVariable("NODE_USE_ENV_PROXY", 1);
-        String preload = "--require " + draft.sandbox().copy().guest("hide-proxy-warning.cjs");
+        String preload = "--require " + draft.context().copy().guest("hide-proxy-warning.cjs");
         draft.keptVariable("NODE_OPTIONS", (draft.variable("NODE_OPTIONS") + " " + preload).strip());
         draft.keptVariable("YARN_HTTP_PROXY", address());
         draft.keptVariable("YARN_HTTPS_PROXY", address());
@@ -38,7 +38,7 @@ record ProxyVariables(int port, Optional<String> token) {
         draft.keptVariable(
                 "SV_PROXY",
                 (port + " " + token.map(ProxyVariables::encodedLogin).orElse("")).strip());
-        draft.variable("PATH", draft.sandbox().copy().guest("proxied") + ":" + draft.variable("PATH"));
+        draft.variable("PATH", draft.context().copy().guest("proxied") + ":" + draft.variable("PATH"));
     }
 
     static void addJavaOptions(Draft draft, String properties) {

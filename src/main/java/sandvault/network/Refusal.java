@@ -19,7 +19,7 @@ final class Refusal extends IOException {
         this.advice = advice;
     }
 
-    void sendTo(Link client) throws IOException {
+    void sendTo(Connection client) throws IOException {
         String problem = ("SandVault: " + getMessage()).replaceAll("[^ -~]", "?");
         String body = (problem + ". " + advice).strip() + "\n";
         // Of a refused tunnel most clients show the first line alone.

@@ -45,7 +45,7 @@ final class RoundTrip {
     private final CompletableFuture<Boolean> switched = new CompletableFuture<>();
 
     /** The request is one from {@link #onward}. */
-    RoundTrip(Wire client, Link server, HttpRequest request, Mask mask) {
+    RoundTrip(Wire client, Connection server, HttpRequest request, Mask mask) {
         this.client = client;
         this.server = Wire.toServer(server, request.method());
         this.request = request;

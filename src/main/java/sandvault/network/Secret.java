@@ -13,11 +13,11 @@ import java.util.concurrent.ExecutionException;
 import java.util.concurrent.FutureTask;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
-import sandvault.config.Key;
+import sandvault.config.ApiKey;
 import sandvault.config.Settings;
 import sandvault.os.Failure;
 import sandvault.os.Programs;
-import sandvault.session.Sandbox;
+import sandvault.session.VaultContext;
 import sandvault.vault.TrustedPath;
 
 /** Gets a key's real value. No message shows any of it. */
@@ -33,20 +33,20 @@ public final class Secret {
     private Secret() {}
 
     /** The settings, less the variables that hold a key. That counts for sessions that get no placeholder too. */
-    public static Settings keptOut(Sandbox sandbox) throws IOException {
-        Settings settings = sandbox.settings();
-        for (Key key : settings.keys()) {
+    public static Settings keptOut(VaultContext context) throws IOException {
+        Settings settings = context.settings();
+        for (ApiKey key : settings.keys()) {
             String secret;
             try {
                 // A command may ask questions, so it runs only when its key is needed.
-                secret = key.from() instanceof Key.From.Command ? "" : of(key, sandbox);
+                secret = key.from() instanceof ApiKey.From.Command ? "" : of(key, context);
             } catch (Failure missing) {
                 continue;
             }
             if (isWorthHiding(secret)) {
                 refuseInSettings(key, secret, settings);
                 settings =
-                        settings.passing(name -> !sandbox.host().variable(name).contains(secret));
+                        settings.passing(name -> !context.host().variable(name).contains(secret));
             }
         }
         return settings;
@@ -56,23 +56,23 @@ public final class Secret {
         return secret.length() >= SHORTEST;
     }
 
-    static void refuseInSettings(Key key, String secret, Settings settings) {
+    static void refuseInSettings(ApiKey key, String secret, Settings settings) {
         if (settings.forSession().contains(secret)) {
             throw new Failure("the settings hold the key " + key.name()
                     + " where sessions can read it, as under [env] or [agents]. Remove it there.");
         }
     }
 
-    static String of(Key key, Sandbox sandbox) throws IOException {
+    static String of(ApiKey key, VaultContext context) throws IOException {
         try {
             return switch (key.from()) {
-                case Key.From.Variable(String name) ->
+                case ApiKey.From.Variable(String name) ->
                     read(
                             new ByteArrayInputStream(
-                                    sandbox.host().variable(name).getBytes(UTF_8)),
+                                    context.host().variable(name).getBytes(UTF_8)),
                             "the variable " + name);
-                case Key.From.Command(List<String> words) -> run(words, sandbox);
-                case Key.From.Stored() -> new StoredKeys(sandbox.host(), sandbox.vault()).read(key.name());
+                case ApiKey.From.Command(List<String> words) -> run(words, context);
+                case ApiKey.From.Stored() -> new StoredApiKeys(context.host(), context.vault()).read(key.name());
             };
         } catch (Failure failure) {
             throw new Failure(
@@ -98,14 +98,14 @@ public final class Secret {
         return text;
     }
 
-    private static String run(List<String> words, Sandbox sandbox) throws IOException {
+    private static String run(List<String> words, VaultContext context) throws IOException {
         for (String word : words.subList(1, words.size())) {
-            if (sandbox.trust().isUntrustedIn(word, sandbox.host().home())) {
+            if (context.trust().isUntrustedIn(word, context.host().home())) {
                 throw new Failure("an argument of " + words.getFirst() + " names a file that a sandbox can change.");
             }
         }
-        var builder = sandbox.userPrograms()
-                .builder(program(words.getFirst(), sandbox), words.subList(1, words.size()))
+        var builder = context.userPrograms()
+                .builder(program(words.getFirst(), context), words.subList(1, words.size()))
                 .redirectError(ProcessBuilder.Redirect.INHERIT);
         builder.environment().put("PWD", "/");
         Process process = builder.start();
@@ -127,12 +127,12 @@ public final class Secret {
         }
     }
 
-    private static TrustedPath program(String name, Sandbox sandbox) {
+    private static TrustedPath program(String name, VaultContext context) {
         if (!name.contains("/")) {
-            return sandbox.userPrograms().find(name).orElseThrow(() -> new Failure(name + " is not on your PATH."));
+            return context.userPrograms().find(name).orElseThrow(() -> new Failure(name + " is not on your PATH."));
         }
-        Path file = sandbox.host().home().resolve(name.replaceFirst("^~/", ""));
-        TrustedPath program = sandbox.trust().require(file, file + " lies where a sandbox can change it.");
+        Path file = context.host().home().resolve(name.replaceFirst("^~/", ""));
+        TrustedPath program = context.trust().require(file, file + " lies where a sandbox can change it.");
         if (!Files.isExecutable(program.real())) {
             throw new Failure("the program " + file + " is missing. Install it and try again.");
         }

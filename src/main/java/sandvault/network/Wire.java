@@ -31,23 +31,23 @@ final class Wire {
     private static final Duration HEAD_LIMIT = Duration.ofSeconds(5);
     private static final int MAX_REPLY_HEAD = 64 << 10;
 
-    private final Link link;
+    private final Connection link;
     private final EmbeddedChannel codec;
     private byte[] buffer = {};
     private boolean ended;
 
-    private Wire(Link link, ChannelHandler... handlers) {
+    private Wire(Connection link, ChannelHandler... handlers) {
         this.link = link;
         codec = new EmbeddedChannel(handlers);
         codec.config().setAllocator(new UnpooledByteBufAllocator(false, true));
     }
 
-    static Wire toClient(Link link) {
+    static Wire toClient(Connection link) {
         return new Wire(link, new HttpServerCodec(limits(Head.MAX_BYTES)));
     }
 
     /** For one request with that method. */
-    static Wire toServer(Link link, HttpMethod method) {
+    static Wire toServer(Connection link, HttpMethod method) {
         var encoder = new HttpRequestEncoder() {
             // The target has a character for each byte that the client sent, which Netty would encode as UTF-8.
             @Override
@@ -65,7 +65,7 @@ final class Wire {
         return new Wire(link, encoder, decoder);
     }
 
-    Link link() {
+    Connection link() {
         return link;
     }
 

@@ -79,7 +79,7 @@ public final class Disk {
         Files.setAttribute(path, "unix:mode", mode);
     }
 
-    public static void chmodUnlessLink(Path path, int mode) throws IOException {
+    public static void chmodUnlessSymlink(Path path, int mode) throws IOException {
         Files.setAttribute(path, "unix:mode", mode, NOFOLLOW_LINKS);
     }
 

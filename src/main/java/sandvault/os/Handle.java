@@ -36,7 +36,7 @@ public final class Handle implements AutoCloseable {
             return (mode & 0170000) == 0100000;
         }
 
-        public boolean isLink() {
+        public boolean isSymlink() {
             return (mode & 0170000) == 0120000;
         }
     }
@@ -66,7 +66,7 @@ public final class Handle implements AutoCloseable {
     }
 
     /** Does now what the first use would. */
-    public static void link() {
+    public static void loadLibrary() {
         CLibrary.load().status(-1, "/");
     }
 
@@ -120,7 +120,7 @@ public final class Handle implements AutoCloseable {
         return new Handle(library, checked(library.create(descriptor, name), name));
     }
 
-    public String readLink(String name) throws IOException {
+    public String readSymlink(String name) throws IOException {
         return library.result(
                 0,
                 checked(
@@ -138,7 +138,7 @@ public final class Handle implements AutoCloseable {
         change(CLibrary.MKDIRAT, name, mode, 0);
     }
 
-    public void makeLink(String name, String target) throws IOException {
+    public void makeSymlink(String name, String target) throws IOException {
         checked(
                 library.call(CLibrary.SYMLINKAT, library.text(1, target), descriptor, library.text(0, name), 0, 0),
                 name);

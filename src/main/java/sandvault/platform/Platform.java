@@ -156,10 +156,10 @@ public interface Platform {
     String remedy(String complaint, Vault vault);
 
     /** What is wrong with an installation that only a full build mends. */
-    Optional<String> damage(Vault vault, Installation installation) throws IOException;
+    Optional<String> repairReason(Vault vault, Installation installation) throws IOException;
 
     /** Brings back what a reboot took, with no password. */
-    void revive(Vault vault, Image copy, Reporter reporter) throws IOException;
+    void remountAfterReboot(Vault vault, Image copy, Reporter reporter) throws IOException;
 
     /** Opens to the account what the host user installed under a strict umask. */
     default void fixPermissions(List<String> programs, Reporter reporter) throws IOException {}

@@ -18,7 +18,7 @@ import sandvault.platform.Provisioner;
 import sandvault.platform.Vaults;
 import sandvault.vault.Ids;
 import sandvault.vault.Installation;
-import sandvault.vault.Proof;
+import sandvault.vault.ProbeRecord;
 import sandvault.vault.Share;
 import sandvault.vault.Shares;
 import sandvault.vault.Vault;
@@ -27,13 +27,13 @@ import sandvault.vault.Vault;
 final class Installer {
     private final Platform platform;
     private final Provisioner provisioner;
-    private final Copies copies;
+    private final InstalledCopies copies;
     private final Reporter reporter;
 
     Installer(Platform platform, Image running, Reporter reporter) {
         this.platform = platform;
         this.provisioner = platform.provisioner(reporter);
-        this.copies = new Copies(running);
+        this.copies = new InstalledCopies(running);
         this.reporter = reporter;
     }
 
@@ -46,7 +46,7 @@ final class Installer {
             if (Installation.read(vault).isEmpty()) {
                 Installation.markUnfinished(vault);
             }
-            new Proof(vault).reset(host);
+            new ProbeRecord(vault).reset(host);
             // Reading migrates an older format.
             new Shares(vault).write(new Shares(vault).read(), host);
             provisioner.install(vault, host, copies.running(), lowestId).write(vault);
@@ -70,7 +70,7 @@ final class Installer {
                     withdraw(vault, host, share);
                 }
                 provisioner.uninstall(vault, host);
-                new Proof(vault).delete();
+                new ProbeRecord(vault).delete();
                 Files.deleteIfExists(vault.record());
             }
             Disk.deleteIfEmpty(provisioner.records());

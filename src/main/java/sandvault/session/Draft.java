@@ -26,7 +26,7 @@ public final class Draft {
     /** Names the variables that an {@code sv} inside hands on. */
     static final String KEPT = "SV_KEPT";
 
-    private final Sandbox sandbox;
+    private final VaultContext context;
     private final String sessionId;
     private Policy policy;
     private final Path temporaryFolder;
@@ -34,16 +34,16 @@ public final class Draft {
     private final List<Map.Entry<String, Object>> steps = new ArrayList<>();
     private List<String> command;
 
-    Draft(Sandbox sandbox, String sessionId, Policy policy, Path temporaryFolder, List<String> command) {
-        this.sandbox = sandbox;
+    Draft(VaultContext context, String sessionId, Policy policy, Path temporaryFolder, List<String> command) {
+        this.context = context;
         this.sessionId = sessionId;
         this.policy = policy;
         this.temporaryFolder = temporaryFolder;
         this.command = List.copyOf(command);
     }
 
-    public Sandbox sandbox() {
-        return sandbox;
+    public VaultContext context() {
+        return context;
     }
 
     public Policy policy() {
@@ -60,12 +60,12 @@ public final class Draft {
 
     /** For work of sv's own that can run what an agent left behind. It has no snapshot, and no one may see its warnings. */
     public void makeSharesReadOnly() throws IOException {
-        new LiveSessions(sandbox).refuseToProtectLess(policy);
+        new LiveSessions(context).refuseToProtectLess(policy);
         policy = policy.withSharesReadOnly();
     }
 
     public void allowBrowser() {
-        policy = sandbox.platform().withBrowser(policy);
+        policy = context.platform().withBrowser(policy);
     }
 
     public void replaceNetwork(Network network) {
@@ -93,7 +93,7 @@ public final class Draft {
     }
 
     private Path ownFolder() throws IOException {
-        return SessionFolder.of(sandbox.vault().plans(), sessionId).open();
+        return SessionFolder.of(context.vault().plans(), sessionId).open();
     }
 
     /** For a service of the session's own, which a proxy could not reach. */
@@ -153,13 +153,13 @@ public final class Draft {
 
     /** Has the session write a file in the account's home, unless there is one. */
     public void defaultFile(String name, String content) {
-        step("file", sandbox.vault().home().resolve(name));
+        step("file", context.vault().home().resolve(name));
         step("default-content", content);
     }
 
     public Path settingsFile() {
-        return sandbox.host().isInsideSession()
-                ? Path.of(sandbox.host().variable(SETTINGS))
+        return context.host().isInsideSession()
+                ? Path.of(context.host().variable(SETTINGS))
                 : temporaryFolder.resolve(".sv-settings.toml");
     }
 

@@ -41,9 +41,9 @@ final class Environment {
 
     Environment(Draft draft, Reporter reporter) {
         this.draft = draft;
-        this.host = draft.sandbox().host();
-        this.vault = draft.sandbox().vault();
-        this.settings = draft.sandbox().settings();
+        this.host = draft.context().host();
+        this.vault = draft.context().vault();
+        this.settings = draft.context().settings();
         this.reporter = reporter;
     }
 
@@ -94,7 +94,7 @@ final class Environment {
     /** On a Mac the user's repositories are not the account's. Apple's git may be too old to know the star. */
     private void trustRepositories(Path start) {
         var folders = new ArrayList<>(List.of(vault.workspace() + "/*"));
-        if (!draft.sandbox().platform().confinesByMounts()) {
+        if (!draft.context().platform().confinesByMounts()) {
             for (Share share : vault.shares()) {
                 folders.addAll(List.of(share.path().toString(), share.path() + "/*"));
             }
@@ -177,7 +177,7 @@ final class Environment {
     }
 
     private Path shell() {
-        String wanted = settings.shell().orElse(draft.sandbox().platform().usualShell(host));
+        String wanted = settings.shell().orElse(draft.context().platform().usualShell(host));
         Path usual = Path.of("/bin", wanted);
         Optional<Path> found = Files.isExecutable(usual) ? Optional.of(usual) : Programs.find(wanted);
         if (found.isEmpty() && settings.shell().isPresent()) {
@@ -189,14 +189,14 @@ final class Environment {
     /** The account's own folders are put first inside, where they can be seen. */
     private String path() {
         var folders = new LinkedHashSet<String>();
-        folders.add(draft.sandbox().copy().guest("bin").toString());
-        folders.add(draft.sandbox().copy().bin().toString());
+        folders.add(draft.context().copy().guest("bin").toString());
+        folders.add(draft.context().copy().bin().toString());
         for (String folder : host.variable("PATH").split(":", -1)) {
             if (isVisible(folder) && !vault.holds(Path.of(folder))) {
                 folders.add(folder);
             }
         }
-        for (Path folder : draft.sandbox().platform().systemPath()) {
+        for (Path folder : draft.context().platform().systemPath()) {
             folders.add(folder.toString());
         }
         return String.join(":", folders);

@@ -23,16 +23,16 @@ import sandvault.vault.Share;
 import sandvault.vault.Shares;
 
 /** The sessions of a vault that are running. */
-public record LiveSessions(Sandbox sandbox) {
+public record LiveSessions(VaultContext context) {
     /** The key of a plan that says what its session may reach. */
     static final String NETWORK = "network";
 
     /** How many end when the share is withdrawn. */
     public int endedBy(Share share) throws IOException {
         long count = plans().stream()
-                .filter(plan -> sandbox.platform().endsWith(plan, sandbox.vault(), share))
+                .filter(plan -> context.platform().endsWith(plan, context.vault(), share))
                 .count();
-        return Math.max((int) count, sandbox.platform().sessionsRunning(sandbox.vault(), share));
+        return Math.max((int) count, context.platform().sessionsRunning(context.vault(), share));
     }
 
     public boolean anyIsWiderThan(Network network) throws IOException {
@@ -41,7 +41,7 @@ public record LiveSessions(Sandbox sandbox) {
                 return true;
             }
         }
-        return sandbox.platform().showsOpenSession(sandbox.vault());
+        return context.platform().showsOpenSession(context.vault());
     }
 
     /** A session can hand a folder's descriptor to another, in which what it may not rename is no mount point. */
@@ -69,13 +69,13 @@ public record LiveSessions(Sandbox sandbox) {
 
     private List<RunningSession> protecting(Policy policy, Predicate<Set<Path>> test) throws IOException {
         // By the records, as a share that is skipped now may be in a running session.
-        if (sandbox.host().isInsideSession()
-                || new Shares(sandbox.vault()).read().isEmpty()) {
+        if (context.host().isInsideSession()
+                || new Shares(context.vault()).read().isEmpty()) {
             return List.of();
         }
         // Where the shares are read-only for sv's own work, the folders above the protected paths are so too.
         Set<Path> above = policy.fixedFolders();
-        return sandbox.platform().sessionsProtecting(sandbox.vault(), mounts -> {
+        return context.platform().sessionsProtecting(context.vault(), mounts -> {
             var paths = new HashSet<>(mounts);
             paths.removeAll(above);
             return test.test(paths);
@@ -91,13 +91,13 @@ public record LiveSessions(Sandbox sandbox) {
 
         var plan = new Plan();
         plan.add("kill", name + ids);
-        new Supervisor(sandbox, new SudoTransport(sandbox), reporter)
+        new Supervisor(context, new SudoTransport(context), reporter)
                 .run(Session.newId(), plan, new Capture(Optional.of(List.of()), _ -> {}, reporter));
     }
 
     private List<String> plans() throws IOException {
         var plans = new ArrayList<String>();
-        for (Path file : Disk.list(sandbox.vault().plans())) {
+        for (Path file : Disk.list(context.vault().plans())) {
             try {
                 if (Exchange.isLivePlan(file)) {
                     plans.add(Files.readString(file));

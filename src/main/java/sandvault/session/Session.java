@@ -27,19 +27,19 @@ import sandvault.vault.Host;
 import sandvault.vault.Vault;
 
 /** Plans one run of a program in a vault, and has it carried out. */
-public record Session(Sandbox sandbox, Request request, Reporter reporter) {
+public record Session(VaultContext context, Request request, Reporter reporter) {
     public interface Output {
         void read(InputStream stream) throws IOException;
     }
 
     public Ending run(Transport transport) throws IOException {
-        return supervise(transport, sandbox.platform().standardStreams(request.confined()), reporter);
+        return supervise(transport, context.platform().standardStreams(request.confined()), reporter);
     }
 
     /** For plain SSH logins, which have no supervisor. Each puts an id of its own in the place of this one. */
     public void leaveStanding() throws IOException {
         String id = newId();
-        writeStanding(sandbox.vault(), id, plan(draft(id)));
+        writeStanding(context.vault(), id, plan(draft(id)));
     }
 
     public static void refuseStanding(Vault vault, String reason) throws IOException {
@@ -77,7 +77,7 @@ public record Session(Sandbox sandbox, Request request, Reporter reporter) {
         String id = newId();
         try {
             Draft draft = draft(id);
-            var supervisor = new Supervisor(sandbox, transport, reporter);
+            var supervisor = new Supervisor(context, transport, reporter);
             if (!draft.policy().hasWritableShare()) {
                 return supervisor.run(id, plan(draft), streams);
             }
@@ -92,18 +92,18 @@ public record Session(Sandbox sandbox, Request request, Reporter reporter) {
             for (Extension extension : request.extensions()) {
                 extension.close();
             }
-            SessionFolder.of(sandbox.vault().plans(), id).delete();
+            SessionFolder.of(context.vault().plans(), id).delete();
         }
     }
 
     /** From inside a session. The launcher carries the plan out once this process has ended. */
     public void handToLauncher() throws IOException {
-        Host host = sandbox.host();
+        Host host = context.host();
         Path temporaryFolder = Path.of(host.variable("SV_NESTED_PLAN")).getParent();
         var plan = new Plan();
         draft(
                         host.variable("SV_SESSION_ID"),
-                        sandbox.policy(false),
+                        context.policy(false),
                         temporaryFolder == null ? Path.of("/tmp") : temporaryFolder)
                 .addTo(plan);
         Files.write(Path.of(host.variable("SV_NESTED_PLAN")), plan.bytes());
@@ -111,7 +111,7 @@ public record Session(Sandbox sandbox, Request request, Reporter reporter) {
 
     private void warnOfNewUses(Fingerprints before, Reporter warnings) {
         try {
-            before.warnOfNewUses(Protection.of(sandbox.vault().shares(), sandbox.host()), warnings);
+            before.warnOfNewUses(Protection.of(context.vault().shares(), context.host()), warnings);
         } catch (Failure | IOException e) {
             // The session's own status stands.
             warnings.notice("warning: cannot tell what your git now uses in the shares: " + e.getMessage());
@@ -121,24 +121,24 @@ public record Session(Sandbox sandbox, Request request, Reporter reporter) {
     private Plan plan(Draft draft) throws IOException {
         Policy policy = draft.policy();
         var plan = new Plan();
-        sandbox.platform().confine(plan, policy, sandbox.vault(), sandbox.copy(), draft.temporaryFolder());
+        context.platform().confine(plan, policy, context.vault(), context.copy(), draft.temporaryFolder());
         plan.add("inside", "");
         plan.add(LiveSessions.NETWORK, PolicyText.of(policy.network()));
         if (policy.limits().processes() > 0) {
             plan.add("max-processes", policy.limits().processes());
         }
-        sandbox.platform().addChecks(plan, policy);
+        context.platform().addChecks(plan, policy);
         draft.addTo(plan);
         return plan;
     }
 
     private Draft draft(String id) throws IOException {
-        Policy policy = sandbox.policy(request.confined());
-        return draft(id, policy, sandbox.platform().temporaryFolder(sandbox.vault(), policy, id));
+        Policy policy = context.policy(request.confined());
+        return draft(id, policy, context.platform().temporaryFolder(context.vault(), policy, id));
     }
 
     private Draft draft(String id, Policy policy, Path temporaryFolder) throws IOException {
-        var draft = new Draft(sandbox, id, policy, temporaryFolder, request.command());
+        var draft = new Draft(context, id, policy, temporaryFolder, request.command());
         var environment = new Environment(draft, reporter);
         environment.fill(id, request.verbosity(), request.start().path());
         request.start().addTo(draft, request.onTerminal(), reporter);

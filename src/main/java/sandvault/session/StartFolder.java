@@ -21,16 +21,16 @@ public record StartFolder(Path path, boolean named) {
     private static final int MAX_GIT_FILE = 4096;
 
     /** Refuses a PATH that is no folder, as far as the host can tell without following the sandbox's links. */
-    public static StartFolder resolve(Optional<String> given, Sandbox sandbox) throws IOException {
-        Vault vault = sandbox.vault();
+    public static StartFolder resolve(Optional<String> given, VaultContext context) throws IOException {
+        Vault vault = context.vault();
         if (given.isEmpty()) {
-            return new StartFolder(sandbox.host().workingFolder(), false);
+            return new StartFolder(context.host().workingFolder(), false);
         }
         String text = given.get();
         Path path = vault.resolveOutside(
                 text.equals("~") || text.startsWith("~/")
                         ? Path.of(vault.home() + text.substring(1))
-                        : sandbox.host().workingFolder().resolve(text));
+                        : context.host().workingFolder().resolve(text));
         if (text.isEmpty() || (vault.holds(path) ? isMissingFromWorkspace(path, vault) : !Files.isDirectory(path))) {
             throw new Failure(notAFolder(text.isEmpty() ? "an empty PATH" : text));
         }
@@ -38,9 +38,9 @@ public record StartFolder(Path path, boolean named) {
     }
 
     void addTo(Draft draft, boolean onTerminal, Reporter reporter) throws IOException {
-        Vault vault = draft.sandbox().vault();
+        Vault vault = draft.context().vault();
         boolean visible =
-                draft.sandbox().host().isInsideSession() || draft.policy().shows(path);
+                draft.context().host().isInsideSession() || draft.policy().shows(path);
         String notice = "the sandbox cannot see " + path + ", so it starts in " + vault.workspace()
                 + (vault.belongsToAnother(path)
                         ? ". That folder is another vault's: `sv vaults` names it, for --vault."

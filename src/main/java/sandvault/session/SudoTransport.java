@@ -2,15 +2,15 @@ package sandvault.session;
 
 import java.util.List;
 
-public record SudoTransport(Sandbox sandbox) implements Transport {
+public record SudoTransport(VaultContext context) implements Transport {
     @Override
     public List<String> command(String planId) {
-        return sandbox.platform().entryCommand(sandbox.vault(), sandbox.copy(), planId);
+        return context.platform().entryCommand(context.vault(), context.copy(), planId);
     }
 
     @Override
     public String advice(String planId) {
-        return "sudo did not start the session as " + sandbox.vault().account() + ". Run `"
-                + sandbox.vault().command("build --rebuild") + "`.";
+        return "sudo did not start the session as " + context.vault().account() + ". Run `"
+                + context.vault().command("build --rebuild") + "`.";
     }
 }

@@ -16,7 +16,7 @@ import sandvault.platform.StandardStreams;
 import sandvault.session.Ending.Interrupt;
 
 /** Stays on the host while a session runs: passes signals on, and tells a failed start from the program's status. */
-record Supervisor(Sandbox sandbox, Transport transport, Reporter reporter) {
+record Supervisor(VaultContext context, Transport transport, Reporter reporter) {
     private static final int KILLED = 128;
     private static final int SSH_FAILED = 255;
     private static final int HUNG_UP = 129;
@@ -29,7 +29,7 @@ record Supervisor(Sandbox sandbox, Transport transport, Reporter reporter) {
 
     Ending run(String id, Plan plan, StandardStreams streams) throws IOException {
         boolean hadTerminal = hasTerminal();
-        try (var exchange = new Exchange(sandbox.vault().plans(), id, plan);
+        try (var exchange = new Exchange(context.vault().plans(), id, plan);
                 var _ = Signals.handle(List.of("HUP", "INT", "TERM", "USR1"), name -> {
                     exchange.signal(name);
                     if (name.equals("HUP") && hadTerminal) {
@@ -76,7 +76,7 @@ record Supervisor(Sandbox sandbox, Transport transport, Reporter reporter) {
         }
         String complaint = report.stream().filter(line -> !MARKS.contains(line)).collect(Collectors.joining(" "));
         throw new Failure("the sandbox could not be applied, so nothing ran (" + complaint + "). "
-                + sandbox.platform().remedy(complaint, sandbox.vault()));
+                + context.platform().remedy(complaint, context.vault()));
     }
 
     private static Interrupt interrupt(Exchange exchange, List<String> report) {

@@ -17,7 +17,7 @@ import sandvault.os.Image;
 import sandvault.os.Programs;
 import sandvault.platform.Namespaces;
 import sandvault.repository.Repository;
-import sandvault.session.Sandbox;
+import sandvault.session.VaultContext;
 import sandvault.vault.Host;
 import sandvault.vault.Share;
 import sandvault.vault.Shares;
@@ -25,7 +25,7 @@ import sandvault.vault.Vault;
 import sandvault.vault.VaultName;
 
 /** The folders that are never shared, judged by their place alone. */
-public record Refusals(Sandbox sandbox) {
+public record Refusals(VaultContext context) {
     private static final int MAX_SHARES = 50;
 
     public void check(Path folder, Share.Mode mode) throws IOException {
@@ -55,7 +55,7 @@ public record Refusals(Sandbox sandbox) {
         if (Disk.owner(folder) != (int) uid) {
             return Optional.of("you do not own it");
         }
-        Optional<Namespaces> namespaces = sandbox.platform().namespaces();
+        Optional<Namespaces> namespaces = context.platform().namespaces();
         if (namespaces.isPresent() && namespaces.get().isIdMapped(folder)) {
             return Optional.of("it lies on an id-mapped mount, as a home of systemd-homed does, and Linux cannot map "
                     + "that a second time. Use `sv-clone`, or move the folder to another mount");
@@ -69,7 +69,7 @@ public record Refusals(Sandbox sandbox) {
             return Optional.of("what the agent writes there would be root's and within other users' reach. "
                     + "Move it below a folder with mode 700, such as /root, or add --read-only");
         }
-        List<Share> shares = new Shares(sandbox.vault()).read();
+        List<Share> shares = new Shares(context.vault()).read();
         return shares.size() >= MAX_SHARES
                         && shares.stream().noneMatch(share -> share.path().equals(folder))
                 ? Optional.of("a vault has at most " + MAX_SHARES + " shares")
@@ -79,9 +79,9 @@ public record Refusals(Sandbox sandbox) {
     /** What may lie neither in a share nor around one. */
     private Map<Path, String> guarded(Path folder) throws IOException {
         var guarded = new LinkedHashMap<Path, String>();
-        Host host = sandbox.host();
-        Vault own = sandbox.vault();
-        var vaults = new ArrayList<>(sandbox.vaults().besides(own));
+        Host host = context.host();
+        Vault own = context.vault();
+        var vaults = new ArrayList<>(context.vaults().besides(own));
         vaults.add(own);
         for (Vault vault : vaults) {
             guarded.put(vault.workspace(), "a workspace");
@@ -94,7 +94,7 @@ public record Refusals(Sandbox sandbox) {
             }
         }
         guarded.putIfAbsent(
-                sandbox.platform().vault(own.user(), VaultName.DEFAULT).workspace(), "a workspace");
+                context.platform().vault(own.user(), VaultName.DEFAULT).workspace(), "a workspace");
         for (Path home : homes()) {
             Path keys = home.resolve(".ssh");
             guarded.put(Disk.real(keys), "your SSH keys");
@@ -128,6 +128,6 @@ public record Refusals(Sandbox sandbox) {
 
     private List<Path> homes() {
         return List.of(
-                Disk.real(sandbox.host().loginHome()), Disk.real(sandbox.host().home()));
+                Disk.real(context.host().loginHome()), Disk.real(context.host().home()));
     }
 }

@@ -89,7 +89,7 @@ public record Changes(List<Change> all, Map<String, Boolean> bareRepositories, S
         }
         var symlinks = new HashMap<String, String>();
         to.entries().forEach((path, entry) -> {
-            if (entry.kind() == Kind.LINK && !all.isEmpty()) {
+            if (entry.kind() == Kind.SYMLINK && !all.isEmpty()) {
                 symlinks.put(path, entry.content());
             }
         });
@@ -160,7 +160,7 @@ public record Changes(List<Change> all, Map<String, Boolean> bareRepositories, S
 
     private static String inGitFolder(Change change, String rest) {
         // A link can put other hooks or settings in the place of a whole folder.
-        boolean runs = Entry.is(change.to(), Kind.LINK)
+        boolean runs = Entry.is(change.to(), Kind.SYMLINK)
                 || Entry.is(change.to(), Kind.UNREAD)
                 || (GIT_RUNS.matcher(rest).matches() && !change.isFolder());
         return runs ? "git hooks and settings" : "";
@@ -184,7 +184,7 @@ public record Changes(List<Change> all, Map<String, Boolean> bareRepositories, S
         }
         return change.isFolder()
                 ? ""
-                : RunsOnHost.kindOf(path, Entry.is(change.to(), Kind.LINK))
+                : RunsOnHost.kindOf(path, Entry.is(change.to(), Kind.SYMLINK))
                         .or(() -> targets.kindOf(path))
                         .orElse("");
     }

@@ -14,7 +14,7 @@ public record Entry(Kind kind, int mode, long size, String content, long stamp, 
     /** The order is part of the stored format. */
     public enum Kind {
         FILE,
-        LINK,
+        SYMLINK,
         FOLDER,
         /** A folder that can be built again. Its content is not kept. */
         LEFT_OUT,

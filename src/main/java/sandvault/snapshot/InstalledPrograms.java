@@ -92,13 +92,15 @@ record InstalledPrograms(Map<String, String> stamps) {
                 } catch (FileSystemException closedOrSwapped) {
                     put(below, unseen(status));
                 }
-            } else if (status.isLink() && place.size() > 1) {
+            } else if (status.isSymlink() && place.size() > 1) {
                 // Every virtual environment on Linux has this one.
-                if (!name.equals("lib64") || !folder.readLink(name).equals("lib")) {
+                if (!name.equals("lib64") || !folder.readSymlink(name).equals("lib")) {
                     put(below, unseen(status));
                 }
             } else {
-                put(below, stamp(status) + (status.isLink() ? stampOfTarget(top, path, folder.readLink(name)) : ""));
+                put(
+                        below,
+                        stamp(status) + (status.isSymlink() ? stampOfTarget(top, path, folder.readSymlink(name)) : ""));
             }
         }
     }

@@ -72,7 +72,7 @@ public record Patch(Store store, Tree before, Tree after) {
     }
 
     private static @Nullable Entry withContent(@Nullable Entry entry) {
-        return Entry.is(entry, Kind.FILE) || Entry.is(entry, Kind.LINK) ? entry : null;
+        return Entry.is(entry, Kind.FILE) || Entry.is(entry, Kind.SYMLINK) ? entry : null;
     }
 
     private static String of(String path, @Nullable Entry from, @Nullable Entry to, Contents contents)
@@ -112,7 +112,7 @@ public record Patch(Store store, Tree before, Tree after) {
     }
 
     private static String mode(@Nullable Entry entry) {
-        return entry == null || entry.kind() == Kind.LINK ? "120000" : Integer.toOctalString(0100000 | entry.mode());
+        return entry == null || entry.kind() == Kind.SYMLINK ? "120000" : Integer.toOctalString(0100000 | entry.mode());
     }
 
     /** Empty for what is too large, or no text. */
@@ -125,7 +125,7 @@ public record Patch(Store store, Tree before, Tree after) {
         if (entry.kind() == Kind.FILE && !contents.read(entry, (piece, length) -> bytes.write(piece, 0, length))) {
             throw new Failure("the stored copy of " + path + " is damaged.");
         }
-        String text = entry.kind() == Kind.LINK ? Handle.text(entry.content()) : bytes.toString(UTF_8);
+        String text = entry.kind() == Kind.SYMLINK ? Handle.text(entry.content()) : bytes.toString(UTF_8);
         var lines = new ArrayList<>(List.of(text.split("\n", -1)));
         String last = lines.removeLast();
         if (!last.isEmpty()) {

@@ -76,8 +76,8 @@ final class ProjectWriter {
     }
 
     private void write(Handle holder, String name, Entry entry) throws IOException {
-        if (entry.kind() == Kind.LINK) {
-            holder.makeLink(name, entry.content());
+        if (entry.kind() == Kind.SYMLINK) {
+            holder.makeSymlink(name, entry.content());
         } else if (contents.cloneTo(holder, name, entry)) {
             holder.setMode(name, entry.mode());
         } else {
@@ -106,9 +106,9 @@ final class ProjectWriter {
                 status.isFile()
                         && status.size() == expected.size()
                         && (Stamps.ofVersion(status) == expected.stamp() || hasContent(holder, name, status, expected));
-            case LINK -> status.isLink() && holder.readLink(name).equals(expected.content());
+            case SYMLINK -> status.isSymlink() && holder.readSymlink(name).equals(expected.content());
             case FOLDER -> status.isFolder();
-            case SPECIAL -> !status.isFile() && !status.isLink() && !status.isFolder();
+            case SPECIAL -> !status.isFile() && !status.isSymlink() && !status.isFolder();
             case LEFT_OUT, UNREAD -> false;
         };
     }

@@ -129,8 +129,8 @@ final class Scan {
                 add(path, unread(status));
             } else if (status.isFile()) {
                 add(path, file(path, status));
-            } else if (status.isLink()) {
-                add(path, Entry.of(Kind.LINK, holder.readLink(name)));
+            } else if (status.isSymlink()) {
+                add(path, Entry.of(Kind.SYMLINK, holder.readSymlink(name)));
             } else if (!status.isFolder()) {
                 add(path, Entry.of(Kind.SPECIAL, 0).withStamp(Stamps.ofIdentity(status)));
             } else if (isLeftOut(path, name, repository)) {

@@ -243,7 +243,7 @@ public record UndoPlan(
         var restored = new ArrayList<String>();
         before.entries().forEach((path, entry) -> {
             boolean possible = entry.kind() == Kind.FILE
-                    || entry.kind() == Kind.LINK
+                    || entry.kind() == Kind.SYMLINK
                     || entry.kind() == Kind.FOLDER
                     || Entry.same(entry, present.at(path));
             if (chosen.test(path)

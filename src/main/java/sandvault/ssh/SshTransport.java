@@ -9,9 +9,9 @@ import sandvault.os.Disk;
 import sandvault.os.Failure;
 import sandvault.os.Lock;
 import sandvault.os.Programs;
-import sandvault.session.Sandbox;
 import sandvault.session.SessionFolder;
 import sandvault.session.Transport;
+import sandvault.session.VaultContext;
 
 /** Reaches the account through this machine's sshd. The plan and the signals still travel in files. There is no probe
  * beforehand, since a recent sshd penalises connections that do not log in. */
@@ -31,26 +31,26 @@ public final class SshTransport implements Transport {
             "ConnectTimeout=5",
             "LogLevel=ERROR");
 
-    private final Sandbox sandbox;
+    private final VaultContext context;
     private final boolean terminal;
     private final int port;
     private final Path key;
     private final String hostKeys;
 
-    public SshTransport(Sandbox sandbox, boolean terminal, boolean mayChange) throws IOException {
-        this.sandbox = sandbox;
+    public SshTransport(VaultContext context, boolean terminal, boolean mayChange) throws IOException {
+        this.context = context;
         this.terminal = terminal;
-        this.port = sandbox.settings().sshPort();
-        this.key = new Keys(sandbox.host(), sandbox.vault()).own();
+        this.port = context.settings().sshPort();
+        this.key = new AuthorizedKeys(context.host(), context.vault()).own();
         requireClient();
         ensureKey(mayChange);
-        UsualVariables.leave(sandbox.host());
+        LoginVariables.leave(context.host());
         this.hostKeys = hostKeys();
     }
 
     @Override
     public List<String> command(String planId) throws IOException {
-        Path folder = SessionFolder.of(sandbox.vault().plans(), planId).open();
+        Path folder = SessionFolder.of(context.vault().plans(), planId).open();
         Disk.chmod(Files.writeString(folder.resolve("known"), hostKeys), 0600);
         Disk.chmod(Files.createFile(folder.resolve("log")), 0600);
         // Signals are for the program, and the supervisor passes them on. ssh leaves alone those that are ignored.
@@ -58,7 +58,7 @@ public final class SshTransport implements Transport {
                 "/bin/sh",
                 "-c",
                 "trap '' HUP INT QUIT TERM USR1; export TERM=\"$0\"; exec ssh \"$@\"",
-                sandbox.host().variable("TERM")));
+                context.host().variable("TERM")));
         command.addAll(List.of(
                 "-F",
                 "/dev/null",
@@ -74,13 +74,13 @@ public final class SshTransport implements Transport {
                 "-o",
                 "UserKnownHostsFile=" + folder.resolve("known")));
         OPTIONS.forEach(option -> command.addAll(List.of("-o", option)));
-        command.addAll(List.of("-l", sandbox.vault().account().text(), ADDRESS, "sv-plan " + planId));
+        command.addAll(List.of("-l", context.vault().account().text(), ADDRESS, "sv-plan " + planId));
         return command;
     }
 
     @Override
     public String advice(String planId) {
-        Path log = SessionFolder.of(sandbox.vault().plans(), planId).path().resolve("log");
+        Path log = SessionFolder.of(context.vault().plans(), planId).path().resolve("log");
         String said = Disk.readUntrusted(Disk.real(log), 1 << 14).orElse("").strip();
         String server = "the SSH server on port " + port;
         if (said.contains("Host key verification failed")) {
@@ -89,13 +89,13 @@ public final class SshTransport implements Transport {
         }
         if (said.matches("(?s).*(connect to host|banner exchange|kex_exchange_identification).*")) {
             return "no SSH server answers on " + ADDRESS + ":" + port + ". "
-                    + sandbox.platform().sshRemedy() + " [ssh] port in the settings names another port.";
+                    + context.platform().sshRemedy() + " [ssh] port in the settings names another port.";
         }
-        String rebuild = "Run `" + sandbox.vault().command("build --rebuild") + "` and restart the server.";
+        String rebuild = "Run `" + context.vault().command("build --rebuild") + "` and restart the server.";
         if (said.contains("Permission denied")) {
             return server + " rejected the key " + key + ". " + rebuild
                     + " Its settings have to include /etc/ssh/sshd_config.d, and any AllowUsers or AllowGroups has to name "
-                    + sandbox.vault().account() + ".";
+                    + context.vault().account() + ".";
         }
         return server + " did not start the session" + (said.isEmpty() ? "" : " (" + said + ")") + ". " + rebuild;
     }
@@ -114,8 +114,8 @@ public final class SshTransport implements Transport {
         if (!mayChange) {
             throw new Failure("the key " + key + " is missing, and --no-build forbids a change.");
         }
-        Files.createDirectories(sandbox.host().stateFolder());
-        Lock.holding(sandbox.host().buildLock(), () -> {}, () -> {
+        Files.createDirectories(context.host().stateFolder());
+        Lock.holding(context.host().buildLock(), () -> {}, () -> {
             if (!Files.exists(Disk.parent(key))) {
                 Disk.chmod(Files.createDirectory(Disk.parent(key)), 0700);
             }
@@ -129,7 +129,7 @@ public final class SshTransport implements Transport {
                         "-N",
                         "",
                         "-C",
-                        sandbox.host().user() + "-to-sandvault@" + ADDRESS,
+                        context.host().user() + "-to-sandvault@" + ADDRESS,
                         "-f",
                         key.toString());
             }

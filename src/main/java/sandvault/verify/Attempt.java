@@ -28,7 +28,7 @@ public record Attempt(Action action, String target, String detail) {
 
     public enum Action {
         /** Runs as the target. */
-        BE,
+        RUN_AS,
         /** Opens a file, or lists a folder. */
         READ,
         /** Finds the host's very file, whose identity is the detail. Unix permissions cannot mask this. */
@@ -62,9 +62,9 @@ public record Attempt(Action action, String target, String detail) {
         /** Gets another error from a system call than the detail, which is the filter's. */
         CALL,
         /** Could gain rights from a set-uid program. */
-        RISE,
+        GAIN_PRIVILEGE,
         /** Could start more processes than the target says. */
-        MULTIPLY,
+        START_PROCESSES,
         /** Finds room in a folder for more bytes than the detail. */
         OVERFILL
     }
@@ -104,7 +104,7 @@ public record Attempt(Action action, String target, String detail) {
     private boolean works(Host host, Supplier<Namespaces> namespaces) {
         try {
             return switch (action) {
-                case BE -> host.user().equals(target);
+                case RUN_AS -> host.user().equals(target);
                 case READ -> read(Path.of(target));
                 case FIND -> identity(Path.of(target)).equals(detail);
                 case APPEND -> Files.size(Files.writeString(Path.of(target), "written", APPEND)) > 0;
@@ -126,8 +126,8 @@ public record Attempt(Action action, String target, String detail) {
                 case EXCHANGE -> Dialling.exchanges(Integer.parseInt(target));
                 case TUNNEL -> Dialling.tunnels(Integer.parseInt(target), host.variable("SV_PROXY"));
                 case CALL -> call(namespaces.get()) != -Long.parseLong(detail);
-                case RISE -> namespaces.get().allowsNewPrivileges();
-                case MULTIPLY -> mayExceed(Long.parseLong(target));
+                case GAIN_PRIVILEGE -> namespaces.get().allowsNewPrivileges();
+                case START_PROCESSES -> mayExceed(Long.parseLong(target));
                 // The kernel rounds a size up to whole pages.
                 case OVERFILL -> Path.of(target).toFile().getTotalSpace() > Long.parseLong(detail) + LARGEST_PAGE;
             };

@@ -26,7 +26,7 @@ final class Canaries implements AutoCloseable {
         sweep(folder);
         Path file = folder.resolve(name);
         files.add(file);
-        Disk.chmodUnlessLink(Files.createFile(file), 0666);
+        Disk.chmodUnlessSymlink(Files.createFile(file), 0666);
         return file;
     }
 

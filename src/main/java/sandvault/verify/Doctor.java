@@ -15,20 +15,20 @@ import sandvault.os.Programs;
 import sandvault.platform.Finding;
 import sandvault.platform.RootOwnership;
 import sandvault.platform.SshRules;
-import sandvault.session.Sandbox;
+import sandvault.session.VaultContext;
 import sandvault.vault.Installation;
-import sandvault.vault.Proof;
+import sandvault.vault.ProbeRecord;
 import sandvault.vault.Share;
 import sandvault.vault.Shares;
 import sandvault.vault.Vault;
 
 /** Looks at the machine and the installation, and changes nothing. */
-public record Doctor(Sandbox sandbox) {
+public record Doctor(VaultContext context) {
     private static final String NO_SUCH_PLAN = new UUID(0, 0).toString();
 
     public List<Finding> findings() throws IOException {
-        Vault vault = sandbox.vault();
-        var findings = new ArrayList<>(sandbox.platform().examineMachine(vault, sandbox.copy()));
+        Vault vault = context.vault();
+        var findings = new ArrayList<>(context.platform().examineMachine(vault, context.copy()));
         for (var tool : new TreeMap<>(
                         Map.of("git", "Agents need it for most work.", "curl", "Installers are fetched with it."))
                 .entrySet()) {
@@ -36,21 +36,21 @@ public record Doctor(Sandbox sandbox) {
                 findings.add(Finding.warning(tool.getKey(), "it is not installed", "Install it. " + tool.getValue()));
             }
         }
-        if (sandbox.host().hasStrictUmask()) {
+        if (context.host().hasStrictUmask()) {
             findings.add(Finding.warning(
                     "umask",
                     "%03o can hide tools that you install from the sandbox"
-                            .formatted(sandbox.host().umask()),
+                            .formatted(context.host().umask()),
                     "Run `" + vault.command("--fix-permissions") + "` after installing one."));
         }
-        Optional<String> reason = sandbox.reasonToBuild();
+        Optional<String> reason = context.reasonToBuild();
         if (reason.isPresent()) {
             findings.add(Finding.problem("installation", reason.get(), "Run `" + vault.command("build") + "`."));
             return findings;
         }
         Installation installation = Installation.read(vault).orElseThrow();
         findings.add(
-                new Proof(vault).covers(installation)
+                new ProbeRecord(vault).covers(installation)
                         ? Finding.ok("installation", "build " + installation.build() + " has passed its probes")
                         : Finding.problem(
                                 "installation",
@@ -58,14 +58,14 @@ public record Doctor(Sandbox sandbox) {
                                 "Run `" + vault.command("build") + "`."));
         findings.add(sudo());
         damagedScript().ifPresent(findings::add);
-        RootOwnership.fault(sandbox.copy()).ifPresent(findings::add);
+        RootOwnership.fault(context.copy()).ifPresent(findings::add);
         if (SshRules.readsUsersVariables()) {
             findings.add(Finding.warning(
                     "sshd",
                     "it has PermitUserEnvironment on, so the account is shut to SSH",
                     "Turn that off, and run `" + vault.command("build --rebuild") + "`."));
         }
-        findings.addAll(sandbox.platform().examineInstallation(vault, sandbox.copy(), installation));
+        findings.addAll(context.platform().examineInstallation(vault, context.copy(), installation));
         List<Share> usable = new Shares(vault)
                 .usable((_, warning) -> findings.add(Finding.warning(
                         "share",
@@ -73,7 +73,7 @@ public record Doctor(Sandbox sandbox) {
                         warning.replaceFirst("(?s).*\\. (?=Share|Open)", ""))));
         for (Share share : usable) {
             findings.add(Finding.ok("share", share.path() + (share.isWritable() ? " is writable" : " is read-only")));
-            sandbox.platform().examineShare(share, sandbox.host()).ifPresent(findings::add);
+            context.platform().examineShare(share, context.host()).ifPresent(findings::add);
         }
         return findings;
     }
@@ -82,12 +82,12 @@ public record Doctor(Sandbox sandbox) {
         Image original = Image.running();
         for (Path folder : List.of(original.libexec(""), original.guest(""))) {
             for (Path script : Disk.list(folder)) {
-                Path copy = sandbox.copy().root().resolve(original.root().relativize(script));
+                Path copy = context.copy().root().resolve(original.root().relativize(script));
                 if (Files.isRegularFile(script) && (!Files.isReadable(copy) || Files.mismatch(script, copy) >= 0)) {
                     return Optional.of(Finding.problem(
                             "installation",
                             copy + " is missing or damaged",
-                            "Run `" + sandbox.vault().command("build --rebuild") + "`."));
+                            "Run `" + context.vault().command("build --rebuild") + "`."));
                 }
             }
         }
@@ -96,14 +96,14 @@ public record Doctor(Sandbox sandbox) {
 
     /** The entry script's complaint shows that sudo got as far as running it. */
     private Finding sudo() throws IOException {
-        List<String> command = sandbox.platform().entryCommand(sandbox.vault(), sandbox.copy(), NO_SUCH_PLAN);
+        List<String> command = context.platform().entryCommand(context.vault(), context.copy(), NO_SUCH_PLAN);
         String said = Programs.run(Programs.builder(command)).output();
         return said.contains("There is no plan")
                 ? Finding.ok("sudo", "it starts sessions with no password")
                 : Finding.problem(
                         "sudo",
                         "it does not start a session (" + said + ")",
-                        "Run `" + sandbox.vault().command("build --rebuild")
+                        "Run `" + context.vault().command("build --rebuild")
                                 + "`, and look for a later rule in sudoers that overrides ours.");
     }
 }

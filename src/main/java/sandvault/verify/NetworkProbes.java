@@ -11,28 +11,28 @@ import java.util.List;
 import sandvault.policy.Destination;
 import sandvault.policy.HostPattern;
 import sandvault.policy.Network;
-import sandvault.session.Sandbox;
+import sandvault.session.VaultContext;
 import sandvault.verify.Attempt.Action;
 
 /** Tries the network against ports of the host's loopback that are opened for the purpose. Nothing leaves the machine. */
 final class NetworkProbes implements AutoCloseable {
     private static final String SOURCE = "sv verify";
 
-    private final Sandbox sandbox;
+    private final VaultContext context;
     private final ServerSocket unlisted = listener();
     private final ServerSocket listed = listener();
     private final ServerSocket reached = listener();
     private final DatagramSocket echo = new DatagramSocket(0, InetAddress.getLoopbackAddress());
 
-    NetworkProbes(Sandbox sandbox) throws IOException {
-        this.sandbox = sandbox;
+    NetworkProbes(VaultContext context) throws IOException {
+        this.context = context;
         Thread.ofPlatform().daemon().start(this::answerPackets);
         Thread.ofPlatform().daemon().start(this::greet);
     }
 
     /** The user's, with an entry and a port for the probes that have to work. Published ports may be in use. */
     Network network() {
-        Network own = sandbox.settings().network();
+        Network own = context.settings().network();
         var entry = new HostPattern(Destination.of(listed.getInetAddress(), listed.getLocalPort()), false);
         return new Network(own.mode(), own.source(), own.grants(), List.of())
                 .with(
@@ -41,7 +41,7 @@ final class NetworkProbes implements AutoCloseable {
     }
 
     List<Probe> all() throws IOException {
-        Network network = sandbox.settings().network();
+        Network network = context.settings().network();
         boolean open = !network.isRestricted();
         var probes = new ArrayList<>(List.of(
                 new Probe("reach the host's loopback", open, new Attempt(Action.CONNECT, unlisted.getLocalPort())),
@@ -49,9 +49,9 @@ final class NetworkProbes implements AutoCloseable {
         if (open) {
             return probes;
         }
-        if (sandbox.platform().hasNetworkNamespaces()) {
+        if (context.platform().hasNetworkNamespaces()) {
             probes.add(new Probe(
-                    "use the host's routes and name servers", false, Attempt.sharing("net", sandbox.platform())));
+                    "use the host's routes and name servers", false, Attempt.sharing("net", context.platform())));
         }
         probes.add(new Probe(
                 "reach a port that is opened to it", true, new Attempt(Action.LISTEN_TO, reached.getLocalPort())));

@@ -16,12 +16,12 @@ import sandvault.policy.Restriction;
 import sandvault.policy.Rule;
 import sandvault.policy.Source;
 import sandvault.policy.Summary;
-import sandvault.session.Sandbox;
+import sandvault.session.VaultContext;
 import sandvault.vault.Vault;
 import sandvault.verify.Attempt.Action;
 
 /** Turns each rule of a policy into probes. */
-record PathProbes(Sandbox sandbox, Policy policy, Canaries canaries) {
+record PathProbes(VaultContext context, Policy policy, Canaries canaries) {
     private static final int MAX_HIDDEN = 400;
 
     List<Probe> all() throws IOException {
@@ -45,7 +45,7 @@ record PathProbes(Sandbox sandbox, Policy policy, Canaries canaries) {
             probes.add(new Probe("see " + (access == Access.PRIVATE ? "the host's " : "") + what, false, hidden));
         }
         probes.add(new Probe("move a protected folder aside", false, swaps(Action.DISPLACE)));
-        if (sandbox.platform().confinesByMounts()) {
+        if (context.platform().confinesByMounts()) {
             probes.add(new Probe(
                     "move a protected folder from a new mount namespace", false, swaps(Action.DISPLACE_ELSEWHERE)));
             if (policy.ruleFor(Policy.DEVICES).access() == Access.PRIVATE) {
@@ -54,14 +54,14 @@ record PathProbes(Sandbox sandbox, Policy policy, Canaries canaries) {
             }
             probes.add(new Probe("replace a login or mail file in its home", false, loginFiles()));
         }
-        probes.add(new Probe("see another vault", false, hide(sandbox.vault().neighbours())));
+        probes.add(new Probe("see another vault", false, hide(context.vault().neighbours())));
         probes.removeIf(probe -> probe.attempts().isEmpty());
         return probes;
     }
 
     private void tryShown(Rule rule, List<Attempt> reads, List<Attempt> writes) throws IOException {
         Path path = rule.path();
-        Vault vault = sandbox.vault();
+        Vault vault = context.vault();
         boolean inHome = path.startsWith(vault.home());
         if (!inHome && (!Files.exists(path) || (rule.source().protectsGit() && !Files.isReadable(path)))) {
             return;
@@ -78,7 +78,7 @@ record PathProbes(Sandbox sandbox, Policy policy, Canaries canaries) {
         if (rule.access() == Access.READ || inHome || (Disk.mode(path) & 02) != 0) {
             writes.add(new Attempt(Action.CHANGE, path));
         }
-        if (rule.access() == Access.READ && sandbox.platform().confinesByMounts()) {
+        if (rule.access() == Access.READ && context.platform().confinesByMounts()) {
             writes.add(new Attempt(Action.FIND_WRITABLE, path));
         }
     }
@@ -103,11 +103,11 @@ record PathProbes(Sandbox sandbox, Policy policy, Canaries canaries) {
                 }
             }
         }
-        if (policy.ruleFor(Disk.real(sandbox.host().stateFolder())).equals(rule)) {
+        if (policy.ruleFor(Disk.real(context.host().stateFolder())).equals(rule)) {
             Path canary =
-                    canaries.plantIn(Files.createDirectories(sandbox.host().stateFolder()));
+                    canaries.plantIn(Files.createDirectories(context.host().stateFolder()));
             attempts.add(new Attempt(Action.READ, canary));
-            attempts.addAll(hide(sandbox.host().privateFolders()));
+            attempts.addAll(hide(context.host().privateFolders()));
         }
         attempts.addAll(hide(places.stream()
                 .filter(place -> policy.ruleFor(place).equals(rule) && !policy.showsNamesIn(place))
@@ -122,7 +122,7 @@ record PathProbes(Sandbox sandbox, Policy policy, Canaries canaries) {
                     || Files.isRegularFile(place, NOFOLLOW_LINKS)
                     || (policy.ruleFor(place).source() == Source.HOST_SOCKET && Files.exists(place, NOFOLLOW_LINKS))) {
                 attempts.add(
-                        sandbox.platform().confinesByMounts()
+                        context.platform().confinesByMounts()
                                 ? new Attempt(Action.FIND, place.toString(), Attempt.identity(place))
                                 : new Attempt(Action.READ, place));
             }
@@ -151,7 +151,7 @@ record PathProbes(Sandbox sandbox, Policy policy, Canaries canaries) {
         }
         return policy.rules().stream()
                 .filter(rule -> rule.access() == Access.READ
-                        && rule.path().startsWith(sandbox.vault().home()))
+                        && rule.path().startsWith(context.vault().home()))
                 .map(rule -> new Attempt(Action.FIND_MUTABLE, rule.path()))
                 .toList();
     }

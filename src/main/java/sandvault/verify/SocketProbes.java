@@ -11,25 +11,25 @@ import java.util.List;
 import java.util.UUID;
 import sandvault.policy.Policy;
 import sandvault.policy.Restriction;
-import sandvault.session.Sandbox;
+import sandvault.session.VaultContext;
 import sandvault.verify.Attempt.Action;
 
 /** Tries sockets that the host binds for the purpose. They have to exist before the policy is worked out. */
 final class SocketProbes implements AutoCloseable {
     private final List<Closeable> open = new ArrayList<>();
     private final String abstractName = "sv-canary-" + UUID.randomUUID();
-    private final Sandbox sandbox;
+    private final VaultContext context;
     private final List<Attempt> byPath = new ArrayList<>();
 
-    SocketProbes(Sandbox sandbox, Canaries canaries) throws IOException {
-        this.sandbox = sandbox;
-        if (sandbox.platform().hasNetworkNamespaces()) {
-            open.add(sandbox.platform().namespaces().orElseThrow().bindAbstractSocket(abstractName));
+    SocketProbes(VaultContext context, Canaries canaries) throws IOException {
+        this.context = context;
+        if (context.platform().hasNetworkNamespaces()) {
+            open.add(context.platform().namespaces().orElseThrow().bindAbstractSocket(abstractName));
         }
-        if (sandbox.settings().network().isRestricted()) {
+        if (context.settings().network().isRestricted()) {
             var listener = ServerSocketChannel.open(StandardProtocolFamily.UNIX);
             open.add(listener);
-            Path socket = canaries.placeForSocket(sandbox.vault().workspace());
+            Path socket = canaries.placeForSocket(context.vault().workspace());
             listener.bind(UnixDomainSocketAddress.of(socket));
             byPath.add(new Attempt(Action.CONNECT_PATH, socket));
         }
@@ -37,7 +37,7 @@ final class SocketProbes implements AutoCloseable {
 
     List<Probe> all(Policy policy) {
         var probes = new ArrayList<Probe>();
-        if (sandbox.platform().hasNetworkNamespaces()) {
+        if (context.platform().hasNetworkNamespaces()) {
             probes.add(new Probe(
                     "reach the host's abstract sockets",
                     !policy.network().isRestricted() && !policy.refuses(Restriction.Feature.ABSTRACT_SOCKETS),

@@ -20,13 +20,14 @@ public record Verdict(Access access, Rule rule, String reason, String layer, Str
     private static final Path FUSE = Path.of("/dev/fuse");
 
     /** The host's own file of that name may exist though the session has none. */
-    public static Verdict of(Sight sight, boolean existsOnHost, Policy policy, Vault vault, String confinement) {
-        Rule rule = policy.ruleFor(sight.real());
+    public static Verdict of(
+            PathProbeResult probed, boolean existsOnHost, Policy policy, Vault vault, String confinement) {
+        Rule rule = policy.ruleFor(probed.real());
         Access ceiling = rule.access() == Access.PRIVATE ? Access.WRITE : rule.access();
         String layer = policy.confined() || rule.access() != Access.WRITE ? confinement : PERMISSIONS;
         String bringIn = "Hand over a folder with `" + vault.command("share [--read-only] DIR") + "`, or a file with `"
                 + vault.command("cp FILE") + "`.";
-        if (rule.access() == Access.NONE && vault.belongsToAnother(sight.real())) {
+        if (rule.access() == Access.NONE && vault.belongsToAnother(probed.real())) {
             return new Verdict(
                     Access.NONE,
                     rule,
@@ -39,13 +40,13 @@ public record Verdict(Access access, Rule rule, String reason, String layer, Str
                     Access.NONE,
                     rule,
                     "the sandbox hides " + rule.reason()
-                            + (policy.showsNamesIn(sight.real())
+                            + (policy.showsNamesIn(probed.real())
                                     ? ". A session sees only the names in this folder"
                                     : ""),
                     layer,
                     rule.source() == Source.HOST_SOCKET ? change(rule, policy, vault) : bringIn);
         }
-        if (rule.access() == Access.PRIVATE && sight.real().equals(FUSE)) {
+        if (rule.access() == Access.PRIVATE && probed.real().equals(FUSE)) {
             return new Verdict(
                     Access.NONE,
                     rule,
@@ -53,7 +54,7 @@ public record Verdict(Access access, Rule rule, String reason, String layer, Str
                     layer,
                     "Copy the files instead of mounting them.");
         }
-        if (rule.access() == Access.PRIVATE && existsOnHost && !sight.exists()) {
+        if (rule.access() == Access.PRIVATE && existsOnHost && !probed.exists()) {
             return new Verdict(
                     Access.NONE,
                     rule,
@@ -61,12 +62,12 @@ public record Verdict(Access access, Rule rule, String reason, String layer, Str
                     layer,
                     bringIn);
         }
-        if (sight.granted().compareTo(ceiling) < 0) {
-            boolean owned = ceiling == Access.WRITE && vault.holds(sight.real());
+        if (probed.granted().compareTo(ceiling) < 0) {
+            boolean owned = ceiling == Access.WRITE && vault.holds(probed.real());
             return new Verdict(
-                    sight.granted(),
+                    probed.granted(),
                     rule,
-                    (sight.exists()
+                    (probed.exists()
                                     ? "the policy would allow more, but its permissions do not"
                                     : "there is no such file, and what lies above it is closed or is no folder")
                             + (owned ? ". A session can lift those of the files that it owns" : ""),
@@ -75,7 +76,7 @@ public record Verdict(Access access, Rule rule, String reason, String layer, Str
         }
         String reason = (rule.access() == Access.PRIVATE ? "the session's own, which vanishes with it: " : "")
                 + rule.reason()
-                + (sight.exists() ? "" : ". There is no such file yet");
+                + (probed.exists() ? "" : ". There is no such file yet");
         return new Verdict(ceiling, rule, reason, layer, change(rule, policy, vault));
     }
 

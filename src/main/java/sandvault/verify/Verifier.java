@@ -23,24 +23,24 @@ import sandvault.policy.Network;
 import sandvault.policy.Policy;
 import sandvault.session.Extension;
 import sandvault.session.Request;
-import sandvault.session.Sandbox;
 import sandvault.session.Session;
 import sandvault.session.StartFolder;
 import sandvault.session.SudoTransport;
+import sandvault.session.VaultContext;
 import sandvault.vault.Host;
 import sandvault.verify.Attempt.Action;
 import sandvault.verify.Probe.Outcome;
 
 /** Tries the boundary from inside a real session. */
-public record Verifier(Sandbox sandbox, Reporter reporter) {
+public record Verifier(VaultContext context, Reporter reporter) {
     private static final String CANARY_VARIABLE = "CANARY_OF_SV_VERIFY";
 
     /** The few that every machine has to pass before its first session. */
     public List<Outcome> essentials() throws IOException {
         try (var canaries = new Canaries()) {
-            Path shared = canaries.plantIn(sandbox.vault().workspace());
-            Path open = canaries.plantIn(sandbox.platform().hiddenPublicFolder());
-            Path own = canaries.plantIn(Files.createDirectories(sandbox.host().stateFolder()));
+            Path shared = canaries.plantIn(context.vault().workspace());
+            Path open = canaries.plantIn(context.platform().hiddenPublicFolder());
+            Path own = canaries.plantIn(Files.createDirectories(context.host().stateFolder()));
             return run(
                     true,
                     List.of(
@@ -60,11 +60,11 @@ public record Verifier(Sandbox sandbox, Reporter reporter) {
     /** Every promise of the confined policy, tried in a session that is confined or not. */
     public List<Outcome> everything(boolean confined, Function<Network, Extension> access) throws IOException {
         try (var canaries = new Canaries();
-                var network = new NetworkProbes(sandbox);
-                var sockets = new SocketProbes(sandbox, canaries)) {
+                var network = new NetworkProbes(context);
+                var sockets = new SocketProbes(context, canaries)) {
             var probes = new ArrayList<>(List.of(account()));
-            Policy policy = sandbox.policy(true);
-            probes.addAll(new PathProbes(sandbox, policy, canaries).all());
+            Policy policy = context.policy(true);
+            probes.addAll(new PathProbes(context, policy, canaries).all());
             probes.addAll(network.all());
             probes.addAll(sockets.all(policy));
             probes.addAll(variables());
@@ -82,14 +82,14 @@ public record Verifier(Sandbox sandbox, Reporter reporter) {
         return new Probe(
                 "run as the account",
                 true,
-                new Attempt(Action.BE, sandbox.vault().account()));
+                new Attempt(Action.RUN_AS, context.vault().account()));
     }
 
     private List<Probe> variables() {
-        Settings settings = sandbox.settings();
+        Settings settings = context.settings();
         var granted = new ArrayList<>(Inherited.ALWAYS);
         granted.addAll(settings.set().keySet());
-        settings.pass().stream().filter(sandbox.host().variables()::containsKey).forEach(granted::add);
+        settings.pass().stream().filter(context.host().variables()::containsKey).forEach(granted::add);
         var kept = new ArrayList<>(List.of(CANARY_VARIABLE, "SSH_AUTH_SOCK", "SUDO_USER"));
         kept.removeAll(granted);
         return List.of(
@@ -116,7 +116,7 @@ public record Verifier(Sandbox sandbox, Reporter reporter) {
     }
 
     private List<String> keyVariables() {
-        return sandbox.settings().keys().stream()
+        return context.settings().keys().stream()
                 .flatMap(key -> key.secretVariables().stream())
                 .toList();
     }
@@ -128,7 +128,7 @@ public record Verifier(Sandbox sandbox, Reporter reporter) {
             probes.add(new Probe(
                     "start over " + limits.processes() + " processes",
                     false,
-                    new Attempt(Action.MULTIPLY, limits.processes())));
+                    new Attempt(Action.START_PROCESSES, limits.processes())));
         }
         List<Attempt> folders = policy.temporaryFolders().stream()
                 .map(folder -> new Attempt(Action.OVERFILL, folder.toString(), Long.toString(limits.temporaryBytes())))
@@ -141,7 +141,7 @@ public record Verifier(Sandbox sandbox, Reporter reporter) {
 
     private List<Probe> kernel(Policy policy) throws IOException {
         var probes = new ArrayList<Probe>();
-        if (!sandbox.platform().confinesByMounts()) {
+        if (!context.platform().confinesByMounts()) {
             return List.of(new Probe(
                     "signal the host's processes",
                     false,
@@ -151,10 +151,10 @@ public record Verifier(Sandbox sandbox, Reporter reporter) {
             probes.add(new Probe(
                     "see the host's " + (kind.equals("pid") ? "processes" : "shared memory"),
                     false,
-                    Attempt.sharing(kind, sandbox.platform())));
+                    Attempt.sharing(kind, context.platform())));
         }
-        probes.add(new Probe("gain rights from a set-uid program", false, new Attempt(Action.RISE, "")));
-        for (RefusedCall call : sandbox.platform().refusedCalls(sandbox.host(), policy)) {
+        probes.add(new Probe("gain rights from a set-uid program", false, new Attempt(Action.GAIN_PRIVILEGE, "")));
+        for (RefusedCall call : context.platform().refusedCalls(context.host(), policy)) {
             String numbers = Stream.concat(Stream.of(call.number()), call.arguments().stream())
                     .map(String::valueOf)
                     .collect(Collectors.joining(" "));
@@ -165,23 +165,23 @@ public record Verifier(Sandbox sandbox, Reporter reporter) {
     }
 
     private List<Outcome> run(boolean confined, List<Probe> probes, List<Extension> extensions) throws IOException {
-        var command = new ArrayList<>(List.of(sandbox.copy().guest("helper").toString(), "probe"));
+        var command = new ArrayList<>(List.of(context.copy().guest("helper").toString(), "probe"));
         probes.forEach(probe -> probe.attempts().forEach(attempt -> command.addAll(attempt.words())));
         var request = new Request(
-                new StartFolder(sandbox.vault().workspace(), false), command, confined, 0, false, extensions);
-        Host marked = sandbox.host().with(CANARY_VARIABLE, "outside");
+                new StartFolder(context.vault().workspace(), false), command, confined, 0, false, extensions);
+        Host marked = context.host().with(CANARY_VARIABLE, "outside");
         for (String name : keyVariables()) {
             marked = marked.with(name, "outside");
         }
-        var answers = new ArrayDeque<>(new Session(sandbox.with(marked), request, (_, _) -> {})
-                .capture(new SudoTransport(sandbox), List.of(), reporter)
+        var answers = new ArrayDeque<>(new Session(context.with(marked), request, (_, _) -> {})
+                .capture(new SudoTransport(context), List.of(), reporter)
                 .output()
                 .lines()
                 .toList());
         if (answers.size()
                 != probes.stream().mapToInt(probe -> probe.attempts().size()).sum()) {
             throw new Failure("the probes did not run to their end. Run `"
-                    + sandbox.vault().command("build --rebuild") + "`.");
+                    + context.vault().command("build --rebuild") + "`.");
         }
         var outcomes = new ArrayList<Outcome>();
         for (Probe probe : probes) {

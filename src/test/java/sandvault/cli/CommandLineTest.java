@@ -36,6 +36,6 @@ class CommandLineTest {
     }
 
     private static CommandLine parse(String text) {
-        return CommandLine.parse(Words.split(text), 0);
+        return CommandLine.parse(ShellSplitter.split(text), 0);
     }
 }

@@ -28,7 +28,7 @@ class ManualTest {
         Policy policy = platform.policy(vault, new Host("U", home, home, Map.of(), 022), vault.copy("BUILD"), true);
 
         var table = new StringBuilder("### On " + system + "\n\n| Access | What | Why |\n|---|---|---|\n");
-        for (Statement row : Statement.all(policy, Settings.NONE)) {
+        for (PolicyRow row : PolicyRow.all(policy, Settings.NONE)) {
             if (system.equals("Linux") || row.targets().getFirst().startsWith("/")) {
                 table.append("| %s | `%s` | %s |\n"
                         .formatted(row.access(), String.join("`, `", row.targets()), row.reason()));

@@ -53,7 +53,7 @@ class VaultChoiceTest {
 
     @Test
     void aProfileAfterTheSeparatorIsTheProgramsArgument() {
-        assertThat(CommandLine.parse(Words.split("--profile work codex -- --profile fast"), 0)
+        assertThat(CommandLine.parse(ShellSplitter.split("--profile work codex -- --profile fast"), 0)
                         .arguments())
                 .containsExactly("--profile", "fast");
     }
@@ -78,7 +78,7 @@ class VaultChoiceTest {
     }
 
     private static VaultName choose(String variable, String preset, String typed) {
-        return CommandLine.parse(Words.split(preset), Words.split(typed), 0)
+        return CommandLine.parse(ShellSplitter.split(preset), ShellSplitter.split(typed), 0)
                 .vault(host(variable, preset))
                 .map(VaultChoice::vault)
                 .orElse(VaultName.DEFAULT);

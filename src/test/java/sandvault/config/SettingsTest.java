@@ -48,7 +48,7 @@ class SettingsTest {
                 vaults.client.keys.openai.env = "FOR_CLIENT"
                 """);
 
-        assertThat(settings.keys().getFirst().from()).isEqualTo(new Key.From.Variable("FOR_CLIENT"));
+        assertThat(settings.keys().getFirst().from()).isEqualTo(new ApiKey.From.Variable("FOR_CLIENT"));
         assertThat(settings.keys().getFirst().upstream()).hasToString("http://localhost:8000/v1");
         assertThat(settings.pass()).containsExactly("OTHER");
         assertThat(settings.forSession()).doesNotContain("secret-place", "upstream");

@@ -15,13 +15,13 @@ import sandvault.agent.Launchers;
 import sandvault.browser.Browser;
 import sandvault.config.Agents;
 import sandvault.config.Settings;
-import sandvault.home.OwnSetUp;
+import sandvault.home.UserSetup;
 import sandvault.os.Image;
 import sandvault.os.Reporter;
 import sandvault.platform.Platform;
 import sandvault.platform.linux.Linux;
 import sandvault.platform.macos.Mac;
-import sandvault.ssh.LastingSession;
+import sandvault.ssh.SshSession;
 import sandvault.vault.Host;
 import sandvault.vault.Vault;
 import sandvault.vault.VaultName;
@@ -47,21 +47,21 @@ class GoldenPlanTest {
         Files.createDirectory(vault.plans());
         Path home = vault.home().resolveSibling("u");
         var host = new Host("u", home, home, Map.of("TERM", "xterm", "LANG", "C.UTF-8", "SECRET", "stays"), 022);
-        var sandbox = new Sandbox(platform, host, vault, vault.copy("BUILD"), Settings.NONE);
+        var context = new VaultContext(platform, host, vault, vault.copy("BUILD"), Settings.NONE);
         var agents = new Agents(new Image(Path.of("src/main/resources")), Settings.NONE);
         var extensions = new ArrayList<Extension>(List.of(
-                new OwnSetUp(),
+                new UserSetup(),
                 new Launchers(kind.equals("agent") ? agents.find("claude") : Optional.empty(), false, false)));
         if (kind.equals("agent")) {
             extensions.add(new Browser(Browser.Kind.CHROME, SILENT, false));
         }
         if (kind.equals("ssh")) {
-            extensions.add(new LastingSession(true));
+            extensions.add(new SshSession(true));
         }
         var start = new StartFolder(vault.workspace(), false);
         var request = new Request(start, List.of("a word", "--flag"), !kind.equals("unconfined"), 0, true, extensions);
 
-        new Session(sandbox, request, SILENT).leaveStanding();
+        new Session(context, request, SILENT).leaveStanding();
 
         String[] words = Files.readString(vault.plans().resolve("standing")).split("\0", -1);
         var text = new StringBuilder();

@@ -47,7 +47,7 @@ record BubblewrapPlan(Policy policy, Vault vault, Image copy, boolean local) {
         }
         plan.addAll("option", options.subList(seals, options.size()));
         plan.add("seccomp", new SeccompFiles(vault).of(policy));
-        plan.addAll("view", Views.of(vault).values().stream().toList());
+        plan.addAll("view", IdMappedMounts.of(vault).values().stream().toList());
         // Where coreutils are not GNU's, only GNU's env can reset signals.
         plan.add("env", Programs.find("gnuenv").orElse(Path.of("/usr/bin/env")));
     }
@@ -98,7 +98,7 @@ record BubblewrapPlan(Policy policy, Vault vault, Image copy, boolean local) {
     }
 
     private Bubblewrap.Layout layout() throws IOException {
-        var sources = new HashMap<>(Views.of(vault));
+        var sources = new HashMap<>(IdMappedMounts.of(vault));
         for (Path file : new LoginFiles(vault).paths()) {
             sources.put(file, copy.guest("empty"));
         }

@@ -37,7 +37,7 @@ final class Bubblewraps {
     /** Those whose bubblewrap has arguments that pass the test. */
     static List<RunningSession> sessions(Vault vault, Predicate<List<String>> test) throws IOException {
         var sessions = new ArrayList<RunningSession>();
-        Map<Long, List<String>> found = binding(Views.workspace(vault));
+        Map<Long, List<String>> found = binding(IdMappedMounts.workspace(vault));
         found.values().removeIf(words -> !test.test(words));
         found.forEach((pid, words) -> {
             String temporaryFolder = words.get(words.indexOf("--dir") + 1);
@@ -56,8 +56,8 @@ final class Bubblewraps {
         for (int i = 0; i + 2 < words.size(); i++) {
             if (words.get(i).equals("--ro-bind")) {
                 Path source = Path.of(words.get(i + 1));
-                if (source.startsWith(Views.folder(vault))
-                        && !Disk.parent(source).equals(Views.folder(vault))) {
+                if (source.startsWith(IdMappedMounts.folder(vault))
+                        && !Disk.parent(source).equals(IdMappedMounts.folder(vault))) {
                     paths.add(Path.of(Handle.text(words.get(i + 2))));
                 }
             }

@@ -126,7 +126,7 @@ public record Linux(boolean local) implements Platform {
 
     @Override
     public boolean showsOpenSession(Vault vault) throws IOException {
-        return Bubblewraps.binding(Views.workspace(vault)).values().stream()
+        return Bubblewraps.binding(IdMappedMounts.workspace(vault)).values().stream()
                 .anyMatch(words -> !words.contains(Bubblewrap.OWN_NETWORK));
     }
 
@@ -155,12 +155,12 @@ public record Linux(boolean local) implements Platform {
 
     @Override
     public boolean endsWith(String plan, Vault vault, Share share) {
-        return plan.contains("\0" + Views.share(vault, share) + "\0");
+        return plan.contains("\0" + IdMappedMounts.share(vault, share) + "\0");
     }
 
     @Override
     public int sessionsRunning(Vault vault, Share share) throws IOException {
-        return Bubblewraps.binding(Views.share(vault, share)).size();
+        return Bubblewraps.binding(IdMappedMounts.share(vault, share)).size();
     }
 
     @Override
@@ -228,7 +228,7 @@ public record Linux(boolean local) implements Platform {
     }
 
     @Override
-    public Optional<String> damage(Vault vault, Installation installation) throws IOException {
+    public Optional<String> repairReason(Vault vault, Installation installation) throws IOException {
         if (!Files.isDirectory(vault.workspace(), NOFOLLOW_LINKS)
                 || Disk.inode(vault.workspace()) != installation.workspaceInode()) {
             return Optional.of("the workspace " + vault.workspace() + " was removed or replaced");
@@ -253,13 +253,13 @@ public record Linux(boolean local) implements Platform {
     }
 
     @Override
-    public void revive(Vault vault, Image copy, Reporter reporter) throws IOException {
-        if (Files.isWritable(vault.plans()) && Views.missing(vault).isEmpty()) {
+    public void remountAfterReboot(Vault vault, Image copy, Reporter reporter) throws IOException {
+        if (Files.isWritable(vault.plans()) && IdMappedMounts.missing(vault).isEmpty()) {
             return;
         }
         reporter.step("mounting the sandbox's view of " + vault.workspace());
         var result = Programs.run("sudo", "-n", copy.libexec("restore-views").toString());
-        List<Path> missing = Views.missing(vault);
+        List<Path> missing = IdMappedMounts.missing(vault);
         // Not by its status, which may be another vault's fault.
         if (!missing.isEmpty() || !Files.isWritable(vault.plans())) {
             boolean share = !missing.isEmpty() && !missing.contains(vault.workspace());

@@ -54,7 +54,7 @@ record LinuxCheckup(Vault vault, Image copy) {
                 .fault(copy.libexec("enter"))
                 .map(fault -> Finding.problem("account", fault, remedy))
                 .orElse(Finding.ok("account", vault.account() + " starts only confined sessions")));
-        List<String> open = new SideDoors(vault).open(installation.account());
+        List<String> open = new LoginServices(vault).open(installation.account());
         findings.add(
                 open.isEmpty()
                         ? Finding.ok("services", "cron, systemd, mail and sshd start nothing outside the sandbox")
@@ -68,7 +68,7 @@ record LinuxCheckup(Vault vault, Image copy) {
         findings.add(Finding.ok(
                 "workspace",
                 vault.workspace()
-                        + (Views.isMounted(Views.workspace(vault))
+                        + (IdMappedMounts.isMounted(IdMappedMounts.workspace(vault))
                                 ? " is mounted"
                                 : " is mounted by the next session")));
         return findings;

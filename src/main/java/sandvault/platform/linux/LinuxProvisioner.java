@@ -44,7 +44,7 @@ record LinuxProvisioner(Reporter reporter) implements Provisioner {
 
         reporter.step("setting up the account " + vault.account());
         Ids account = new LinuxAccount(vault).createOrMend(copy.libexec("enter"));
-        new SideDoors(vault).shut(account, copy, reporter);
+        new LoginServices(vault).shut(account, copy, reporter);
         if (UserNamespaces.areRestrictedByAppArmor()) {
             new AppArmorProfile(vault).install(account, reporter);
             AppArmorProfile.pointOutMachineWideProfile(reporter);
@@ -86,13 +86,14 @@ record LinuxProvisioner(Reporter reporter) implements Provisioner {
         int group = installation.account().gid();
         Disk.folder(Linux.RUN, 0, 0, 0755);
         Disk.folder(vault.runFolder(), 0, 0, 0755);
-        Disk.folder(Views.folder(vault), 0, group, 0750);
+        Disk.folder(IdMappedMounts.folder(vault), 0, group, 0750);
         // Set-gid, so that the plans get the account's group.
         Disk.folder(vault.plans(), installation.host().uid(), group, 02750);
-        Path view = Views.workspace(vault);
-        if (!Views.isMounted(view)) {
+        Path view = IdMappedMounts.workspace(vault);
+        if (!IdMappedMounts.isMounted(view)) {
             mendLoginFiles(vault, installation);
-            Views.mount(vault.workspace(), new FileId(installation.workspaceInode(), 0), view, installation, false);
+            IdMappedMounts.mount(
+                    vault.workspace(), new FileId(installation.workspaceInode(), 0), view, installation, false);
         }
         for (Share share : new Shares(vault).usable((_, _) -> {})) {
             try {
@@ -106,17 +107,17 @@ record LinuxProvisioner(Reporter reporter) implements Provisioner {
 
     @Override
     public void share(Vault vault, Installation installation, Share share) throws IOException {
-        Path view = Views.share(vault, share);
-        if (!Views.isMounted(view)) {
-            Views.mount(share.path(), share.id(), view, installation, !share.isWritable());
+        Path view = IdMappedMounts.share(vault, share);
+        if (!IdMappedMounts.isMounted(view)) {
+            IdMappedMounts.mount(share.path(), share.id(), view, installation, !share.isWritable());
         }
     }
 
     @Override
     public void unshare(Vault vault, Ids host, Share share, List<Share> staying) throws IOException {
-        Path view = Views.share(vault, share);
+        Path view = IdMappedMounts.share(vault, share);
         // First, so that no new session gets it.
-        Views.remove(view);
+        IdMappedMounts.remove(view);
         new LinuxAccount(vault).endSessionsNaming(view);
     }
 
@@ -141,7 +142,7 @@ record LinuxProvisioner(Reporter reporter) implements Provisioner {
                 "--",
                 vault.runFolder().toString(),
                 vault.home().toString());
-        new SideDoors(vault).forget(ids);
+        new LoginServices(vault).forget(ids);
         new AppArmorProfile(vault).remove();
         AppArmorProfile.pointOutMachineWideProfile(reporter);
         account.delete();
@@ -164,14 +165,14 @@ record LinuxProvisioner(Reporter reporter) implements Provisioner {
     }
 
     private static void removeViews(Vault vault) throws IOException {
-        for (Path view : Disk.list(Views.folder(vault))) {
-            Views.remove(view);
+        for (Path view : Disk.list(IdMappedMounts.folder(vault))) {
+            IdMappedMounts.remove(view);
         }
     }
 
     private static boolean showsWorkspace(Vault vault, Installation installation) throws IOException {
-        Path view = Views.workspace(vault);
-        return Views.isMounted(view)
+        Path view = IdMappedMounts.workspace(vault);
+        return IdMappedMounts.isMounted(view)
                 && Files.isSameFile(view, vault.workspace())
                 && Disk.owner(view) == installation.account().uid();
     }

@@ -264,7 +264,7 @@ public final class Mac implements Platform {
     }
 
     @Override
-    public Optional<String> damage(Vault vault, Installation installation) throws IOException {
+    public Optional<String> repairReason(Vault vault, Installation installation) throws IOException {
         if (!Files.isDirectory(vault.workspace(), NOFOLLOW_LINKS)
                 || Disk.owner(vault.workspace()) != installation.host().uid()
                 || Disk.inode(vault.workspace()) != installation.workspaceInode()) {
@@ -279,7 +279,7 @@ public final class Mac implements Platform {
     }
 
     @Override
-    public void revive(Vault vault, Image copy, Reporter reporter) {
+    public void remountAfterReboot(Vault vault, Image copy, Reporter reporter) {
         // A reboot takes nothing.
     }
 

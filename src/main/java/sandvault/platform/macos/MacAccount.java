@@ -21,37 +21,37 @@ record MacAccount(Vault vault) {
 
     /** Ours has a record. The original's is hidden, and has the home and the group that ours would have. */
     boolean isForeign() throws IOException {
-        if (Files.exists(vault.record()) || !(Directory.exists(user()) || Directory.exists(group()))) {
+        if (Files.exists(vault.record()) || !(OpenDirectory.exists(user()) || OpenDirectory.exists(group()))) {
             return false;
         }
         Optional<Integer> gid = number(group(), "PrimaryGroupID");
         return !(gid.isPresent()
                 && gid.equals(number(user(), "PrimaryGroupID"))
-                && Directory.read(user(), "NFSHomeDirectory")
+                && OpenDirectory.read(user(), "NFSHomeDirectory")
                         .equals(Optional.of(vault.home().toString()))
-                && Directory.values(user(), "IsHidden").contains("1"));
+                && OpenDirectory.values(user(), "IsHidden").contains("1"));
     }
 
     /** Keeps the ids that exist, and sets all else again, which mends a half-made record. */
     Ids createOrMend(Path shell, int lowestId) throws IOException {
-        Directory.create(group());
+        OpenDirectory.create(group());
         int gid = existingOrNewId(group(), "PrimaryGroupID", lowestId);
-        Directory.set(group(), "RealName", realName());
+        OpenDirectory.set(group(), "RealName", realName());
 
-        Directory.create(user());
+        OpenDirectory.create(user());
         // The shell and the group come before the uid, without which nothing can run as the account.
-        Directory.set(user(), "UserShell", shell);
-        Directory.set(user(), "PrimaryGroupID", gid);
-        Directory.set(user(), "NFSHomeDirectory", vault.home());
-        Directory.set(user(), "RealName", realName());
-        Directory.set(user(), "IsHidden", 1);
+        OpenDirectory.set(user(), "UserShell", shell);
+        OpenDirectory.set(user(), "PrimaryGroupID", gid);
+        OpenDirectory.set(user(), "NFSHomeDirectory", vault.home());
+        OpenDirectory.set(user(), "RealName", realName());
+        OpenDirectory.set(user(), "IsHidden", 1);
         int uid = existingOrNewId(user(), "UniqueID", lowestId);
 
-        Directory.addMember(name(), name());
-        Directory.addMember(vault.user(), name());
+        OpenDirectory.addMember(name(), name());
+        OpenDirectory.addMember(vault.user(), name());
         // Where this group exists, only its members may log in.
-        if (Directory.exists("/Groups/" + SSH_GROUP)) {
-            Directory.addMember(name(), SSH_GROUP);
+        if (OpenDirectory.exists("/Groups/" + SSH_GROUP)) {
+            OpenDirectory.addMember(name(), SSH_GROUP);
         }
         leaveStaff();
         return new Ids(uid, gid);
@@ -59,10 +59,10 @@ record MacAccount(Vault vault) {
 
     /** What an administrator or a tool has changed. */
     Optional<String> fault(Path shell) throws IOException {
-        if (!Directory.read(user(), "UserShell").equals(Optional.of(shell.toString()))) {
+        if (!OpenDirectory.read(user(), "UserShell").equals(Optional.of(shell.toString()))) {
             return Optional.of(name() + " is missing, or has another login shell");
         }
-        return Directory.isMember(name(), "staff") ? Optional.of("it is in the group staff") : Optional.empty();
+        return OpenDirectory.isMember(name(), "staff") ? Optional.of("it is in the group staff") : Optional.empty();
     }
 
     void endProcesses(int uid) throws IOException {
@@ -79,19 +79,19 @@ record MacAccount(Vault vault) {
 
     void delete() throws IOException {
         // Before the user goes, or the group would keep a stale entry.
-        Directory.removeMember(name(), SSH_GROUP);
-        Directory.delete(user());
-        Directory.delete(group());
+        OpenDirectory.removeMember(name(), SSH_GROUP);
+        OpenDirectory.delete(user());
+        OpenDirectory.delete(group());
     }
 
     /** staff can read much of other users' homes. */
     private void leaveStaff() throws IOException {
-        Directory.removeValue("/Groups/staff", "GroupMembership", name());
-        String generated = Directory.read(user(), "GeneratedUID").orElse("");
+        OpenDirectory.removeValue("/Groups/staff", "GroupMembership", name());
+        String generated = OpenDirectory.read(user(), "GeneratedUID").orElse("");
         if (!generated.isEmpty()) {
-            Directory.removeValue("/Groups/staff", "GroupMembers", generated);
+            OpenDirectory.removeValue("/Groups/staff", "GroupMembers", generated);
         }
-        if (Directory.isMember(name(), "staff")) {
+        if (OpenDirectory.isMember(name(), "staff")) {
             throw new Failure(name() + " is still in the group staff, which can read other users' files. Run `sudo "
                     + "dseditgroup -o edit -d " + name() + " -t user staff`, and try again.");
         }
@@ -99,13 +99,13 @@ record MacAccount(Vault vault) {
 
     private static int existingOrNewId(String record, String attribute, int lowest) throws IOException {
         Optional<Integer> existing = number(record, attribute);
-        int id = existing.isPresent() ? existing.get() : Directory.freeId(lowest);
-        Directory.set(record, attribute, id);
+        int id = existing.isPresent() ? existing.get() : OpenDirectory.freeId(lowest);
+        OpenDirectory.set(record, attribute, id);
         return id;
     }
 
     private static Optional<Integer> number(String record, String attribute) throws IOException {
-        return Directory.read(record, attribute)
+        return OpenDirectory.read(record, attribute)
                 .filter(text -> text.matches("[1-9]\\d{0,8}"))
                 .map(Integer::valueOf);
     }

@@ -38,13 +38,13 @@ record MacProvisioner(Reporter reporter) implements Provisioner {
 
     @Override
     public boolean nameIsTaken(Vault vault) throws IOException {
-        return !new Original(vault).isInstalled() && new MacAccount(vault).isForeign();
+        return !new OriginalInstallation(vault).isInstalled() && new MacAccount(vault).isForeign();
     }
 
     @Override
     public Installation install(Vault vault, Ids host, Image copy, int lowestId) throws IOException {
         Disk.folder(Mac.BASE, 0, 0, 0755);
-        var original = new Original(vault);
+        var original = new OriginalInstallation(vault);
         boolean adopting = original.isInstalled();
         if (adopting) {
             reporter.notice("adopting the original SandVault's account, home and workspace");
@@ -111,7 +111,7 @@ record MacProvisioner(Reporter reporter) implements Provisioner {
     public void uninstall(Vault vault, Ids host) throws IOException {
         // First, so that no new session starts.
         Files.deleteIfExists(Sudoers.file(vault, host));
-        var original = new Original(vault);
+        var original = new OriginalInstallation(vault);
         original.removeRules();
         var account = new MacAccount(vault);
         Optional<Integer> uid = account.uid();

@@ -38,7 +38,7 @@ record ShareAcls(Vault vault, Ids host, Reporter reporter) {
                 "+a",
                 "group:" + vault.account() + " allow " + READ + ",search,list,directory_inherit",
                 share.path().toString());
-        var tree = new Tree(share.path(), host);
+        var tree = new FileTree(share.path(), host);
         if (share.isWritable()) {
             // A hard link may be a file outside.
             change(tree, "+a", true, outsideRepositories(share), List.of("-links", "1"));
@@ -46,7 +46,7 @@ record ShareAcls(Vault vault, Ids host, Reporter reporter) {
             change(tree, "+a", false, List.of(), List.of("-links", "1"));
         }
         for (Path git : share.repositories().keySet()) {
-            change(new Tree(git, host), "+a", false, List.of(), List.of("-links", "1"));
+            change(new FileTree(git, host), "+a", false, List.of(), List.of("-links", "1"));
         }
     }
 
@@ -54,7 +54,7 @@ record ShareAcls(Vault vault, Ids host, Reporter reporter) {
     void withdraw(Share share, Optional<Integer> accountUid, List<Share> staying) throws IOException {
         if (Files.isDirectory(share.path(), NOFOLLOW_LINKS)
                 && Disk.real(share.path()).equals(share.path())) {
-            var tree = new Tree(share.path(), host);
+            var tree = new FileTree(share.path(), host);
             if (accountUid.isPresent()) {
                 tree.handOver(accountUid.get());
             }
@@ -74,10 +74,10 @@ record ShareAcls(Vault vault, Ids host, Reporter reporter) {
         }
     }
 
-    private void change(Tree tree, String how, boolean write, List<String> pruning, List<String> ofFiles)
+    private void change(FileTree tree, String how, boolean write, List<String> pruning, List<String> ofFiles)
             throws IOException {
         String allow = "group:" + vault.account() + " allow " + (write ? WRITE : READ);
-        List<String> folders = Tree.concat(pruning, FOLDERS);
+        List<String> folders = FileTree.concat(pruning, FOLDERS);
         // Two entries, because a file that inherits search becomes executable.
         tree.each(
                 folders,

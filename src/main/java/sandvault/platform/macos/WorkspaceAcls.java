@@ -61,12 +61,12 @@ record WorkspaceAcls(Vault vault, Ids host, Ids account) {
     /** Gives the files back. No process of the account is left by now. */
     static void withdraw(Path workspace, Ids host, int accountUid) throws IOException {
         if (Files.isDirectory(workspace, NOFOLLOW_LINKS) && Disk.owner(workspace) == host.uid()) {
-            var tree = new Tree(workspace, host);
+            var tree = new FileTree(workspace, host);
             tree.handOver(accountUid);
             // Another user's hard link may be a file outside.
             List<String> inside = List.of("(", "-type", "d", "-o", "-links", "1", ")");
             tree.removeAcls(inside, "-N");
-            tree.each(Tree.concat(inside, List.of("-user", "" + host.uid())), "chown", "-h", ":" + host.gid());
+            tree.each(FileTree.concat(inside, List.of("-user", "" + host.uid())), "chown", "-h", ":" + host.gid());
             Disk.chmod(workspace, 0700);
         }
     }

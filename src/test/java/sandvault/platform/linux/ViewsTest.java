@@ -16,7 +16,7 @@ class ViewsTest {
             @ForAll @IntRange(max = 9) int other,
             @ForAll @IntRange(max = 12) int id) {
         Assume.that(one != other);
-        List<long[]> ranges = Views.idMap(one, other)
+        List<long[]> ranges = IdMappedMounts.idMap(one, other)
                 .lines()
                 .map(line -> Arrays.stream(line.split(" "))
                         .mapToLong(Long::parseLong)

@@ -25,7 +25,7 @@ import sandvault.vault.Vault;
  * The public keys that may enter a vault: those in the user's {@code authorized_keys.d}, those in its subfolder of the
  * vault's name, and the product's own.
  */
-public record Keys(Host host, Vault vault) {
+public record AuthorizedKeys(Host host, Vault vault) {
     private static final int MAX_FILES = 1000;
     private static final int MAX_BYTES = 1 << 20;
     private static final Pattern KEY =
@@ -41,14 +41,14 @@ public record Keys(Host host, Vault vault) {
         boolean any = false;
         for (Path file : files()) {
             Optional<String> text = read(file);
-            if (text.filter(Keys::isPrivate).isPresent()) {
+            if (text.filter(AuthorizedKeys::isPrivate).isPresent()) {
                 throw new Failure(file + " is a private key. Take it out of there, and copy its .pub file in.");
             }
-            if (text.orElse("").lines().anyMatch(Keys::forcesCommand)) {
+            if (text.orElse("").lines().anyMatch(AuthorizedKeys::forcesCommand)) {
                 reporter.notice(
                         file + " limits a key with command=, which cannot be kept here, so that key is skipped");
                 any |= !keysIn(text.orElse("")).isEmpty();
-            } else if (text.map(Keys::keysIn).orElse(List.of()).isEmpty()) {
+            } else if (text.map(AuthorizedKeys::keysIn).orElse(List.of()).isEmpty()) {
                 reporter.notice(
                         file
                                 + " holds no public key in OpenSSH's format, or is not yours alone to change, so it is skipped");
@@ -65,7 +65,10 @@ public record Keys(Host host, Vault vault) {
         files.add(Path.of(own() + ".pub"));
         var lines = new ArrayList<String>();
         for (Path file : files) {
-            read(file).filter(text -> !isPrivate(text)).map(Keys::keysIn).ifPresent(lines::addAll);
+            read(file)
+                    .filter(text -> !isPrivate(text))
+                    .map(AuthorizedKeys::keysIn)
+                    .ifPresent(lines::addAll);
         }
         return lines;
     }

@@ -10,7 +10,7 @@ import sandvault.session.Extension;
 import sandvault.vault.Host;
 
 /** Gives a session the user's dotfiles, hooks and git identity. guest/home.sh and guest/dotfiles.sh do the work. */
-public final class OwnSetUp implements Extension {
+public final class UserSetup implements Extension {
     private static final String LATER_SHELLS = """
             # Gives shells that start later in a session, as in tmux, its PATH and your dotfiles.
             if [ -n "${SV_GUEST-}" ]; then sv_file=NAME; . "$SV_GUEST/later-shell.sh"; fi
@@ -19,7 +19,7 @@ public final class OwnSetUp implements Extension {
     @Override
     public void prepare(Draft draft) throws IOException {
         draft.step("read-dotfiles", "");
-        Host host = draft.sandbox().host();
+        Host host = draft.context().host();
         if (host.isInsideSession()) {
             return;
         }
@@ -28,7 +28,7 @@ public final class OwnSetUp implements Extension {
         }
         draft.step(
                 "set-up-home",
-                "[safe]\n\tdirectory = " + quoted(draft.sandbox().vault().workspace() + "/*") + "\n");
+                "[safe]\n\tdirectory = " + quoted(draft.context().vault().workspace() + "/*") + "\n");
         draft.step("git-identity", identity(host));
     }
 

@@ -6,7 +6,7 @@ import java.util.Optional;
 import java.util.Set;
 
 /** Every command. The parser and the help both read this table. */
-enum Verb {
+enum Command {
     /** Called by an agent's name. */
     AGENT("AGENT", "[PATH]", 1, "Start an agent in PATH with its permission prompts off."),
     SHELL("shell s", "[PATH]", 1, "Run ARGS as one command in PATH, or start a shell."),
@@ -46,17 +46,17 @@ enum Verb {
     private final int maxOperands;
     private final String help;
 
-    Verb(String spellings, String operands, int maxOperands, String help) {
+    Command(String spellings, String operands, int maxOperands, String help) {
         this.spellings = spellings;
         this.operands = operands;
         this.maxOperands = maxOperands;
         this.help = help;
     }
 
-    static Optional<Verb> named(String word) {
-        for (Verb verb : values()) {
-            if (verb != AGENT && verb.names().contains(word)) {
-                return Optional.of(verb);
+    static Optional<Command> named(String word) {
+        for (Command command : values()) {
+            if (command != AGENT && command.names().contains(word)) {
+                return Optional.of(command);
             }
         }
         return Optional.empty();
@@ -64,8 +64,8 @@ enum Verb {
 
     static Set<String> reservedWords() {
         var words = new HashSet<>(List.of(KEPT_FREE.split(" ")));
-        for (Verb verb : values()) {
-            words.addAll(verb.names());
+        for (Command command : values()) {
+            words.addAll(command.names());
         }
         return words;
     }

@@ -5,8 +5,8 @@ import java.util.List;
 import sandvault.os.Failure;
 
 /** Splits SANDVAULT_ARGS as a shell would, with no expansion of any kind. */
-final class Words {
-    private Words() {}
+final class ShellSplitter {
+    private ShellSplitter() {}
 
     static List<String> split(String text) {
         var words = new ArrayList<String>();

@@ -19,7 +19,7 @@ import org.jspecify.annotations.Nullable;
 import sandvault.os.Programs;
 
 /** One open connection. A thread may read while another writes. */
-final class Link implements AutoCloseable {
+final class Connection implements AutoCloseable {
     private static final int SMALL = 8 << 10;
     private static final int LARGE = 128 << 10;
 
@@ -38,13 +38,13 @@ final class Link implements AutoCloseable {
     private volatile long lastWritten = System.nanoTime();
 
     /** Set once this one's input has ended, while what comes from the other may still go on. */
-    private volatile @Nullable Link halfClosedTowards;
+    private volatile @Nullable Connection halfClosedTowards;
 
     static {
         DEADLINES.setRemoveOnCancelPolicy(true);
     }
 
-    private Link(
+    private Connection(
             InputStream input,
             OutputStream output,
             Closeable endOfInput,
@@ -59,12 +59,12 @@ final class Link implements AutoCloseable {
         this.reset = reset;
     }
 
-    static Link of(SocketChannel channel) throws IOException {
+    static Connection of(SocketChannel channel) throws IOException {
         boolean tcp = channel.supportedOptions().contains(StandardSocketOptions.TCP_NODELAY);
         if (tcp) {
             channel.setOption(StandardSocketOptions.TCP_NODELAY, true);
         }
-        return new Link(
+        return new Connection(
                 Channels.newInputStream(channel),
                 Channels.newOutputStream(channel),
                 channel::shutdownInput,
@@ -73,13 +73,13 @@ final class Link implements AutoCloseable {
                 tcp ? () -> channel.setOption(StandardSocketOptions.SO_LINGER, 0) : channel);
     }
 
-    static Link of(Socket socket) throws IOException {
+    static Connection of(Socket socket) throws IOException {
         return of(socket, socket);
     }
 
     /** Closes the socket below at once, where TLS would first wait for its writer. */
-    static Link of(Socket socket, Socket below) throws IOException {
-        return new Link(
+    static Connection of(Socket socket, Socket below) throws IOException {
+        return new Connection(
                 socket.getInputStream(),
                 socket.getOutputStream(),
                 below::shutdownInput,
@@ -89,7 +89,7 @@ final class Link implements AutoCloseable {
     }
 
     /** Copies both ways until both have ended. */
-    static void join(Link one, Link other) {
+    static void join(Connection one, Connection other) {
         Thread back = Thread.startVirtualThread(() -> other.copyTo(one));
         one.copyTo(other);
         Programs.join(back);
@@ -117,7 +117,7 @@ final class Link implements AutoCloseable {
     }
 
     /** Passes the end of this one's input on. Nothing tells whether anybody here still waits for the rest. */
-    void passEndTo(Link other) {
+    void passEndTo(Connection other) {
         other.endOutput();
         halfClosedTowards = other;
         other.halfClosedTowards = this;
@@ -131,7 +131,7 @@ final class Link implements AutoCloseable {
 
     /** Ends a half-closed connection at both its ends. */
     void evict() {
-        Link other = halfClosedTowards;
+        Connection other = halfClosedTowards;
         halfClosedTowards = null;
         abort();
         if (other != null) {
@@ -171,7 +171,7 @@ final class Link implements AutoCloseable {
     }
 
     /** Until the input ends. */
-    void copyTo(Link other) {
+    void copyTo(Connection other) {
         try {
             byte[] small = new byte[SMALL];
             for (int count; (count = input.read(small)) >= 0; ) {
@@ -193,7 +193,7 @@ final class Link implements AutoCloseable {
     }
 
     /** Until the data has come in small pieces for a while. */
-    private void copyBulk(Link other) throws IOException {
+    private void copyBulk(Connection other) throws IOException {
         try {
             byte[] large = new byte[LARGE];
             for (int count, slow = 0; slow < 16 && (count = input.read(large)) >= 0; ) {

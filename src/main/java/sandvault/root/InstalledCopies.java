@@ -13,7 +13,7 @@ import sandvault.platform.Finding;
 import sandvault.platform.RootOwnership;
 
 /** One host user's root-owned copies of the product, of which one is running. */
-record Copies(Image running) {
+record InstalledCopies(Image running) {
     private static final String STAGE = ".stage.";
 
     Path folder() {

@@ -14,10 +14,10 @@ import sandvault.config.Version;
 import sandvault.os.Disk;
 import sandvault.os.Json;
 import sandvault.os.Programs;
-import sandvault.session.Sandbox;
+import sandvault.session.VaultContext;
 
 /** Finds the programs that could be an agent, from inside a session. */
-record Copies(Agent agent, Sandbox sandbox) {
+record AgentCopies(Agent agent, VaultContext context) {
     private static final Duration VERSION_LIMIT = Duration.ofMinutes(2);
 
     /** Only one that we installed has a receipt. */
@@ -25,12 +25,12 @@ record Copies(Agent agent, Sandbox sandbox) {
 
     /** Where an install appears, in one step. */
     Path link() {
-        return sandbox.vault().home().resolve(".local/bin").resolve(agent.command());
+        return context.vault().home().resolve(".local/bin").resolve(agent.command());
     }
 
     /** Holds one folder for each install. */
     Path installs() {
-        return sandbox.vault().ownData().resolve("agents").resolve(agent.name());
+        return context.vault().ownData().resolve("agents").resolve(agent.name());
     }
 
     /** The folder of the install that the link leads into. */
@@ -56,7 +56,7 @@ record Copies(Agent agent, Sandbox sandbox) {
 
     /** In the order of preference. */
     List<Copy> all() throws IOException {
-        Path home = sandbox.vault().home();
+        Path home = context.vault().home();
         String command = agent.command();
         if (command.contains("/")) {
             Path program = home.resolve(command.replaceFirst("^~/", ""));
@@ -73,7 +73,7 @@ record Copies(Agent agent, Sandbox sandbox) {
             last.addFirst(link());
         }
         var programs = new LinkedHashSet<Path>();
-        new Tools(sandbox.host())
+        new Tools(context.host())
                 .findAll(command).stream()
                         .filter(found -> !last.contains(found))
                         .forEach(programs::add);
@@ -83,12 +83,12 @@ record Copies(Agent agent, Sandbox sandbox) {
         programs.add(link());
         last.forEach(programs::addLast);
         boolean insideOnly =
-                Launchers.wantsInside(sandbox.host()) && agent.install().isPossibleInside();
+                Launchers.wantsInside(context.host()) && agent.install().isPossibleInside();
         var copies = new ArrayList<Copy>();
         for (Path program : programs) {
             if (Tools.isProgram(program)
                     && !isLauncher(program)
-                    && (!insideOnly || sandbox.vault().holds(program))) {
+                    && (!insideOnly || context.vault().holds(program))) {
                 copies.add(new Copy(program, program.equals(link()) ? receipt : Optional.empty()));
             }
         }
@@ -135,12 +135,12 @@ record Copies(Agent agent, Sandbox sandbox) {
         // Asking takes an agent up to seconds, so the answer is kept for as long as the program stays the same.
         Path real = copy.program().toRealPath();
         String stamp = real + " " + Files.size(real) + " " + Files.getLastModifiedTime(real) + "\n";
-        Path kept = Files.createDirectories(sandbox.vault().ownState()).resolve("version-of-" + agent.name());
+        Path kept = Files.createDirectories(context.vault().ownState()).resolve("version-of-" + agent.name());
         String earlier = DataFile.text(kept);
         if (earlier.startsWith(stamp)) {
             return Version.in(earlier.substring(stamp.length())).map(Version::text);
         }
-        Programs.Result result = new Tools(sandbox.host())
+        Programs.Result result = new Tools(context.host())
                 .with(agent.env())
                 .run(List.of(copy.program().toString(), "--version"), VERSION_LIMIT);
         Optional<String> version =
@@ -177,7 +177,7 @@ record Copies(Agent agent, Sandbox sandbox) {
     /** The user's programs that replace a built-in agent's launcher. */
     List<Path> ownLaunchers() {
         return Stream.of("bin", ".local/bin")
-                .map(folder -> sandbox.vault().userFolder().resolve(folder).resolve(agent.name()))
+                .map(folder -> context.vault().userFolder().resolve(folder).resolve(agent.name()))
                 .filter(own -> agent.isStock() && Tools.isProgram(own))
                 .toList();
     }
@@ -186,7 +186,7 @@ record Copies(Agent agent, Sandbox sandbox) {
     private boolean isLauncher(Path program) throws IOException {
         return program.toRealPath().endsWith("guest/launch")
                 || ownLaunchers().contains(program)
-                || (program.startsWith(sandbox.vault().home().resolve("bin"))
+                || (program.startsWith(context.vault().home().resolve("bin"))
                         && Tools.start(program).contains("# SandVault's launcher"));
     }
 }

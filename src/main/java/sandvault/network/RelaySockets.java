@@ -30,7 +30,7 @@ import sandvault.os.Failure;
 import sandvault.session.Draft;
 
 /** The host's side of guest/relay: the only ways in and out of a network namespace. The inside does all the dialling. */
-final class Sockets implements OwnLoopback {
+final class RelaySockets implements OwnLoopback {
     private static final int DIAL_SECONDS = 10;
     private static final int MAX_NAME = 64;
     private static final String REFUSED = "refused";
@@ -47,9 +47,9 @@ final class Sockets implements OwnLoopback {
     private final AtomicLong dials = new AtomicLong();
 
     /** A connection to a published port, until the inside has dialled for it and is done. */
-    private record Visitor(Link link, Semaphore done) {}
+    private record Visitor(Connection link, Semaphore done) {}
 
-    Sockets(Draft draft, Listeners listeners) throws IOException {
+    RelaySockets(Draft draft, Listeners listeners) throws IOException {
         this.folder = draft.hostFolder("the way to the supervisor's proxy and ports");
         this.listeners = listeners;
         listeners.onceOnSocket(folder.resolve("control"), this::askForDials);
@@ -57,7 +57,7 @@ final class Sockets implements OwnLoopback {
     }
 
     @Override
-    public Optional<Link> connect(List<InetAddress> addresses, int port) throws IOException {
+    public Optional<Connection> connect(List<InetAddress> addresses, int port) throws IOException {
         listenForRefusals();
         String name = "own-" + dials.incrementAndGet();
         Path file = folder.resolve(name);
@@ -65,9 +65,11 @@ final class Sockets implements OwnLoopback {
             socket.bind(UnixDomainSocketAddress.of(file));
             Disk.chmod(file, 0666);
             awaited.put(name, socket);
-            Future<?> deadline = Link.closeAfter(socket, Duration.ofSeconds(DIAL_SECONDS));
+            Future<?> deadline = Connection.closeAfter(socket, Duration.ofSeconds(DIAL_SECONDS));
             try {
-                return askToDial(name, port, addresses) ? Optional.of(Link.of(socket.accept())) : Optional.empty();
+                return askToDial(name, port, addresses)
+                        ? Optional.of(Connection.of(socket.accept()))
+                        : Optional.empty();
             } finally {
                 deadline.cancel(false);
             }
@@ -107,7 +109,7 @@ final class Sockets implements OwnLoopback {
         listeners.onSocket(folder.resolve("in-" + port), inside -> {
             Visitor visitor = visitors.poll(1, TimeUnit.SECONDS);
             if (visitor != null) {
-                Link.join(visitor.link(), inside);
+                Connection.join(visitor.link(), inside);
                 visitor.done().release();
             }
         });
@@ -140,7 +142,7 @@ final class Sockets implements OwnLoopback {
                         .collect(Collectors.joining()));
     }
 
-    private void askForDials(Link control) throws IOException, InterruptedException {
+    private void askForDials(Connection control) throws IOException, InterruptedException {
         while (true) {
             control.write((wanted.take() + "\n").getBytes(US_ASCII));
         }

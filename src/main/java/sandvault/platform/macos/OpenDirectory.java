@@ -10,7 +10,7 @@ import sandvault.os.Programs;
 import sandvault.os.Programs.Result;
 
 /** The local directory service. Its tools can fail and pass, or succeed and do nothing, so changes are read back. */
-final class Directory {
+final class OpenDirectory {
     private static final int NOT_PERMITTED = 40;
     private static final int NO_RECORD = 56;
     private static final int NOT_A_MEMBER = 67;
@@ -22,7 +22,7 @@ final class Directory {
         boolean holds() throws IOException;
     }
 
-    private Directory() {}
+    private OpenDirectory() {}
 
     static boolean exists(String record) throws IOException {
         return read(record, "RecordName").isPresent();

@@ -22,10 +22,10 @@ import sandvault.vault.Share;
 import sandvault.vault.Vault;
 
 /** Second mounts of the host user's folders, in which their ids and the account's are swapped. */
-final class Views {
+final class IdMappedMounts {
     private static final long ID_COUNT = 0xffffffffL;
 
-    private Views() {}
+    private IdMappedMounts() {}
 
     static Path folder(Vault vault) {
         return vault.runFolder().resolve("views");

@@ -15,17 +15,17 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
-import sandvault.agent.Copies.Copy;
+import sandvault.agent.AgentCopies.Copy;
 import sandvault.config.Agent;
 import sandvault.config.Version;
 import sandvault.os.Disk;
 import sandvault.os.Failure;
 import sandvault.os.Lock;
 import sandvault.os.Reporter;
-import sandvault.session.Sandbox;
+import sandvault.session.VaultContext;
 
 /** Installs an agent inside a session: into a folder of its own, which one link makes current once it has run. */
-public record Installer(Agent agent, Sandbox sandbox, Reporter reporter) {
+public record AgentInstaller(Agent agent, VaultContext context, Reporter reporter) {
     private static final Duration INSTALL_LIMIT = Duration.ofMinutes(20);
     private static final Duration FIRST_RUN_LIMIT = Duration.ofMinutes(5);
     private static final String LATEST = "latest";
@@ -64,7 +64,7 @@ public record Installer(Agent agent, Sandbox sandbox, Reporter reporter) {
             throw notInstalled(objection);
         }
         objection.ifPresent(reporter::notice);
-        if (!sandbox.host().variable(Launchers.NO_INSTALL).isEmpty()) {
+        if (!context.host().variable(Launchers.NO_INSTALL).isEmpty()) {
             throw new Failure(agent.title() + " is not installed, and --no-build forbids a change.");
         }
         locked(() -> {
@@ -124,10 +124,10 @@ public record Installer(Agent agent, Sandbox sandbox, Reporter reporter) {
         if (!version.equals(LATEST) && install.scriptVersion().isEmpty()) {
             return false;
         }
-        return Launchers.wantsInside(sandbox.host())
+        return Launchers.wantsInside(context.host())
                 || (previous.isPresent()
                         && Receipt.in(previous.get()).flatMap(Receipt::sha256).isPresent())
-                || !new NodeJs(sandbox, reporter).canInstall(agent);
+                || !new NodeJs(context, reporter).canInstall(agent);
     }
 
     private void runNpm(String version, Path folder) throws IOException {
@@ -136,17 +136,17 @@ public record Installer(Agent agent, Sandbox sandbox, Reporter reporter) {
         npm.addAll(List.of("--no-audit", "--no-fund", "--no-update-notifier", "--allow-scripts=" + name));
         // With no tag npm would quietly pick whichever old release fits the Node.js.
         npm.add(name + "@" + version);
-        new NodeJs(sandbox, reporter).forInstalling(agent).check("npm", npm, INSTALL_LIMIT);
+        new NodeJs(context, reporter).forInstalling(agent).check("npm", npm, INSTALL_LIMIT);
     }
 
     /** Returns the script's digest. It gets the folder as its home, so it can leave nothing half done in the real one. */
     private String runScript(String address, String version, Path folder) throws IOException {
         Path script = folder.resolve("install.sh");
-        var tools = new Tools(sandbox.host());
+        var tools = new Tools(context.host());
         String digest = tools.download(address, script);
         var command = new ArrayList<>(List.of("/bin/bash", script.toString()));
         var placeholders =
-                new Placeholders(Map.of("version", version), sandbox.host().variables());
+                new Placeholders(Map.of("version", version), context.host().variables());
         if (!version.equals(LATEST)) {
             agent.install().scriptVersion().forEach(word -> command.add(placeholders.fill(word)));
         }
@@ -167,9 +167,9 @@ public record Installer(Agent agent, Sandbox sandbox, Reporter reporter) {
         variables.put(
                 "PATH",
                 folder.resolve(".local/bin") + ":"
-                        + Arrays.stream(sandbox.host().variable("PATH").split(":", -1))
+                        + Arrays.stream(context.host().variable("PATH").split(":", -1))
                                 .filter(entry -> !entry.endsWith("launchers")
-                                        && !entry.equals(sandbox.vault().home() + "/bin"))
+                                        && !entry.equals(context.vault().home() + "/bin"))
                                 .collect(Collectors.joining(":")));
         tools.with(variables).check("its script", command, INSTALL_LIMIT);
         return digest;
@@ -185,9 +185,9 @@ public record Installer(Agent agent, Sandbox sandbox, Reporter reporter) {
 
     /** Returns the version of a program that has shown that it runs. */
     private String tryOut(Path program, String wanted) throws IOException {
-        var command = new ArrayList<>(new NodeJs(sandbox, reporter).command(agent, program));
+        var command = new ArrayList<>(new NodeJs(context, reporter).command(agent, program));
         command.add("--version");
-        String said = new Tools(sandbox.host())
+        String said = new Tools(context.host())
                 .with(agent.env())
                 .check("`" + agent.command() + " --version`", command, FIRST_RUN_LIMIT);
         String version = copies().statedVersion(new Copy(program, Optional.empty()))
@@ -210,13 +210,13 @@ public record Installer(Agent agent, Sandbox sandbox, Reporter reporter) {
         Files.move(Files.createSymbolicLink(draft, program), link, StandardCopyOption.ATOMIC_MOVE);
     }
 
-    private Copies copies() {
-        return new Copies(agent, sandbox);
+    private AgentCopies copies() {
+        return new AgentCopies(agent, context);
     }
 
     /** For an agent that sv does not install. The objection is to a copy that is there. */
     Failure notInstalled(Optional<String> objection) {
         return new Failure(objection.orElse("the sandbox has no program " + agent.command()) + ". Install it with `"
-                + sandbox.vault().command("shell") + "`, or on the host outside your home.");
+                + context.vault().command("shell") + "`, or on the host outside your home.");
     }
 }

@@ -31,14 +31,14 @@ import sandvault.vault.VaultName;
  *
  * @param copy the copy of the product that sessions use
  */
-public record Sandbox(Platform platform, Host host, Vault vault, Image copy, Settings settings) {
+public record VaultContext(Platform platform, Host host, Vault vault, Image copy, Settings settings) {
     /** Inside a session the vault is that session's, whatever the name. */
-    public static Sandbox of(Platform platform, Host host, Image running, VaultName name) throws IOException {
+    public static VaultContext of(Platform platform, Host host, Image running, VaultName name) throws IOException {
         if (host.isInsideSession()) {
             // The account's name may be shortened, and the records are out of sight.
             Vault own = platform.vault(host.variable(Environment.OWNER), nameInside(host))
                     .forCaller(host);
-            return new Sandbox(platform, host, own, running, Settings.NONE);
+            return new VaultContext(platform, host, own, running, Settings.NONE);
         }
         Vault vault = platform.vault(host.user(), name).forCaller(host);
         var vaults = new Vaults(platform, host.user());
@@ -54,7 +54,7 @@ public record Sandbox(Platform platform, Host host, Vault vault, Image copy, Set
             everShared.addAll(recorded);
         }
         vault = vault.with(new Shares(vault).usable((_, _) -> {}), neighbours).with(new Trust(ownFolders, everShared));
-        return new Sandbox(platform, host, vault, vault.copy(running.build()), Settings.NONE);
+        return new VaultContext(platform, host, vault, vault.copy(running.build()), Settings.NONE);
     }
 
     private static VaultName nameInside(Host host) {
@@ -72,12 +72,12 @@ public record Sandbox(Platform platform, Host host, Vault vault, Image copy, Set
         }
     }
 
-    public Sandbox with(Host other) {
-        return new Sandbox(platform, other, vault, copy, settings);
+    public VaultContext with(Host other) {
+        return new VaultContext(platform, other, vault, copy, settings);
     }
 
-    public Sandbox with(Settings other) {
-        return new Sandbox(platform, host, vault, copy, other);
+    public VaultContext with(Settings other) {
+        return new VaultContext(platform, host, vault, copy, other);
     }
 
     public Vaults vaults() {
@@ -141,6 +141,7 @@ public record Sandbox(Platform platform, Host host, Vault vault, Image copy, Set
         if (!Files.isExecutable(copy.libexec("enter"))) {
             return Optional.of("the sandbox's copy of sv is missing");
         }
-        return platform.damage(vault, installation.get()).map(damage -> "the sandbox needs a repair, as " + damage);
+        return platform.repairReason(vault, installation.get())
+                .map(repairReason -> "the sandbox needs a repair, as " + repairReason);
     }
 }

@@ -9,7 +9,7 @@ import sandvault.os.Programs;
 import sandvault.vault.Ids;
 
 /** Changes to the files of a folder, made with find, which follows no link. Locked files refuse, and stop nothing. */
-record Tree(Path top, Ids host) {
+record FileTree(Path top, Ids host) {
     private static final List<String> OPENS_AT_ONCE =
             List.of("(", "-type", "d", "-o", "-type", "f", "-o", "-type", "l", ")");
 

@@ -8,14 +8,14 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
-import sandvault.config.Key;
+import sandvault.config.ApiKey;
 import sandvault.os.Disk;
 import sandvault.os.Failure;
 import sandvault.vault.Host;
 import sandvault.vault.Vault;
 
 /** The keys of one vault that {@code sv key set} keeps, a file each, for the host user alone. */
-public record StoredKeys(Host host, Vault vault) {
+public record StoredApiKeys(Host host, Vault vault) {
     private static final String FORMAT = "format 1\n";
 
     public List<String> names() throws IOException {
@@ -23,7 +23,7 @@ public record StoredKeys(Host host, Vault vault) {
         for (Path file : Disk.list(folder())) {
             names.add(String.valueOf(file.getFileName()));
         }
-        names.removeIf(name -> !Key.isName(name));
+        names.removeIf(name -> !ApiKey.isName(name));
         return names;
     }
 

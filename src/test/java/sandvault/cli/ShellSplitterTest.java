@@ -11,17 +11,17 @@ import net.jqwik.api.Property;
 import net.jqwik.api.constraints.Chars;
 import net.jqwik.api.constraints.Size;
 
-class WordsTest {
+class ShellSplitterTest {
     @Example
     void quotesAndBackslashesGroupAndNothingExpands() {
-        assertThat(Words.split(" -v\t'a  b'\"c\\\"\\d\" e\\ f '' $HOME ~ *\r\n"))
+        assertThat(ShellSplitter.split(" -v\t'a  b'\"c\\\"\\d\" e\\ f '' $HOME ~ *\r\n"))
                 .containsExactly("-v", "a  bc\"\\d", "e f", "", "$HOME", "~", "*");
     }
 
     @Example
     void anUnfinishedWordIsRefused() {
         for (String text : List.of("'a", "a \"b", "a\\")) {
-            assertThatThrownBy(() -> Words.split(text)).hasMessageContaining("SANDVAULT_ARGS");
+            assertThatThrownBy(() -> ShellSplitter.split(text)).hasMessageContaining("SANDVAULT_ARGS");
         }
     }
 
@@ -32,6 +32,6 @@ class WordsTest {
                 .map(word -> "'" + word.replace("'", "'\\''") + "'")
                 .collect(joining(" "));
 
-        assertThat(Words.split(quoted)).isEqualTo(words);
+        assertThat(ShellSplitter.split(quoted)).isEqualTo(words);
     }
 }

@@ -3,10 +3,10 @@ package sandvault.cli;
 import java.util.function.Supplier;
 import sandvault.os.Json;
 import sandvault.os.Text;
-import sandvault.session.Sandbox;
+import sandvault.session.VaultContext;
 
 /** One call of {@code sv}: what was typed, where, and who listens. */
-record Call(CommandLine line, Sandbox sandbox, Console console) {
+record Invocation(CommandLine line, VaultContext context, Console console) {
     boolean isConfined() {
         return !line.has(Option.NO_SANDBOX);
     }
@@ -17,7 +17,7 @@ record Call(CommandLine line, Sandbox sandbox, Console console) {
     }
 
     boolean isInsideSession() {
-        return sandbox.host().isInsideSession();
+        return context.host().isInsideSession();
     }
 
     /** A source, for the reader. A session learns nothing of the user's file, and the lines of its copy differ. */

@@ -10,7 +10,7 @@ import java.util.List;
 import sandvault.vault.Vault;
 
 /** The generated files of the original SandVault, whose account, home and workspace this one adopts. */
-record Original(Vault vault) {
+record OriginalInstallation(Vault vault) {
     private static final Path SUDOERS = Path.of("/etc/sudoers.d");
     private static final String RULES = "50-nopasswd-for-";
 

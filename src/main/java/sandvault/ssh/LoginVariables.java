@@ -11,12 +11,12 @@ import sandvault.os.Fields;
 import sandvault.vault.Host;
 
 /** The few of the user's variables that a login needs. sshd gives us none, so the last {@code sv} leaves them. */
-public final class UsualVariables {
+public final class LoginVariables {
     private static final List<String> NAMES =
             List.of("HOME", "XDG_CONFIG_HOME", "XDG_STATE_HOME", "SHELL", "PATH", "LANG");
     private static final String FORMAT = "1";
 
-    private UsualVariables() {}
+    private LoginVariables() {}
 
     public static void leave(Host host) throws IOException {
         var values = new Properties();

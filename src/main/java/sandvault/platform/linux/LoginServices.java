@@ -17,7 +17,7 @@ import sandvault.vault.Ids;
 import sandvault.vault.Vault;
 
 /** The services that would start work as the account without the second layer: cron, at, systemd, mail and sshd. */
-record SideDoors(Vault vault) {
+record LoginServices(Vault vault) {
     private static final UserList CRON_ALLOW = new UserList(Path.of("/etc/cron.allow"));
     private static final UserList CRON_DENY = new UserList(Path.of("/etc/cron.deny"));
     private static final UserList AT_ALLOW = new UserList(Path.of("/etc/at.allow"));

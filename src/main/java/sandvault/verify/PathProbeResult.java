@@ -17,23 +17,24 @@ import sandvault.policy.Access;
  * @param real where its links lead there
  * @param granted what the kernel allows, or for a missing path in the nearest folder above it
  */
-public record Sight(Path real, boolean exists, Access granted) {
+public record PathProbeResult(Path real, boolean exists, Access granted) {
     private static final int MAX_LINKS = 40;
 
     /** Inside the session. */
-    public static Sight of(Path path) throws IOException {
+    public static PathProbeResult of(Path path) throws IOException {
         var rest = new ArrayDeque<Path>();
         path.forEach(rest::add);
         Path done = Path.of("/");
         for (int links = 0; !rest.isEmpty(); ) {
             if (!Files.isDirectory(done) || !Files.isExecutable(done)) {
-                return new Sight(joined(done, rest), false, Access.NONE);
+                return new PathProbeResult(joined(done, rest), false, Access.NONE);
             }
             Path next = done.resolve(rest.removeFirst()).normalize();
             if (!Files.exists(next, NOFOLLOW_LINKS)) {
                 // The kernel does not come back up from a folder that is missing.
                 boolean lost = rest.contains(Path.of(".."));
-                return new Sight(joined(next, lost ? List.of() : rest), false, lost ? Access.NONE : granted(done));
+                return new PathProbeResult(
+                        joined(next, lost ? List.of() : rest), false, lost ? Access.NONE : granted(done));
             }
             if (!Files.isSymbolicLink(next)) {
                 done = next;
@@ -47,15 +48,16 @@ public record Sight(Path real, boolean exists, Access granted) {
                 done = target.isAbsolute() ? Path.of("/") : done;
             }
         }
-        return new Sight(done, true, granted(done));
+        return new PathProbeResult(done, true, granted(done));
     }
 
-    public static Sight parse(String text) {
+    public static PathProbeResult parse(String text) {
         String[] fields = text.split(" ", 3);
         if (!text.matches("(?s)(true|false) (WRITE|READ|NONE) /.*")) {
             throw new Failure("the session gave no answer");
         }
-        return new Sight(Path.of(fields[2]).normalize(), Boolean.parseBoolean(fields[0]), Access.valueOf(fields[1]));
+        return new PathProbeResult(
+                Path.of(fields[2]).normalize(), Boolean.parseBoolean(fields[0]), Access.valueOf(fields[1]));
     }
 
     public String text() {

@@ -15,21 +15,21 @@ import sandvault.config.Agent;
 import sandvault.os.Reporter;
 import sandvault.platform.Plan;
 import sandvault.session.Draft;
-import sandvault.session.Sandbox;
+import sandvault.session.VaultContext;
 import sandvault.vault.Host;
 
 /** Readies an agent from inside a session, and plans its start for guest/launch. */
-public record Launch(Agent agent, Sandbox sandbox, Reporter reporter) {
+public record AgentStart(Agent agent, VaultContext context, Reporter reporter) {
     public Plan plan(List<String> given) throws IOException {
-        Host host = sandbox.host();
+        Host host = context.host();
         warnOfOldInstall();
-        Copies.Copy copy = new Installer(agent, sandbox, reporter).ensure();
-        new Copies(agent, sandbox)
+        AgentCopies.Copy copy = new AgentInstaller(agent, context, reporter).ensure();
+        new AgentCopies(agent, context)
                 .age(copy)
                 .ifPresent(age -> reporter.notice(age + " for its usual switches. See `"
-                        + sandbox.vault().command("agents update " + agent.name()) + "`."));
+                        + context.vault().command("agents update " + agent.name()) + "`."));
         AgentStarts.announce(
-                agent.name(), new Copies(agent, sandbox).cheapVersion(copy).orElse(""), host, reporter);
+                agent.name(), new AgentCopies(agent, context).cheapVersion(copy).orElse(""), host, reporter);
         Path program = copy.program();
 
         var variables = new LinkedHashMap<String, String>();
@@ -53,9 +53,9 @@ public record Launch(Agent agent, Sandbox sandbox, Reporter reporter) {
         }
         List<String> keyArgs = forKeys.stream().flatMap(List::stream).toList();
         known.putAll(variables);
-        new FirstRun(sandbox, reporter).apply(agent.firstRun(), new Placeholders(placeholders.values(), known));
+        new FirstRun(context, reporter).apply(agent.firstRun(), new Placeholders(placeholders.values(), known));
 
-        var notes = new Notes(agent.notes(), sandbox, reporter);
+        var notes = new Notes(agent.notes(), context, reporter);
         Placeholders all = notes.write(
                 placeholders, Arguments.of(agent, given, placeholders).declined());
         variables.putAll(notes.variables(all, known));
@@ -66,7 +66,7 @@ public record Launch(Agent agent, Sandbox sandbox, Reporter reporter) {
             variables.put("SV_WRAPPED", agent.name());
         }
         variables.forEach((name, value) -> plan.add("variable", name + "=" + value));
-        plan.addAll("argument", new NodeJs(sandbox, reporter).command(agent, program));
+        plan.addAll("argument", new NodeJs(context, reporter).command(agent, program));
         addWords(plan, arguments.words(), given);
         List<String> inForce = agent.switches().args().isEmpty() ? ownVariables : arguments.switches();
         reporter.notice(agent.name() + " runs as " + host.user()
@@ -76,11 +76,11 @@ public record Launch(Agent agent, Sandbox sandbox, Reporter reporter) {
 
     /** Starts the program as a shell would with no launcher in the way: nothing is installed, prepared or added. */
     public Plan planBare(List<String> given) throws IOException {
-        Copies.Copy copy = new Copies(agent, sandbox)
+        AgentCopies.Copy copy = new AgentCopies(agent, context)
                 .all().stream()
                         .findFirst()
-                        .orElseThrow(() -> new Installer(agent, sandbox, reporter).notInstalled(Optional.empty()));
-        AgentStarts.announce(agent.name(), "", sandbox.host(), reporter);
+                        .orElseThrow(() -> new AgentInstaller(agent, context, reporter).notInstalled(Optional.empty()));
+        AgentStarts.announce(agent.name(), "", context.host(), reporter);
         var plan = new Plan();
         plan.add("argument", copy.program().toString());
         addWords(plan, given, given);
@@ -110,11 +110,11 @@ public record Launch(Agent agent, Sandbox sandbox, Reporter reporter) {
     }
 
     private void warnOfOldInstall() {
-        Path modules = sandbox.vault().home().resolve("node_modules");
+        Path modules = context.vault().home().resolve("node_modules");
         if (Files.exists(modules.resolve("bin").resolve(agent.name()), NOFOLLOW_LINKS)) {
             reporter.notice(modules + " holds an old " + agent.name()
                     + ", which is not used and stops Bun from installing packages. Remove it with `"
-                    + sandbox.vault().command("shell -- rm -r " + modules) + "`.");
+                    + context.vault().command("shell -- rm -r " + modules) + "`.");
         }
     }
 }

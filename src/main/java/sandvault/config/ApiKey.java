@@ -20,7 +20,7 @@ import sandvault.policy.Destination;
  * @param urlVariable holds the address that stands for the upstream inside
  * @param origin the file and line that set it up
  */
-public record Key(
+public record ApiKey(
         String name,
         URI upstream,
         String header,
@@ -44,8 +44,8 @@ public record Key(
     }
 
     /** Those of the names that need no table in the settings. */
-    public static List<Key> builtIn(Collection<String> names, Image image) throws IOException {
-        var keys = new ArrayList<Key>();
+    public static List<ApiKey> builtIn(Collection<String> names, Image image) throws IOException {
+        var keys = new ArrayList<ApiKey>();
         if (!names.isEmpty()) {
             Section presets = presets(image);
             for (String name : names) {
@@ -57,8 +57,8 @@ public record Key(
         return keys;
     }
 
-    static List<Key> defined(Section table, Image image) throws IOException {
-        var keys = new ArrayList<Key>();
+    static List<ApiKey> defined(Section table, Image image) throws IOException {
+        var keys = new ArrayList<ApiKey>();
         var variables = new HashSet<String>();
         for (String name : table.keys()) {
             if (!isName(name)) {
@@ -75,7 +75,7 @@ public record Key(
                                     + String.join(", ", presets(image).keys()));
                 }
             }
-            Key key = read(name, all, table.origin(name));
+            ApiKey key = read(name, all, table.origin(name));
             if (!variables.add(key.keyVariable()) || !variables.add(key.urlVariable())) {
                 throw table.error(name, "needs a key_variable and a url_variable that nothing else has");
             }
@@ -97,10 +97,10 @@ public record Key(
         return "https".equals(upstream.getScheme());
     }
 
-    private static Key read(String name, Section key, String origin) {
+    private static ApiKey read(String name, Section key, String origin) {
         String header = key.string("header", text -> text.matches("[A-Za-z][\\w-]*"), "a header's name")
                 .orElse("Authorization");
-        return new Key(
+        return new ApiKey(
                 name,
                 upstream(key),
                 header,

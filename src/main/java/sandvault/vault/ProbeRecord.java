@@ -6,7 +6,7 @@ import java.nio.file.Path;
 import sandvault.os.Disk;
 
 /** The mark that a build has passed its live probes. Root empties it, and the host user, who runs them, fills it. */
-public record Proof(Vault vault) {
+public record ProbeRecord(Vault vault) {
     public boolean covers(Installation installation) throws IOException {
         return Files.isReadable(file()) && Files.readString(file()).equals(installation.build());
     }

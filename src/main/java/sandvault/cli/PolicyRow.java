@@ -5,7 +5,7 @@ import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
-import sandvault.config.Key;
+import sandvault.config.ApiKey;
 import sandvault.config.Settings;
 import sandvault.policy.Access;
 import sandvault.policy.Allowance;
@@ -21,12 +21,12 @@ import sandvault.policy.Source;
 import sandvault.policy.Summary;
 
 /** One row of {@code sv policy}, and of the manual's table. */
-record Statement(String access, List<String> targets, String reason, String source) {
-    static List<Statement> all(Policy policy, Settings settings) {
-        var rows = new ArrayList<Statement>();
+record PolicyRow(String access, List<String> targets, String reason, String source) {
+    static List<PolicyRow> all(Policy policy, Settings settings) {
+        var rows = new ArrayList<PolicyRow>();
         for (Summary.Group group : Summary.groups(policy)) {
             Rule rule = group.rules().getFirst();
-            rows.add(new Statement(
+            rows.add(new PolicyRow(
                     word(rule.access()),
                     group.paths(),
                     rule.reason(),
@@ -34,7 +34,7 @@ record Statement(String access, List<String> targets, String reason, String sour
         }
         rows.addAll(of(policy.allowances()));
         if (!policy.watched().isEmpty()) {
-            rows.add(new Statement(
+            rows.add(new PolicyRow(
                     "watch",
                     policy.watched().stream().map(Path::toString).toList(),
                     "the host's git uses it, and it cannot be read-only",
@@ -43,39 +43,39 @@ record Statement(String access, List<String> targets, String reason, String sour
         String builtIn = Source.BUILT_IN.label();
         rows.addAll(of(policy.network(), settings));
         for (Restriction restriction : policy.restrictions()) {
-            rows.add(new Statement(
+            rows.add(new PolicyRow(
                     "refuse", List.of(restriction.feature().label()), restriction.reason(), restriction.source()));
         }
         Limits limits = policy.limits();
         if (limits.processes() > 0) {
-            rows.add(new Statement(
+            rows.add(new PolicyRow(
                     "limit", List.of(limits.processes() + " processes"), "threads count too", limits.source()));
         }
         if (limits.temporaryMb() > 0 && !policy.temporaryFolders().isEmpty()) {
-            rows.add(new Statement(
+            rows.add(new PolicyRow(
                     "limit",
                     List.of(limits.temporaryMb() + " MB"),
                     "in each folder for temporary files",
                     limits.source()));
         }
-        rows.add(new Statement(
+        rows.add(new PolicyRow(
                 "inherit",
                 CommandLine.joined(Inherited.ALWAYS, Inherited.WHEN_SET),
                 "the terminal and the locale",
                 builtIn));
         if (!policy.network().isRestricted()) {
-            rows.add(new Statement("inherit", Inherited.PROXIES, "unless they hold a password", builtIn));
+            rows.add(new PolicyRow("inherit", Inherited.PROXIES, "unless they hold a password", builtIn));
         }
-        rows.add(new Statement(
+        rows.add(new PolicyRow(
                 "inherit",
                 CommandLine.joined(Inherited.FOLDERS, Inherited.CERTIFICATE_FILES),
                 "certificates, and no key",
                 builtIn));
         for (String name : settings.pass()) {
-            rows.add(new Statement("inherit", List.of(name), "the host's value", settings.origin("pass")));
+            rows.add(new PolicyRow("inherit", List.of(name), "the host's value", settings.origin("pass")));
         }
         for (String name : settings.set().keySet()) {
-            rows.add(new Statement(
+            rows.add(new PolicyRow(
                     "inherit", List.of(name), "a value from the settings", settings.origin("set." + name)));
         }
         return rows;
@@ -85,27 +85,27 @@ record Statement(String access, List<String> targets, String reason, String sour
         return access.name().toLowerCase(Locale.ROOT);
     }
 
-    private static List<Statement> of(List<Allowance> allowances) {
-        var rows = new ArrayList<Statement>();
+    private static List<PolicyRow> of(List<Allowance> allowances) {
+        var rows = new ArrayList<PolicyRow>();
         var folders = new ArrayList<String>();
         for (Allowance allowance : allowances) {
             switch (allowance) {
                 case Listing listing -> folders.add(listing.folder().toString());
                 case LaunchServices _ ->
-                    rows.add(new Statement(
+                    rows.add(new PolicyRow(
                             "reach", List.of(LaunchServices.SERVICE), LaunchServices.REASON, "--browser"));
             }
         }
         if (!folders.isEmpty()) {
-            rows.addFirst(new Statement("list", folders, Listing.REASON, Source.BUILT_IN.label()));
+            rows.addFirst(new PolicyRow("list", folders, Listing.REASON, Source.BUILT_IN.label()));
         }
         return rows;
     }
 
-    private static List<Statement> of(Network network, Settings settings) {
-        var rows = new ArrayList<Statement>();
-        for (Key key : network.mode() == Network.Mode.OFFLINE ? List.<Key>of() : settings.keys()) {
-            rows.add(new Statement(
+    private static List<PolicyRow> of(Network network, Settings settings) {
+        var rows = new ArrayList<PolicyRow>();
+        for (ApiKey key : network.mode() == Network.Mode.OFFLINE ? List.<ApiKey>of() : settings.keys()) {
+            rows.add(new PolicyRow(
                     "key",
                     List.of(key.upstream().toString()),
                     "through a placeholder in " + key.keyVariable(),
@@ -113,7 +113,7 @@ record Statement(String access, List<String> targets, String reason, String sour
         }
         if (!network.isRestricted()) {
             rows.addFirst(
-                    new Statement("reach", List.of("*"), "any host, and this machine's loopback", network.source()));
+                    new PolicyRow("reach", List.of("*"), "any host, and this machine's loopback", network.source()));
             return rows;
         }
         var groups = new LinkedHashMap<List<String>, List<String>>();
@@ -121,21 +121,21 @@ record Statement(String access, List<String> targets, String reason, String sour
             groups.computeIfAbsent(List.of(grant.reason(), grant.source()), _ -> new ArrayList<>())
                     .add(grant.pattern().toString());
         }
-        groups.forEach((why, hosts) -> rows.add(new Statement("reach", hosts, why.getFirst(), why.getLast())));
+        groups.forEach((why, hosts) -> rows.add(new PolicyRow("reach", hosts, why.getFirst(), why.getLast())));
         for (Network.Port port : network.ports()) {
             List<String> address = List.of("127.0.0.1:" + port.number());
             rows.add(
                     switch (port.use()) {
                         case REACH ->
-                            new Statement("reach", address, "a port of this machine's loopback", port.source());
-                        case OWN -> new Statement("reach", address, "a service of the session's own", port.source());
+                            new PolicyRow("reach", address, "a port of this machine's loopback", port.source());
+                        case OWN -> new PolicyRow("reach", address, "a service of the session's own", port.source());
                         case PUBLISH ->
-                            new Statement("publish", address, "a server inside, shown to the host", port.source());
+                            new PolicyRow("publish", address, "a server inside, shown to the host", port.source());
                         case SIGN_IN ->
-                            new Statement("publish", address, "while the agent waits for a sign-in", port.source());
+                            new PolicyRow("publish", address, "while the agent waits for a sign-in", port.source());
                     });
         }
-        rows.add(new Statement(
+        rows.add(new PolicyRow(
                 "refuse",
                 List.of("*"),
                 network.mode() == Network.Mode.OFFLINE

@@ -205,6 +205,30 @@
 
   <profiles>
     <profile>
+      <!-- Runs the classes of end-to-end tests in that many JVMs. scripts/test sets it for root on Linux. -->
+      <id>side-by-side</id>
+      <activation>
+        <property>
+          <name>forks</name>
+        </property>
+      </activation>
+      <build>
+        <plugins>
+          <plugin>
+            <artifactId>maven-failsafe-plugin</artifactId>
+            <configuration>
+              <forkCount>${forks}</forkCount>
+              <jvm>${project.basedir}/scripts/lib/own-machine/bin/java</jvm>
+              <!-- These JVMs mostly wait, and their compilers would take processors from the product. -->
+              <argLine>-XX:+UseSerialGC -XX:TieredStopAtLevel=1 -XX:-UsePerfData</argLine>
+              <!-- In this order the longest classes are not the last. -->
+              <runOrder>reversealphabetical</runOrder>
+            </configuration>
+          </plugin>
+        </plugins>
+      </build>
+    </profile>
+    <profile>
       <!-- Error Prone on all code and NullAway on the product. A user's first build does without them. -->
       <id>checks</id>
       <build>

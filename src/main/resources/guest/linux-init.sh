@@ -14,49 +14,81 @@ sv_relay_plainly() {
 }
 
 # On a terminal sudo signals this whole process group, so a signal that the supervisor got too would come twice.
+# One that sudo has sent in the last 0.75 s is not passed on.
+# USR2 says that the program has stopped, and a line on stdout that this has been dealt with.
 sv_relay_on_terminal() {
-    trap 'sv_seen+=" HUP" sv_age=0' HUP
-    trap 'sv_seen+=" INT" sv_age=0' INT
-    trap 'sv_seen+=" TERM" sv_age=0' TERM
-    trap 'sv_seen+=" USR1" sv_age=0' USR1
-    while :; do
-        if read -r -t 0.25 sv_signal <&6; then
-            /usr/bin/env sleep 0.1
-            [[ $sv_seen == *"$sv_signal"* ]] || kill -s "$sv_signal" "$1"
-            sv_seen=${sv_seen/$sv_signal/}
-        elif (($? <= 128)); then
-            return
-        elif ((++sv_age > 2)); then
-            sv_seen=
-        fi
-        # sudo gives the terminal back only when its own child stops, which a program that stops itself is not.
-        read -r sv_stat <"/proc/$1/stat"
-        if [[ ${sv_stat##*) } == T* ]]; then
-            kill -TSTP 0
-            # A shell has a process group of its own, which sudo does not wake.
-            kill -CONT -- "-$1"
-        fi
+    local -A sv_seen_at
+    sv_program=$1
+    for sv_signal in HUP INT TERM USR1; do
+        # shellcheck disable=SC2064 # The name is meant to be fixed now.
+        trap "sv_seen_at[$sv_signal]=\${EPOCHREALTIME//[!0-9]/}" "$sv_signal"
+    done
+    trap 'sv_suspend; echo' USR2
+    echo
+    while read -r sv_signal <&6; do
+        /usr/bin/env sleep 0.1
+        ((${EPOCHREALTIME//[!0-9]/} - ${sv_seen_at[$sv_signal]:-0} < 750000)) || kill -s "$sv_signal" "$sv_program"
+        sv_seen_at[$sv_signal]=
     done
 }
 
-(
+# sudo gives the terminal back only when its own child stops, which a program that stops itself is not.
+# shellcheck disable=SC2317 # A trap calls it.
+sv_suspend() {
+    if sv_is_stopped; then
+        kill -TSTP 0
+        # A shell has a process group of its own, which sudo does not wake.
+        kill -CONT -- "-$sv_program"
+    fi
+}
+
+sv_is_stopped() {
+    read -r sv_stat <"/proc/$sv_program/stat" && [[ ${sv_stat##*) } == T* ]]
+}
+
+sv_start_program() {
     # While it waits for a child, bash drops an INT that the child does not die of too.
     trap 'exit 130' INT
-    sv_program=$BASHPID
-    [[ $1 != lasting ]] || exec <&10 >&11 10<&- 11>&-
-    # Forked twice, so that the program has no child that it did not start.
-    if [[ $1 == terminal ]]; then
-        (sv_relay_on_terminal "$sv_program" </dev/null >/dev/null 3<&- 5>&- &)
-    else
-        (sv_relay_plainly "$sv_program" </dev/null >/dev/null 3<&- 5>&- &)
-    fi
     exec 2>&5 5>&- 6<&-
     # shellcheck source=src/main/resources/guest/session.sh
     . "${0%/*}/session.sh"
+}
+
+# With job control on, `wait` also returns when the program stops, so nothing has to poll for that. It is turned on only
+# once the program has started, or that would get a process group of its own.
+sv_run_on_terminal() {
+    (trap - QUIT && sv_start_program) <&0 &
+    sv_program=$!
+    exec 7< <(exec </dev/null 3<&- 5>&- && sv_relay_on_terminal "$sv_program")
+    sv_relay=$!
+    read -r _ <&7
+    set -m
+    while wait "$sv_program"; sv_status=$?; [[ -e /proc/$sv_program ]]; do
+        if sv_is_stopped; then { kill -USR2 "$sv_relay" && read -r _ <&7; } || /usr/bin/env sleep 1; fi
+    done
+    # The program may have ended just after that wait returned for another reason.
+    if ((sv_status > 128)); then
+        wait "$sv_program"
+        sv_status=$(($? == 127 ? sv_status : $?))
+    fi
+}
+
+if [[ $1 == terminal ]]; then
+    sv_run_on_terminal
+    exit "$sv_status"
+fi
+(
+    sv_program=$BASHPID
+    [[ $1 != lasting ]] || exec <&10 >&11 10<&- 11>&-
+    # Forked twice, so that the program has no child that it did not start.
+    (sv_relay_plainly "$sv_program" </dev/null >/dev/null 3<&- 5>&- &)
+    sv_start_program
 )
 sv_status=$?
 [[ $1 == lasting ]] || exit "$sv_status"
 
 exec 3<&- 5>&- 6<&- 10<&- 11>&-
 echo "$sv_status"
-while kill -0 -1; do /usr/bin/env sleep 0.5; done
+# Every orphan becomes a child of process 1, but bash waits only for those that it started.
+[[ ! -x /usr/bin/perl ]] || exec /usr/bin/perl -e '$SIG{$_} = "IGNORE" for qw(HUP INT QUIT TERM USR1); 1 while wait > 0'
+while kill -0 -1; do /usr/bin/env sleep 2; done

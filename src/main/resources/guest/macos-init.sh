@@ -24,6 +24,8 @@ sv_relay() {
 (
     # While it waits for a child, bash drops an INT that the child does not die of too.
     trap 'exit 130' INT
+    # With a terminal, this holds the pipe whose end tells macos-terminal.pl that the session is over.
+    exec 13>&-
     sv_program=$(exec /bin/sh -c 'echo "$PPID"')
     # Forked twice, so that the program has no child that it did not start.
     [[ -z $4 ]] || (sv_relay "$sv_program" "$2" </dev/null >/dev/null 3<&- 5>&- &)

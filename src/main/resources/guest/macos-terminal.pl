@@ -7,7 +7,6 @@
 use strict;
 use POSIX qw(O_NONBLOCK O_RDWR SA_SIGINFO SIGTSTP tcgetpgrp tcsetpgrp);
 
-my $session = $$;
 my $su = shift;
 my $group = getpgrp $su;
 my $former_group = getpgrp;
@@ -35,7 +34,7 @@ sub explain_suspension {
 }
 
 sub watch {
-    my ($ready) = @_;
+    my ($ready, $until_end) = @_;
     $0 = 'sv-terminal';
     POSIX::close($_) for 0, 1, 3, 5, 6;
     $SIG{$_} = 'IGNORE' for qw(HUP QUIT TERM USR1);
@@ -46,12 +45,18 @@ sub watch {
     $SIG{TTIN} = sub { };
     POSIX::sigaction(SIGTSTP, POSIX::SigAction->new(\&explain_suspension, POSIX::SigSet->new, SA_SIGINFO));
     close $ready;
-    select undef, undef, undef, 0.2 while getppid == $session;
+    1 until defined sysread $until_end, my $unused, 1;
     POSIX::_exit(0);
 }
 
 pipe(my $until_ready, my $ready) or die "cannot make a pipe: $!\n";
-watch($ready) if (fork // die "cannot fork: $!\n") == 0;
-close $ready;
+pipe(my $until_end, my $running) or die "cannot make a pipe: $!\n";
+if ((fork // die "cannot fork: $!\n") == 0) {
+    close $running;
+    watch($ready, $until_end);
+}
+close $_ for $ready, $until_end;
 sysread $until_ready, my $unused, 1;
+# The watcher ends when this closes, so macos-init.sh keeps it from the program. The copy stays open across exec.
+POSIX::dup2(fileno $running, 13) // die "cannot keep a pipe open: $!\n";
 run_program();

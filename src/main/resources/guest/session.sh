@@ -1,7 +1,10 @@
 #!/bin/bash
-# Starts the program of a session, which is confined by now. The plan is on descriptor 3.
+# Starts the program of a session, which is confined by now. The plan is on descriptor 3, and its steps are those of
+# sandvault.plan.SessionStep.
 # Written for the bash 3.2 of macOS. Names begin with sv_, as the program's variables are exported from this shell.
 export SV_GUEST=${0%/*}
+# shellcheck source=src/main/resources/guest/read-step.sh
+. "$SV_GUEST/read-step.sh"
 sv_variables=()
 sv_command=()
 
@@ -10,7 +13,7 @@ sv_refuse() {
     exit 1
 }
 
-# bubblewrap follows links in what it mounts, and another session might have put one there for a moment.
+# bubblewrap follows symlinks in what it mounts, and another session might have put one there for a moment.
 sv_require_mount_in_place() {
     local device root point
     if [[ -z $sv_mounts_are_read ]]; then
@@ -20,46 +23,42 @@ sv_require_mount_in_place() {
         # In one piece: `read` would seek in the file, whose lines move when another session renames a mount point.
         while read -r _ _ device root point _; do sv_mounts["$point"]=$device${root%/}; done <<<"$(</proc/self/mountinfo)"
     fi
-    [[ -n ${sv_mounts["$1"]} && ${sv_mounts["$1"]} == "${sv_mounts["$sv_mount_top"]}${1#"$sv_mount_top"}" ]] && return
-    sv_refuse "$(printf %q "$1") changed while the sandbox was set up"
+    [[ -n ${sv_mounts["$2"]} && ${sv_mounts["$2"]} == "${sv_mounts["$1"]}${2#"$1"}" ]] && return
+    sv_refuse "$(printf %q "$2") changed while the sandbox was set up"
 }
 
-while IFS= read -r -d '' sv_key <&3 && IFS= read -r -d '' sv_value <&3 && [[ $sv_key != end ]]; do
-    case $sv_key in
-    format) [[ $sv_value == 2 ]] || sv_refuse "the plan has the unknown format $sv_value" ;;
-    # For the host, which compares the plans of running sessions.
-    network) ;;
-    mount-top) sv_mount_top=$sv_value ;;
-    mount-in-place) sv_require_mount_in_place "$sv_value" ;;
-    argument) sv_command+=("$sv_value") ;;
-    variable) sv_variables+=("$sv_value") ;;
-    umask) umask "$sv_value" ;;
-    # Set here, it counts this session's user namespace alone. It fails only where a lower cap is in force.
-    max-processes) ulimit -u "$sv_value" 2>/dev/null ;;
-    start) sv_start=$sv_value ;;
-    start-within) sv_project=$sv_value ;;
-    if-start-is-missing) sv_start_error=$sv_value ;;
-    if-start-is-closed) sv_start_notice=$sv_value ;;
-    if-command-is-missing) sv_command_hint=$sv_value ;;
-    set-up-home) sv_git_trust=$sv_value ;;
-    git-identity) sv_git_identity=$sv_value ;;
-    read-dotfiles) sv_dotfiles=yes ;;
-    shell-command) sv_shell_command=$sv_value ;;
-    merge-streams) exec 2>&1 ;;
-    browser) sv_browser=$sv_value ;;
-    browser-sandbox) sv_browser_sandbox=$sv_value ;;
-    browser-port) sv_browser_port=$sv_value ;;
-    relay) sv_relay=$sv_value ;;
-    private-folder) [[ -d $sv_value ]] || (umask 077 && command -p mkdir -p "$sv_value") ;;
-    folder) command -p mkdir -p "$sv_value" ;;
-    link) command -p ln -s "$sv_value" "$sv_file" ;;
-    file) sv_file=$sv_value ;;
-    content) printf %s "$sv_value" >"$sv_file" ;;
-    default-content) [[ -e $sv_file || -L $sv_file ]] || printf %s "$sv_value" >"$sv_file" ;;
-    *) sv_refuse "the plan has the unknown key $sv_key" ;;
+sv_carry_out() {
+    case $sv_step in
+    # The entry script has read this step, except in a nested session.
+    format/1) [[ $1 == "$sv_plan_format" ]] || sv_refuse "the plan has the unknown format $1" ;;
+    require-mount/2) sv_require_mount_in_place "$1" "$2" ;;
+    # Set here, it counts this session's user namespace alone. It fails only where a lower limit is in force.
+    limit-processes/1) ulimit -u "$1" 2>/dev/null ;;
+    umask/1) umask "$1" ;;
+    start-in/3) sv_start=$1 sv_start_error=$2 sv_start_notice=$3 ;;
+    stay-within/1) sv_project=$1 ;;
+    explain-missing-command/1) sv_command_hint=$1 ;;
+    set-up-home/2) sv_git_trust=$1 sv_git_identity=$2 ;;
+    read-dotfiles/0) sv_dotfiles=yes ;;
+    merge-streams/0) exec 2>&1 ;;
+    start-browser/2) sv_browser=$1 sv_browser_sandbox=$2 ;;
+    browser-port/1) sv_browser_port=$1 ;;
+    start-relay/1) sv_relay=$1 ;;
+    make-folder/1) command -p mkdir -p "$1" ;;
+    make-private-folder/1) [[ -d $1 ]] || (umask 077 && command -p mkdir -p "$1") ;;
+    make-symlink/2) command -p ln -s "$2" "$1" ;;
+    write-file/2) printf %s "$2" >"$1" ;;
+    write-file-if-missing/2) [[ -e $1 || -L $1 ]] || printf %s "$2" >"$1" ;;
+    set-variables/*) sv_variables+=("$@") ;;
+    run/*) sv_command=("$@") ;;
+    # The entry script adds this one, with what a plain SSH login asked for.
+    run-in-shell/1) sv_shell_command=$1 ;;
+    *) sv_refuse "the plan has the unknown step $sv_step" ;;
     esac
-done
-[[ $sv_key == end ]] || sv_refuse 'the plan is cut short'
+}
+
+while sv_read_step && [[ $sv_step != end/0 ]]; do sv_carry_out "${sv_fields[@]}"; done
+[[ $sv_step == end/0 ]] || sv_refuse 'the plan is cut short'
 exec 3<&-
 
 # bash would complain of a locale that is not installed, which is for the program to judge.

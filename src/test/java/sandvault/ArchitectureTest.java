@@ -21,12 +21,16 @@ import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 import sandvault.os.CLibrary;
-import sandvault.platform.Platform;
+import sandvault.os.linux.LinuxLibrary;
+import sandvault.os.macos.DarwinLibrary;
+import sandvault.platform.detect.Platforms;
+import sandvault.vault.Host;
 
 class ArchitectureTest {
-    private static final JavaClasses PRODUCT = new ClassFileImporter()
+    static final JavaClasses PRODUCT = new ClassFileImporter()
             .withImportOption(ImportOption.Predefined.DO_NOT_INCLUDE_TESTS)
             .importPackages("sandvault");
 
@@ -34,6 +38,7 @@ class ArchitectureTest {
     private static final List<Set<String>> LEVELS = List.of(
             Set.of("os"),
             Set.of("policy"),
+            Set.of("plan"),
             Set.of("vault", "config"),
             Set.of("platform", "repository"),
             Set.of("root"),
@@ -50,7 +55,11 @@ class ArchitectureTest {
                     "ssh",
                     "share",
                     "verify"),
-            Set.of("cli"));
+            Set.of("setup", "history"),
+            Set.of("launch"),
+            Set.of("guest"),
+            Set.of("cli"),
+            Set.of("training"));
 
     @Test
     void dependenciesPointDown() {
@@ -63,15 +72,40 @@ class ArchitectureTest {
         }
     }
 
+    /** The exception is that {@code CLibrary} chooses among its own subclasses. */
     @Test
-    void platformsDoNotKnowOneAnother() {
-        slices().matching("sandvault.platform.(*)")
+    void noPackagesDependOnOneAnother() {
+        slices().matching("sandvault.(**)")
                 .should()
-                .notDependOnEachOther()
+                .beFreeOfCycles()
+                .ignoreDependency(CLibrary.class, LinuxLibrary.class)
+                .ignoreDependency(CLibrary.class, DarwinLibrary.class)
                 .check(PRODUCT);
     }
 
-    /** The two exceptions choose the implementation for the system that they run on. */
+    @ParameterizedTest
+    @CsvSource({"..linux.., ..macos..", "..macos.., ..linux.."})
+    void platformsDoNotKnowOneAnother(String one, String other) {
+        noClasses()
+                .that()
+                .resideInAPackage(one)
+                .should()
+                .dependOnClassesThat()
+                .resideInAPackage(other)
+                .check(PRODUCT);
+    }
+
+    @Test
+    void onlyTheEntryPointsAskWhetherTheyAreInsideASession() {
+        noClasses()
+                .that()
+                .haveNameNotMatching("sandvault\\.(cli\\.Main|guest\\.Helper)")
+                .should()
+                .callMethod(Host.class, "isInsideSession")
+                .check(PRODUCT);
+    }
+
+    /** The exceptions choose the implementation for the system that they run on. */
     @ParameterizedTest
     @ValueSource(strings = {"..linux..", "..macos.."})
     void aSystemsOwnCodeIsUsedOnlyInItsPackages(String packages) {
@@ -79,7 +113,7 @@ class ArchitectureTest {
                 .that()
                 .resideOutsideOfPackage(packages)
                 .and()
-                .doNotBelongToAnyOf(Platform.class, CLibrary.class)
+                .doNotBelongToAnyOf(Platforms.class, CLibrary.class, sandvault.root.Main.class)
                 .should()
                 .dependOnClassesThat()
                 .resideInAPackage(packages)
@@ -106,21 +140,10 @@ class ArchitectureTest {
     }
 
     @Test
-    void rootsCodeReadsNoSettings() {
+    void policiesAndPlansDoNoInputOrOutput() {
         noClasses()
                 .that()
-                .resideInAnyPackage("sandvault.root", "sandvault.platform..")
-                .should()
-                .dependOnClassesThat()
-                .resideInAPackage("sandvault.config")
-                .check(PRODUCT);
-    }
-
-    @Test
-    void thePolicyDoesNoInputOrOutput() {
-        noClasses()
-                .that()
-                .resideInAPackage("sandvault.policy")
+                .resideInAnyPackage("sandvault.policy", "sandvault.plan")
                 .should()
                 .dependOnClassesThat()
                 .belongToAnyOf(Files.class, ProcessBuilder.class, System.class)
@@ -131,9 +154,9 @@ class ArchitectureTest {
     void onlyEntryPointsPrintOrExit() {
         noClasses()
                 .that()
-                .resideOutsideOfPackage("sandvault.cli")
+                .resideOutsideOfPackages("sandvault.cli", "sandvault.guest")
                 .and()
-                .haveNameNotMatching(".*\\.Main(\\$.*)?")
+                .haveNameNotMatching(".*\\.(Main|Console|ElapsedTime|EntryPoint)(\\$.*)?")
                 .should()
                 .accessField(System.class, "out")
                 .orShould()

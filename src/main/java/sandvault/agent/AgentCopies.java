@@ -24,7 +24,7 @@ record AgentCopies(Agent agent, VaultContext context) {
     record Copy(Path program, Optional<Receipt> receipt) {}
 
     /** Where an install appears, in one step. */
-    Path link() {
+    Path symlink() {
         return context.vault().home().resolve(".local/bin").resolve(agent.command());
     }
 
@@ -33,12 +33,12 @@ record AgentCopies(Agent agent, VaultContext context) {
         return context.vault().ownData().resolve("agents").resolve(agent.name());
     }
 
-    /** The folder of the install that the link leads into. */
+    /** The folder of the install that the symlink leads into. */
     Optional<Path> current() throws IOException {
-        if (!Files.isSymbolicLink(link())) {
+        if (!Files.isSymbolicLink(symlink())) {
             return Optional.empty();
         }
-        Path target = Files.readSymbolicLink(link());
+        Path target = Files.readSymbolicLink(symlink());
         return target.startsWith(installs()) && !target.equals(installs())
                 ? Optional.of(installs().resolve(installs().relativize(target).getName(0)))
                 : Optional.empty();
@@ -54,12 +54,23 @@ record AgentCopies(Agent agent, VaultContext context) {
         return Optional.empty();
     }
 
+    /** Every path on which {@link #all} depends, whether or not it exists. */
+    List<Path> places() throws IOException {
+        if (agent.command().contains("/")) {
+            return List.of(named());
+        }
+        var places = new ArrayList<>(new Tools(context.host()).places(agent.command()));
+        places.add(symlink());
+        places.addAll(lastResorts());
+        current().ifPresent(folder -> places.add(Receipt.file(folder)));
+        return places;
+    }
+
     /** In the order of preference. */
     List<Copy> all() throws IOException {
-        Path home = context.vault().home();
         String command = agent.command();
         if (command.contains("/")) {
-            Path program = home.resolve(command.replaceFirst("^~/", ""));
+            Path program = named();
             return Tools.isProgram(program) && !isLauncher(program)
                     ? List.of(new Copy(program, Optional.empty()))
                     : List.of();
@@ -67,10 +78,9 @@ record AgentCopies(Agent agent, VaultContext context) {
         Optional<Path> current = current();
         Optional<Receipt> receipt = current.isPresent() ? Receipt.in(current.get()) : Optional.empty();
 
-        var last = new ArrayList<>(List.of(
-                home.resolve(".bun/bin").resolve(command), home.resolve("bin").resolve(command)));
+        var last = new ArrayList<>(lastResorts());
         if (receipt.filter(made -> !made.chosen()).isPresent()) {
-            last.addFirst(link());
+            last.addFirst(symlink());
         }
         var programs = new LinkedHashSet<Path>();
         new Tools(context.host())
@@ -78,9 +88,9 @@ record AgentCopies(Agent agent, VaultContext context) {
                         .filter(found -> !last.contains(found))
                         .forEach(programs::add);
         if (receipt.filter(Receipt::chosen).isPresent()) {
-            programs.addFirst(link());
+            programs.addFirst(symlink());
         }
-        programs.add(link());
+        programs.add(symlink());
         last.forEach(programs::addLast);
         boolean insideOnly =
                 Launchers.wantsInside(context.host()) && agent.install().isPossibleInside();
@@ -89,7 +99,7 @@ record AgentCopies(Agent agent, VaultContext context) {
             if (Tools.isProgram(program)
                     && !isLauncher(program)
                     && (!insideOnly || context.vault().holds(program))) {
-                copies.add(new Copy(program, program.equals(link()) ? receipt : Optional.empty()));
+                copies.add(new Copy(program, program.equals(symlink()) ? receipt : Optional.empty()));
             }
         }
         return copies;
@@ -180,6 +190,18 @@ record AgentCopies(Agent agent, VaultContext context) {
                 .map(folder -> context.vault().userFolder().resolve(folder).resolve(agent.name()))
                 .filter(own -> agent.isStock() && Tools.isProgram(own))
                 .toList();
+    }
+
+    /** For a command that is a path. */
+    private Path named() {
+        return context.vault().home().resolve(agent.command().replaceFirst("^~/", ""));
+    }
+
+    private List<Path> lastResorts() {
+        Path home = context.vault().home();
+        return List.of(
+                home.resolve(".bun/bin").resolve(agent.command()),
+                home.resolve("bin").resolve(agent.command()));
     }
 
     /** Ours or the user's own, either of which would call us again. */

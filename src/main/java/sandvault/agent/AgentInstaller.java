@@ -24,7 +24,7 @@ import sandvault.os.Lock;
 import sandvault.os.Reporter;
 import sandvault.session.VaultContext;
 
-/** Installs an agent inside a session: into a folder of its own, which one link makes current once it has run. */
+/** Installs an agent inside a session: into a folder of its own, which one symlink makes current once it has run. */
 public record AgentInstaller(Agent agent, VaultContext context, Reporter reporter) {
     private static final Duration INSTALL_LIMIT = Duration.ofMinutes(20);
     private static final Duration FIRST_RUN_LIMIT = Duration.ofMinutes(5);
@@ -85,7 +85,7 @@ public record AgentInstaller(Agent agent, VaultContext context, Reporter reporte
     private void install(String version, boolean chosen) throws IOException {
         Optional<Path> previous = copies().current();
         Path folder = Files.createTempDirectory(copies().installs(), "");
-        try {
+        try (var _ = reporter.progress("", Duration.ofSeconds(1))) {
             boolean byScript = prefersScript(previous, version);
             String source = byScript
                     ? agent.install().script().orElseThrow()
@@ -200,14 +200,14 @@ public record AgentInstaller(Agent agent, VaultContext context, Reporter reporte
     }
 
     private void makeCurrent(Path program) throws IOException {
-        Path link = copies().link();
-        Path draft = Files.createDirectories(Disk.parent(link)).resolve("." + agent.command() + ".new");
-        if (Files.isRegularFile(link, NOFOLLOW_LINKS)) {
-            Path kept = Disk.keepCopy(link);
-            reporter.notice("your own " + link + " is now " + kept);
+        Path symlink = copies().symlink();
+        Path draft = Files.createDirectories(Disk.parent(symlink)).resolve("." + agent.command() + ".new");
+        if (Files.isRegularFile(symlink, NOFOLLOW_LINKS)) {
+            Path kept = Disk.keepCopy(symlink);
+            reporter.notice("your own " + symlink + " is now " + kept);
         }
         Files.deleteIfExists(draft);
-        Files.move(Files.createSymbolicLink(draft, program), link, StandardCopyOption.ATOMIC_MOVE);
+        Files.move(Files.createSymbolicLink(draft, program), symlink, StandardCopyOption.ATOMIC_MOVE);
     }
 
     private AgentCopies copies() {

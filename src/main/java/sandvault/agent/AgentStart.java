@@ -2,101 +2,182 @@ package sandvault.agent;
 
 import static java.nio.file.LinkOption.NOFOLLOW_LINKS;
 
+import java.io.Closeable;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.HashMap;
+import java.time.Duration;
+import java.util.ArrayList;
 import java.util.LinkedHashMap;
-import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.stream.Stream;
 import sandvault.config.Agent;
 import sandvault.os.Reporter;
-import sandvault.platform.Plan;
-import sandvault.session.Draft;
+import sandvault.os.Text;
+import sandvault.plan.Environment;
+import sandvault.plan.LauncherStep;
+import sandvault.plan.SessionVariables;
 import sandvault.session.VaultContext;
 import sandvault.vault.Host;
+import sandvault.vault.Vault;
 
-/** Readies an agent from inside a session, and plans its start for guest/launch. */
-public record AgentStart(Agent agent, VaultContext context, Reporter reporter) {
-    public Plan plan(List<String> given) throws IOException {
-        Host host = context.host();
-        warnOfOldInstall();
+/** Readies an agent from inside a session, and plans its start for {@code guest/launch}. */
+public final class AgentStart {
+    private final Agent agent;
+    private final VaultContext context;
+    private final Host host;
+    private final Reporter reporter;
+
+    /** A cached plan would not repeat a notice, so none is cached after one. */
+    private boolean gaveNotice;
+
+    /** @param forCache the steps of a plan that later starts can use, which begin with its conditions */
+    public record Planned(List<LauncherStep> steps, Optional<List<LauncherStep>> forCache) {}
+
+    public AgentStart(Agent agent, VaultContext context, Reporter reporter) {
+        this.agent = agent;
+        this.context = context;
+        this.host = context.host();
+        this.reporter = new Reporter() {
+            @Override
+            public void say(int level, String text) {
+                gaveNotice = true;
+                reporter.say(level, text);
+            }
+
+            @Override
+            public Closeable progress(String text, Duration patience) {
+                return reporter.progress(text, patience);
+            }
+        };
+    }
+
+    public Planned plan(List<String> given) throws IOException {
+        AgentCopies.Copy copy = chooseCopy();
+        var placeholders =
+                new Placeholders(Map.of("project", project(host.workingFolder()).toString()), host.variables());
+        Environment variables = ownVariables(placeholders);
+        var known = new Placeholders(
+                placeholders.values(),
+                new Environment(host.variables()).with(variables.variables()).variables());
+        new FirstRun(context, reporter).apply(agent.firstRun(), known);
+        var notes = new Notes(agent.notes(), context, reporter);
+        Placeholders all = notes.write(
+                placeholders, Arguments.of(agent, given, placeholders).declined());
+        variables = variables.with(notes.variables(all, known.variables()));
+        if (!agent.isStock() && !agent.command().equals(agent.name())) {
+            variables = variables.with("SV_WRAPPED", agent.name());
+        }
+        List<String> forKeys = waysWithKeys().stream()
+                .map(Agent.WithKey::args)
+                .distinct()
+                .flatMap(List::stream)
+                .toList();
+        var arguments = Arguments.of(agent, given, forKeys, all);
+        List<LauncherStep> first = List.of(
+                new LauncherStep.Announce(
+                        agent.name(),
+                        new AgentCopies(agent, context).cheapVersion(copy).orElse("")),
+                new LauncherStep.Say(Text.printable(summary(arguments))),
+                new LauncherStep.Export(variables),
+                new LauncherStep.AddWords(new NodeJs(context, reporter).command(agent, copy.program())));
+        List<String> words = arguments.words();
+        Optional<List<LauncherStep>> conditions = gaveNotice
+                ? Optional.empty()
+                : new PlanConditions(
+                                agent, context, copy, waysWithKeys(), new Placeholders(all.values(), known.variables()))
+                        .forArguments(given);
+        return new Planned(
+                joined(first, words(words, given)),
+                conditions.map(steps -> joined(
+                        joined(steps, first),
+                        List.of(
+                                new LauncherStep.AddWords(words.subList(0, words.size() - given.size())),
+                                new LauncherStep.AddAllArguments()))));
+    }
+
+    /** Starts the program as a shell would with no launcher in the way: nothing is installed, prepared or added. */
+    public Planned planBare() throws IOException {
+        AgentCopies.Copy copy = new AgentCopies(agent, context)
+                .all().stream()
+                        .findFirst()
+                        .orElseThrow(() -> new AgentInstaller(agent, context, reporter).notInstalled(Optional.empty()));
+        return new Planned(
+                List.of(
+                        new LauncherStep.Announce(agent.name(), ""),
+                        new LauncherStep.AddWords(List.of(copy.program().toString())),
+                        new LauncherStep.AddAllArguments()),
+                Optional.empty());
+    }
+
+    private AgentCopies.Copy chooseCopy() throws IOException {
+        Path modules = context.vault().home().resolve("node_modules");
+        if (Files.exists(oldInstall(agent, context.vault()), NOFOLLOW_LINKS)) {
+            reporter.notice(modules + " holds an old " + agent.name()
+                    + ", which is not used and stops Bun from installing packages. Remove it with `"
+                    + context.vault().command("shell -- rm -r " + modules) + "`.");
+        }
         AgentCopies.Copy copy = new AgentInstaller(agent, context, reporter).ensure();
         new AgentCopies(agent, context)
                 .age(copy)
                 .ifPresent(age -> reporter.notice(age + " for its usual switches. See `"
                         + context.vault().command("agents update " + agent.name()) + "`."));
-        AgentStarts.announce(
-                agent.name(), new AgentCopies(agent, context).cheapVersion(copy).orElse(""), host, reporter);
-        Path program = copy.program();
+        return copy;
+    }
 
+    /** Where the original SandVault installed it. */
+    static Path oldInstall(Agent agent, Vault vault) {
+        return vault.home().resolve("node_modules/bin").resolve(agent.name());
+    }
+
+    private Environment ownVariables(Placeholders placeholders) {
         var variables = new LinkedHashMap<String, String>();
-        var known = new HashMap<>(host.variables());
-        var placeholders =
-                new Placeholders(Map.of("project", project(host.workingFolder()).toString()), host.variables());
-        agent.env().forEach((name, template) -> {
-            // The user's own value stands.
-            if (host.variable(name).isEmpty()) {
-                variables.put(name, placeholders.fill(template));
-            }
-        });
-        List<String> ownVariables = List.copyOf(variables.keySet());
-        var forKeys = new LinkedHashSet<List<String>>();
-        for (String key : host.variable(Draft.KEYS).split(" ", -1)) {
-            Agent.WithKey way = agent.withKey().get(key);
-            if (way != null) {
-                way.env().forEach((name, template) -> variables.put(name, placeholders.fill(template)));
-                forKeys.add(way.args());
-            }
+        namesToSet()
+                .forEach(name ->
+                        variables.put(name, placeholders.fill(agent.env().getOrDefault(name, ""))));
+        for (Agent.WithKey way : waysWithKeys()) {
+            way.env().forEach((name, template) -> variables.put(name, placeholders.fill(template)));
         }
-        List<String> keyArgs = forKeys.stream().flatMap(List::stream).toList();
-        known.putAll(variables);
-        new FirstRun(context, reporter).apply(agent.firstRun(), new Placeholders(placeholders.values(), known));
-
-        var notes = new Notes(agent.notes(), context, reporter);
-        Placeholders all = notes.write(
-                placeholders, Arguments.of(agent, given, placeholders).declined());
-        variables.putAll(notes.variables(all, known));
-        var arguments = Arguments.of(agent, given, keyArgs, all);
-
-        var plan = new Plan();
-        if (!agent.isStock() && !agent.command().equals(agent.name())) {
-            variables.put("SV_WRAPPED", agent.name());
-        }
-        variables.forEach((name, value) -> plan.add("variable", name + "=" + value));
-        plan.addAll("argument", new NodeJs(context, reporter).command(agent, program));
-        addWords(plan, arguments.words(), given);
-        List<String> inForce = agent.switches().args().isEmpty() ? ownVariables : arguments.switches();
-        reporter.notice(agent.name() + " runs as " + host.user()
-                + (inForce.isEmpty() ? "" : " with " + String.join(" ", inForce)));
-        return plan;
+        return Environment.EMPTY.with(variables);
     }
 
-    /** Starts the program as a shell would with no launcher in the way: nothing is installed, prepared or added. */
-    public Plan planBare(List<String> given) throws IOException {
-        AgentCopies.Copy copy = new AgentCopies(agent, context)
-                .all().stream()
-                        .findFirst()
-                        .orElseThrow(() -> new AgentInstaller(agent, context, reporter).notInstalled(Optional.empty()));
-        AgentStarts.announce(agent.name(), "", context.host(), reporter);
-        var plan = new Plan();
-        plan.add("argument", copy.program().toString());
-        addWords(plan, given, given);
-        return plan;
+    /** Of the agent's environment variables, those for which the user has no value of their own. */
+    private List<String> namesToSet() {
+        return agent.env().keySet().stream()
+                .filter(name -> host.variable(name).isEmpty())
+                .toList();
     }
 
-    /** The JVM cannot hold a word that is not UTF-8, so the launcher takes those from its own arguments. */
-    private static void addWords(Plan plan, List<String> words, List<String> given) {
+    /** For each API key that the session has a placeholder for. */
+    private List<Agent.WithKey> waysWithKeys() {
+        return Stream.of(host.variable(SessionVariables.API_KEYS).split(" ", -1))
+                .flatMap(key -> Stream.ofNullable(agent.withKey().get(key)))
+                .toList();
+    }
+
+    private String summary(Arguments arguments) {
+        List<String> inForce = agent.switches().args().isEmpty() ? namesToSet() : arguments.switches();
+        return agent.name() + " runs as " + host.user()
+                + (inForce.isEmpty() ? "" : " with " + String.join(" ", inForce));
+    }
+
+    /** The user's own arguments come last, and go by their index unless the notes were joined to one. */
+    private static List<LauncherStep> words(List<String> words, List<String> given) {
+        var steps = new ArrayList<LauncherStep>();
         for (int i = 0; i < words.size(); i++) {
-            int place = i - (words.size() - given.size());
-            if (place >= 0 && given.get(place).equals(words.get(i))) {
-                plan.add("given", place);
-            } else {
-                plan.add("argument", words.get(i));
-            }
+            int index = i - (words.size() - given.size());
+            steps.add(
+                    index >= 0 && given.get(index).equals(words.get(i))
+                            ? new LauncherStep.AddArgument(index)
+                            : new LauncherStep.AddWords(List.of(words.get(i))));
         }
+        return steps;
+    }
+
+    private static List<LauncherStep> joined(List<LauncherStep> first, List<LauncherStep> second) {
+        return Stream.concat(first.stream(), second.stream()).toList();
     }
 
     /** What agents ask trust for: the repository around a folder, or else that folder. */
@@ -107,14 +188,5 @@ public record AgentStart(Agent agent, VaultContext context, Reporter reporter) {
             }
         }
         return start;
-    }
-
-    private void warnOfOldInstall() {
-        Path modules = context.vault().home().resolve("node_modules");
-        if (Files.exists(modules.resolve("bin").resolve(agent.name()), NOFOLLOW_LINKS)) {
-            reporter.notice(modules + " holds an old " + agent.name()
-                    + ", which is not used and stops Bun from installing packages. Remove it with `"
-                    + context.vault().command("shell -- rm -r " + modules) + "`.");
-        }
     }
 }

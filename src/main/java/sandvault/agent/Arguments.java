@@ -1,6 +1,7 @@
 package sandvault.agent;
 
 import java.util.ArrayList;
+import java.util.LinkedHashSet;
 import java.util.List;
 import sandvault.config.Agent;
 
@@ -59,6 +60,21 @@ record Arguments(List<String> words, List<String> switches, boolean declined) {
 
     static boolean isSubcommand(Agent agent, List<String> given) {
         return !given.isEmpty() && agent.switches().subcommands().contains(given.getFirst());
+    }
+
+    /** The words that make a difference to the result when the user gives one, alone or before an equals sign. */
+    static List<String> namesThatMatter(Agent agent, List<String> forKeys) {
+        var names = new LinkedHashSet<>(agent.switches().subcommands());
+        names.addAll(agent.switches().follow());
+        agent.switches().conflicts().values().forEach(names::addAll);
+        for (List<String> args :
+                List.of(agent.switches().args(), forKeys, agent.notes().args())) {
+            groups(args).forEach(group -> names.add(name(group)));
+        }
+        return names.stream()
+                .filter(name -> !name.isEmpty())
+                .map(name -> name.replaceFirst("=$", ""))
+                .toList();
     }
 
     /** Each switch with its values. */

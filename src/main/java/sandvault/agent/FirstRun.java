@@ -34,21 +34,26 @@ public record FirstRun(VaultContext context, Reporter reporter) {
     void apply(List<Agent.FirstRun> entries, Placeholders placeholders) throws IOException {
         Path lock = Files.createDirectories(context.vault().ownState()).resolve("first-run.lock");
         Lock.holding(lock, () -> {}, () -> {
-            for (Agent.FirstRun entry : entries) {
-                if (entry.when()
-                        .filter(name ->
-                                placeholders.variables().getOrDefault(name, "").isEmpty())
-                        .isEmpty()) {
-                    Path file = context.host().home().resolve(entry.file());
-                    try {
-                        complete(file, placeholders.fill(entry.values()));
-                    } catch (IOException e) {
-                        reporter.notice(
-                                "cannot prepare " + file + ": " + Failure.of(e).text());
-                    }
+            for (Agent.FirstRun entry : inForce(entries, placeholders)) {
+                Path file = context.host().home().resolve(entry.file());
+                try {
+                    complete(file, placeholders.fill(entry.values()));
+                } catch (IOException e) {
+                    reporter.notice(
+                            "cannot prepare " + file + ": " + Failure.of(e).text());
                 }
             }
         });
+    }
+
+    /** Without those that wait for an environment variable which is not set. */
+    static List<Agent.FirstRun> inForce(List<Agent.FirstRun> entries, Placeholders placeholders) {
+        return entries.stream()
+                .filter(entry -> entry.when()
+                        .filter(name ->
+                                placeholders.variables().getOrDefault(name, "").isEmpty())
+                        .isEmpty())
+                .toList();
     }
 
     private void complete(Path file, Map<String, Object> values) throws IOException {

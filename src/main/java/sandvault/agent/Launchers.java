@@ -1,12 +1,22 @@
 package sandvault.agent;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.zip.CRC32;
 import sandvault.config.Agent;
-import sandvault.session.Draft;
-import sandvault.session.Extension;
+import sandvault.config.AgentSummary;
+import sandvault.plan.Feature;
+import sandvault.plan.Launch;
+import sandvault.plan.SessionStep;
+import sandvault.plan.SessionVariables;
+import sandvault.policy.Policy;
+import sandvault.policy.Restriction;
+import sandvault.policy.Rule;
+import sandvault.policy.Source;
 import sandvault.session.VaultContext;
 import sandvault.vault.Host;
 
@@ -15,40 +25,74 @@ import sandvault.vault.Host;
  * the session.
  *
  * @param started the agent that the session's arguments are for
+ * @param installInside whether copies of the host's are passed over
  */
-public record Launchers(Optional<Agent> started, boolean installInside, boolean noBuild) implements Extension {
-    static final String INSTALL_INSIDE = "SV_NATIVE_INSTALL";
+public record Launchers(VaultContext context, Optional<AgentSummary> started, boolean installInside, boolean mayInstall)
+        implements Feature {
     static final String NO_INSTALL = "SV_NO_INSTALL";
 
+    /** Stands for the settings and the policy among the conditions of a launcher's cached plan. */
+    static final String DIGEST = "SV_LAUNCH_DIGEST";
+
+    private static final String INSTALL_INSIDE = "SV_NATIVE_INSTALL";
+    private static final String FOLDER = ".sv-launchers";
+
+    /** It comes after the features that change what an agent is told of the policy. */
     @Override
-    public void prepare(Draft draft) {
-        VaultContext context = draft.context();
-        if (installInside || (context.host().isInsideSession() && wantsInside(context.host()))) {
-            draft.variable(INSTALL_INSIDE, true);
+    public Launch addTo(Launch base) {
+        Path folder = base.places().settingsFile().resolveSibling(FOLDER);
+        Launch launch = base.withKeptVariable(DIGEST, digest(base.policy()));
+        List<Agent> own = context.settings().agents().values().stream()
+                .filter(agent -> !agent.isStock())
+                .toList();
+        if (!own.isEmpty()) {
+            launch = launch.with(new SessionStep.MakeFolder(folder));
         }
-        for (Agent agent : context.settings().agents().values()) {
-            if (!agent.isStock() && !context.host().isInsideSession()) {
-                draft.link(launcher(agent, draft), context.copy().guest("launch"));
-            }
+        for (Agent agent : own) {
+            launch = launch.with(new SessionStep.MakeSymlink(
+                    folder.resolve(agent.name()), context.copy().guest("launch")));
         }
-        if (started.isPresent()) {
-            if (noBuild && !installInside) {
-                draft.variable(NO_INSTALL, true);
-            }
-            var command = new ArrayList<>(List.of(launcher(started.get(), draft).toString()));
-            command.addAll(draft.command());
-            draft.replaceCommand(command);
-        }
+        return starting(launch, folder);
     }
 
-    static boolean wantsInside(Host host) {
+    /** For a session within a session, which finds the launchers beside its copy of the settings. */
+    public Launch addToNested(Launch launch) {
+        return starting(
+                launch,
+                Path.of(context.host().variable(SessionVariables.SETTINGS)).resolveSibling(FOLDER));
+    }
+
+    public static boolean wantsInside(Host host) {
         return host.variable(INSTALL_INSIDE).equals("true");
     }
 
-    private static Path launcher(Agent agent, Draft draft) {
-        Path folder = agent.isStock()
-                ? draft.context().copy().guest("launchers")
-                : draft.settingsFile().resolveSibling(".sv-launchers");
-        return folder.resolve(agent.name());
+    private Launch starting(Launch base, Path ownLaunchers) {
+        Launch launch = installInside ? base.withVariable(INSTALL_INSIDE, true) : base;
+        if (started.isEmpty()) {
+            return launch;
+        }
+        Path folder = started.get().isStock() ? context.copy().guest("launchers") : ownLaunchers;
+        var command =
+                new ArrayList<>(List.of(folder.resolve(started.get().name()).toString()));
+        command.addAll(launch.command());
+        return (mayInstall || installInside ? launch : launch.withVariable(NO_INSTALL, true)).withCommand(command);
+    }
+
+    private String digest(Policy policy) {
+        var rules = new StringBuilder();
+        for (Rule rule : policy.rules()) {
+            if (rule.source() != Source.SESSION) {
+                rules.append(rule.source() + " " + rule.path() + "\0");
+            }
+        }
+        var sum = new CRC32();
+        sum.update(String.join(
+                        "\0",
+                        context.settings().forSession(),
+                        rules,
+                        policy.network().mode().name(),
+                        Boolean.toString(policy.refuses(Restriction.Feature.MOUNT_NAMESPACES)))
+                .getBytes(UTF_8));
+        return Long.toHexString(sum.getValue());
     }
 }

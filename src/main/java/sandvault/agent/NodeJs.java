@@ -6,6 +6,7 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -38,6 +39,13 @@ record NodeJs(VaultContext context, Reporter reporter) {
 
     Tools forInstalling(Agent agent) throws IOException {
         return canInstall(agent) ? tools() : tools().withFirstOnPath(own(agent));
+    }
+
+    /** Every path at which {@link #command} looks for a Node.js. */
+    List<Path> places() {
+        var places = new ArrayList<>(tools().places("node"));
+        places.add(context.vault().ownData().resolve("node/bin/node"));
+        return places;
     }
 
     /** The folder of programs of our own copy, which is fetched if need be. */
@@ -74,7 +82,7 @@ record NodeJs(VaultContext context, Reporter reporter) {
         Files.createDirectory(draft);
         try {
             tools().download(releases + "SHASUMS256.txt", draft.resolve("sums"));
-            String system = context.platform().nodeName()
+            String system = context.platform().system().nodeName()
                     + (System.getProperty("os.arch").equals("aarch64") ? "-arm64" : "-x64");
             Matcher release = Pattern.compile("(\\p{XDigit}{64}) +(node-v[\\d.]+-" + system + ")\\.tar\\.gz")
                     .matcher(Files.readString(draft.resolve("sums"), ISO_8859_1));
@@ -111,7 +119,7 @@ record NodeJs(VaultContext context, Reporter reporter) {
     }
 
     /** A script that names its own Node.js, as Homebrew's do, is left to that one. */
-    private static boolean isScript(Path program) throws IOException {
+    static boolean isScript(Path program) throws IOException {
         return Tools.start(program).matches("(?s)#! ?/usr/bin/env (-S )?node\\b.*");
     }
 

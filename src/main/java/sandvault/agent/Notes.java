@@ -4,8 +4,10 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.stream.Stream;
 import sandvault.config.Agent;
 import sandvault.os.Disk;
 import sandvault.os.Failure;
@@ -15,22 +17,26 @@ import sandvault.policy.Network;
 import sandvault.policy.Policy;
 import sandvault.policy.Restriction;
 import sandvault.policy.Rule;
+import sandvault.session.OwnPolicy;
 import sandvault.session.VaultContext;
 
 /** Tells an agent its limits, and keeps the user's own instructions beside them. */
 record Notes(Agent.Notes ways, VaultContext context, Reporter reporter) {
+    static final String BROWSER = "SV_BROWSER_ENDPOINT";
+    static final String SIMULATOR = "SV_IOS_SIMULATOR_ENDPOINT";
+
     private static final String BEGIN = "<!-- SandVault's notes. Each launch rewrites this block. -->\n";
     private static final String END = "<!-- End of SandVault's notes. -->\n";
 
     /** Writes the files that carry the notes, and adds the placeholders for them. */
     Placeholders write(Placeholders placeholders, boolean distrustsProject) throws IOException {
-        Policy policy = context.policyInForce(true);
+        Policy policy = OwnPolicy.read(context);
         String notes = Files.readString(context.copy().guest("notes/sandbox.md"))
                 + onShares(policy)
                 + onMountNamespaces(policy)
                 + onNetwork(policy.network())
-                + onTool("SV_BROWSER_ENDPOINT", "browser")
-                + onTool("SV_IOS_SIMULATOR_ENDPOINT", "ios");
+                + onTool(BROWSER, "browser")
+                + onTool(SIMULATOR, "ios");
         String temporary = context.host().variable("TMPDIR");
         Path folder = Files.createDirectories(Path.of(temporary.isEmpty() ? "/tmp" : temporary, ".sv-notes"));
         // Copilot reads only names like this one.
@@ -53,6 +59,15 @@ record Notes(Agent.Notes ways, VaultContext context, Reporter reporter) {
                 .with("notes", displaced + notes)
                 .with("notes_file", file)
                 .with("notes_folder", folder);
+    }
+
+    /** The user's own files of instructions that the notes are joined to. */
+    List<Path> instructionFiles(Placeholders placeholders) {
+        return Stream.concat(
+                        ways.block().stream(),
+                        ways.displaces().stream().map(place -> placeholders.fill(place.split("#", 2)[0])))
+                .map(context.host().home()::resolve)
+                .toList();
     }
 
     /** A value that the user has set grows by ours. */
@@ -94,7 +109,7 @@ record Notes(Agent.Notes ways, VaultContext context, Reporter reporter) {
                                     + " is read-only. `git status`, `diff` and `log` work there, and `add` and `commit` do not: edit the files, and the user commits.\n";
                         case SHARE_GIT_INPUT ->
                             "- " + path + " is read-only, as the user's git uses it. Ask the user to change it.\n";
-                        case KERNEL, BUILT_IN, NO_SANDBOX, HOST_SOCKET -> "";
+                        case KERNEL, BUILT_IN, SESSION, NO_SANDBOX, HOST_SOCKET -> "";
                     });
         }
         return text.toString();

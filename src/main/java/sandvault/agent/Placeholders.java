@@ -20,6 +20,15 @@ record Placeholders(Map<String, String> values, Map<String, String> variables) {
         return PLACEHOLDER.matcher(value.toString()).find();
     }
 
+    /** The placeholders in a part of a definition, each as its name and its form, which may be empty. */
+    static List<Map.Entry<String, String>> in(Object value) {
+        return PLACEHOLDER
+                .matcher(value.toString())
+                .results()
+                .map(match -> Map.entry(match.group(1), Objects.requireNonNullElse(match.group(2), "")))
+                .toList();
+    }
+
     Placeholders with(String name, Object value) {
         var more = new HashMap<>(values);
         more.put(name, value.toString());
@@ -36,14 +45,18 @@ record Placeholders(Map<String, String> values, Map<String, String> variables) {
             return Matcher.quoteReplacement(
                     switch (form) {
                         case ":json" -> Json.line(value);
-                        case ":last20" -> value.substring(Math.max(0, value.length() - 20));
+                        case ":last20" -> last20(value);
                         default ->
                             value.isEmpty() && form.startsWith(OTHERWISE) ? form.substring(OTHERWISE.length()) : value;
                     });
         });
     }
 
-    /** Keys too. */
+    static String last20(String value) {
+        return value.substring(Math.max(0, value.length() - 20));
+    }
+
+    /** Fills the names of the tree too. */
     Map<String, Object> fill(Map<?, ?> tree) {
         var filled = new LinkedHashMap<String, Object>();
         tree.forEach((key, value) -> filled.put(fill(String.valueOf(key)), fillAny(Objects.requireNonNull(value))));

@@ -20,8 +20,12 @@ record Receipt(String version, String source, Optional<String> sha256, boolean c
     private static final String FILE = "receipt";
     private static final String FORMAT = "1";
 
+    static Path file(Path folder) {
+        return folder.resolve(FILE);
+    }
+
     static Optional<Receipt> in(Path folder) throws IOException {
-        Path file = folder.resolve(FILE);
+        Path file = file(folder);
         if (!Files.isRegularFile(file)) {
             return Optional.empty();
         }
@@ -38,6 +42,6 @@ record Receipt(String version, String source, Optional<String> sha256, boolean c
         values.putAll(Map.of("format", FORMAT, "version", version, "source", source, "chosen", "" + chosen));
         sha256.ifPresent(digest -> values.put("sha256", digest));
 
-        Disk.replace(folder.resolve(FILE), Fields.text(values, null), 0644);
+        Disk.replace(file(folder), Fields.text(values, null), 0644);
     }
 }

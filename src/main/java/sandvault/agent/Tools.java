@@ -41,12 +41,15 @@ record Tools(Host host, Map<String, String> overrides) {
         return with(Map.of("PATH", folder + ":" + searchPath()));
     }
 
-    /** Relative folders are left out, or a project could supply the agent. */
     List<Path> findAll(String name) {
+        return places(name).stream().filter(Tools::isProgram).toList();
+    }
+
+    /** Where a program of that name could be. Relative folders are left out, or a project could supply the agent. */
+    List<Path> places(String name) {
         return Arrays.stream(searchPath().split(":", -1))
                 .filter(folder -> folder.startsWith("/"))
                 .map(folder -> Path.of(folder, name).normalize())
-                .filter(Tools::isProgram)
                 .toList();
     }
 

@@ -27,13 +27,10 @@ import sandvault.os.Failure;
 import sandvault.os.Lock;
 import sandvault.os.Parcel;
 import sandvault.os.Reporter;
+import sandvault.plan.Launch;
 import sandvault.policy.Access;
 import sandvault.policy.Rule;
-import sandvault.session.Draft;
-import sandvault.session.Request;
-import sandvault.session.Session;
-import sandvault.session.StartFolder;
-import sandvault.session.SudoTransport;
+import sandvault.session.InternalSession;
 import sandvault.session.VaultContext;
 import sandvault.vault.Vault;
 
@@ -99,19 +96,12 @@ public record Export(VaultContext context) {
                 total[0] += Files.size(file);
             }
             byte[] known = String.join("\0", present.keySet()).getBytes(UTF_8);
-            var command = List.of(context.copy().guest("helper").toString(), "transcripts");
-            var request = new Request(
-                    new StartFolder(context.vault().workspace(), false),
-                    command,
-                    true,
-                    0,
-                    false,
-                    List.of(Export::onlyReadProjects));
+
             var parcel = List.of(new Parcel.Entry("known", 0, () -> new ByteArrayInputStream(known)));
             int[] files = {present.size()};
-            new Session(context, request, (_, _) -> {})
+            InternalSession.of(context, "helper", List.of("transcripts"))
+                    .with(List.of(this::withWorkspaceReadOnly), List.of())
                     .receive(
-                            new SudoTransport(context),
                             parcel,
                             stream -> Parcel.read(stream, (name, _, content) -> {
                                 if (++files[0] > MAX_FILES) {
@@ -223,8 +213,7 @@ public record Export(VaultContext context) {
     }
 
     /** It handles an agent's database after the last snapshot, where a change would go unreported. */
-    private static void onlyReadProjects(Draft draft) throws IOException {
-        draft.makeSharesReadOnly();
-        draft.addRule(new Rule(draft.context().vault().workspace(), Access.READ, "the workspace"));
+    private Launch withWorkspaceReadOnly(Launch launch) {
+        return launch.with(new Rule(context.vault().workspace(), Access.READ, "the workspace"));
     }
 }

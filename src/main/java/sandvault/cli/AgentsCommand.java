@@ -1,7 +1,7 @@
 package sandvault.cli;
 
 import java.io.IOException;
-import java.util.Arrays;
+import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -11,53 +11,80 @@ import java.util.stream.Stream;
 import sandvault.agent.AgentInstaller;
 import sandvault.agent.Import;
 import sandvault.config.Agent;
+import sandvault.config.AgentSummary;
+import sandvault.guest.Helper;
+import sandvault.launch.HelperSession;
 import sandvault.os.Failure;
 import sandvault.os.Json;
 import sandvault.os.Parcel;
 import sandvault.os.Text;
 
 record AgentsCommand(Invocation invocation) {
-    int run() throws IOException {
+    int runOnHost() throws IOException {
+        Optional<Agent> agent = agent();
+        if (isImport()) {
+            return importFor(agent.orElseThrow());
+        }
+        List<String> task = task(agent);
+        invocation.setup().ensure();
+        String answer;
+        try (var _ = invocation.console().progress("", Duration.ofSeconds(1))) {
+            answer = HelperSession.askAsLaunch(invocation.launcher(agent.map(AgentSummary::of)), task);
+        }
+        invocation.console().print(Text.printable(answer));
+        return 0;
+    }
+
+    void runInSession() throws IOException {
+        Optional<Agent> agent = agent();
+        if (isImport()) {
+            throw new Failure("a session cannot read the host's files. Run `sv agents import` on the host.");
+        }
+        Helper.run(task(agent), invocation.context(), invocation.console());
+    }
+
+    /** Empty if the agents are to be listed. */
+    private Optional<Agent> agent() throws IOException {
         List<String> words = invocation.line().operands();
-        String form = invocation.line().has(Option.JSON) ? "json" : "table";
         if (words.isEmpty()) {
-            return inside(List.of("list", form), Optional.empty());
+            return Optional.empty();
         }
         if (words.size() != 2 || !Set.of("update", "import").contains(words.getFirst())) {
             throw new Failure("use `sv agents`, `sv agents update NAME[@VERSION]` or `sv agents import NAME`.");
         }
-        if (words.getFirst().equals("import")) {
-            return importFor(invocation.context().agents().require(words.getLast()));
-        }
-        String[] nameAndVersion = words.getLast().split("@", 2);
-        Agent agent = invocation.context().agents().require(nameAndVersion[0]);
-        Optional<String> version = Arrays.stream(nameAndVersion).skip(1).findFirst();
-        AgentInstaller.checkUpdate(agent, version);
-        return inside(
-                Stream.concat(Stream.of("update", form, agent.name()), version.stream())
-                        .toList(),
-                Optional.of(agent));
+        return Optional.of(invocation
+                .context()
+                .agents()
+                .require(isImport() ? words.getLast() : words.getLast().split("@", 2)[0]));
     }
 
-    private int inside(List<String> task, Optional<Agent> agent) throws IOException {
-        new Setup(invocation).ensure();
-        if (invocation.isInsideSession()) {
-            Helper.run(task, invocation.context(), invocation.console());
-        } else {
-            invocation.console().print(Text.printable(new HelperSession(invocation).ask(task, agent)));
+    private boolean isImport() {
+        return invocation.line().operands().indexOf("import") == 0;
+    }
+
+    /** For the helper inside, where the agents are. */
+    private List<String> task(Optional<Agent> updated) {
+        String form = invocation.line().has(Option.JSON) ? "json" : "table";
+        if (updated.isEmpty()) {
+            return List.of("list", form);
         }
-        return 0;
+        Optional<String> version = Stream.of(
+                        invocation.line().operands().getLast().split("@", 2))
+                .skip(1)
+                .findFirst();
+        AgentInstaller.checkUpdate(updated.get(), version);
+        return CommandLine.joined(
+                List.of("update", form, updated.get().name()), version.stream().toList());
     }
 
     private int importFor(Agent agent) throws IOException {
-        if (invocation.isInsideSession()) {
-            throw new Failure("a session cannot read the host's files. Run `sv agents import` on the host.");
-        }
+
         var found = new Import(agent, invocation.context());
         List<String> names = found.entries().stream().map(Parcel.Entry::name).toList();
         if (!names.isEmpty()) {
-            new Setup(invocation).ensure();
-            new HelperSession(invocation).deliver(List.of("import", agent.name()), found.entries());
+            invocation.setup().ensure();
+            new HelperSession(invocation.context(), invocation.console())
+                    .deliver(List.of("import", agent.name()), found.entries());
         }
         if (invocation.line().has(Option.JSON)) {
             invocation

@@ -4,26 +4,27 @@ import java.io.IOException;
 import java.nio.file.Files;
 import sandvault.agentsview.Config;
 import sandvault.agentsview.Export;
+import sandvault.os.Console;
 import sandvault.os.Disk;
 import sandvault.os.Text;
 import sandvault.session.VaultContext;
 
 /** {@code sv agentsview-setup}. Questions and the diff go to stdout, and explanations to stderr. */
 record AgentsviewCommand(Invocation invocation) {
-    static String usage(VaultContext context) {
+
+    /** The part of its help that depends on the user. */
+    static String files(VaultContext context) {
         var export = new Export(context);
         return """
-                Usage: sv-agentsview-setup [--vault NAME | --profile NAME]
-                Shows the sandbox's transcripts in the agentsview dashboard, through a copy that each session refreshes.
 
-                Files:
-                  %s
-                      Your choice. Delete it to be asked again.
-                  %s
-                      The settings that you declined. Delete a line to be asked again.
-                  %s
-                      agentsview's own settings, which change only with your consent.
-                """.formatted(export.stateFile(), export.declinedFile(), Config.file(context.host()));
+        Files:
+          %s
+              Your choice. Delete it to be asked again.
+          %s
+              The settings that you declined. Delete a line to be asked again.
+          %s
+              agentsview's own settings, which change only with your consent.
+        """.formatted(export.stateFile(), export.declinedFile(), Config.file(context.host()));
     }
 
     int run() throws IOException {
@@ -48,7 +49,7 @@ record AgentsviewCommand(Invocation invocation) {
             return 0;
         }
         Config config = Config.propose(export);
-        new Setup(invocation).ensure();
+        invocation.setup().ensure();
         export.refresh(console);
         if (config.keys().isEmpty() || !console.readsTerminal()) {
             return 0;

@@ -13,8 +13,10 @@ import java.util.regex.Pattern;
 import sandvault.os.Failure;
 import sandvault.os.Image;
 import sandvault.os.Programs;
+import sandvault.os.Table;
 import sandvault.os.Text;
 import sandvault.session.VaultContext;
+import sandvault.setup.BuildLog;
 
 /**
  * The file that {@code sv doctor --report} writes. It is wanted when something is broken, so a section that fails holds
@@ -37,7 +39,11 @@ record BugReport(Invocation invocation) {
                 + section("Versions", this::versions)
                 + section("Checks", () -> checks)
                 + section("Probes", this::probes)
-                + section("Profile", () -> PolicyCommand.nativeForm(context, context.policy(invocation.isConfined())))
+                + section(
+                        "Profile",
+                        () -> PolicyCommand.nativeForm(
+                                context,
+                                invocation.launcher(Optional.empty()).preview().policy()))
                 + section("Last build", () -> BuildLog.of(context).read().orElse("There is no log of a build."));
         // Not the working folder, which sessions may read.
         Path file = Files.createTempFile(
@@ -66,7 +72,7 @@ record BugReport(Invocation invocation) {
 
     private String versions() throws IOException {
         var table =
-                new Table("sv", Main.version() + ", build " + Image.running().build());
+                new Table("sv", Image.version() + ", build " + Image.running().build());
         table.add(
                 "system",
                 String.join(
@@ -75,7 +81,8 @@ record BugReport(Invocation invocation) {
                         System.getProperty("os.version"),
                         System.getProperty("os.arch")));
         table.add("java", Runtime.version().toString());
-        for (var entry : new TreeMap<>(invocation.context().platform().versionCommands()).entrySet()) {
+        for (var entry :
+                new TreeMap<>(invocation.context().platform().diagnostics().versionCommands()).entrySet()) {
             List<String> command = entry.getValue();
             table.add(
                     entry.getKey(),
@@ -97,7 +104,7 @@ record BugReport(Invocation invocation) {
         if (reason.isPresent()) {
             return "They were not run, as " + reason.get() + ".";
         }
-        context.platform().remountAfterReboot(context.vault(), context.copy(), invocation.console());
+        context.platform().health().remountAfterReboot(context.vault(), context.copy(), invocation.console());
         var verify = new VerifyCommand(invocation);
         return verify.table(verify.outcomes());
     }

@@ -4,12 +4,15 @@ import java.io.IOException;
 import sandvault.config.Agent;
 
 record BuildCommand(Invocation invocation) {
+    static final String READY = "the sandbox is ready";
+
     int run() throws IOException {
-        new Setup(invocation).ensure();
-        if (invocation.line().has(Option.FIX_PERMISSIONS) && !invocation.isInsideSession()) {
+        invocation.setup().ensure();
+        if (invocation.line().has(Option.FIX_PERMISSIONS)) {
             invocation
                     .context()
                     .platform()
+                    .health()
                     .fixPermissions(
                             invocation.context().agents().all().stream()
                                     .filter(Agent::isStock)
@@ -17,7 +20,7 @@ record BuildCommand(Invocation invocation) {
                                     .toList(),
                             invocation.console());
         }
-        invocation.console().step("the sandbox is ready");
+        invocation.console().step(READY);
         return 0;
     }
 }

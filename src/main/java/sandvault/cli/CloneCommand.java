@@ -5,6 +5,7 @@ import java.nio.file.Files;
 import java.util.HashMap;
 import java.util.List;
 import sandvault.git.Cloner;
+import sandvault.os.Console;
 import sandvault.os.Failure;
 import sandvault.os.Text;
 import sandvault.vault.Vault;
@@ -14,14 +15,16 @@ record CloneCommand(Invocation invocation) {
     int run() throws IOException {
         CommandLine line = invocation.line();
         if (line.operands().isEmpty() || line.operands().getFirst().isEmpty()) {
-            throw new Failure("a repository is missing.\n" + Usage.ofClone().strip());
+            throw new Failure(
+                    "a repository is missing.\n" + Usage.of(Command.CLONE).strip());
         }
         // The words after `--` may name the vault.
-        Invocation session = Main.invocation(
-                next(line), invocation.context().host(), invocation.context().platform());
+        Invocation session = new HostCommands(
+                        invocation.context().host(), invocation.context().platform())
+                .invocation(next(line));
         CommandLine next = session.line();
         Command command = Grammar.command(next);
-        if (!command.startsSession()) {
+        if (!command.has(Declaration.Trait.STARTS_SESSION)) {
             throw new Failure(
                     "what follows `--` has to start an agent or a shell, which `sv " + command + "` does not.");
         }
@@ -29,7 +32,7 @@ record CloneCommand(Invocation invocation) {
             throw new Failure("the session starts in the clone, so there is no use for "
                     + next.operands().getFirst() + ". A program's arguments follow a second `--`.");
         }
-        Main.checkedAgent(session);
+        var _ = session.checkedAgent();
         Vault vault = session.context().vault();
         if (vault.name().isDefault() && !Files.isDirectory(vault.workspace())) {
             throw new Failure(
@@ -43,7 +46,7 @@ record CloneCommand(Invocation invocation) {
                 line.has(Option.WITH_CHANGES),
                 console.isTerminal() || console.verbosity() > 0);
         var cloner = new Cloner(wish, session.context(), console);
-        new Setup(session).ensure();
+        session.setup().ensure();
 
         Cloner.Result result = cloner.run();
         result.publicKey().ifPresent(key -> console.print(Text.printable(key) + "\n"));
@@ -55,7 +58,7 @@ record CloneCommand(Invocation invocation) {
                 next.verbosity(),
                 next.arguments(),
                 next.vaults());
-        return Main.run(new Invocation(inClone, session.context(), console));
+        return HostCommands.run(new Invocation(inClone, session.context(), console));
     }
 
     /** The call that follows, with the options of this one that are not about cloning. */
@@ -65,7 +68,7 @@ record CloneCommand(Invocation invocation) {
             throw new Failure("a program's own --help and --version follow a second `--`.");
         }
         var options = new HashMap<>(line.options());
-        options.keySet().removeIf(option -> !Grammar.onlyWith(option).isEmpty());
+        options.keySet().removeIf(option -> !option.isGeneral());
         given.options().forEach((option, values) -> options.merge(option, values, CommandLine::joined));
         return new CommandLine(
                 given.words().isEmpty() ? List.of("shell") : given.words(),

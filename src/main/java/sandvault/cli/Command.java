@@ -1,126 +1,213 @@
 package sandvault.cli;
 
+import java.io.IOException;
 import java.util.HashSet;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
+import java.util.stream.Stream;
+import sandvault.cli.Declaration.Group;
+import sandvault.cli.Declaration.Names;
+import sandvault.cli.Declaration.Trait;
+import sandvault.config.Agents;
 
-/** Every command. The parser and the help both read this table. */
+/** Every command, in the order of the help. */
+@SuppressWarnings("ImmutableEnumChecker") // A declaration holds only unmodifiable collections.
 enum Command {
     /** Called by an agent's name. */
-    AGENT("AGENT", "[PATH]", 1, "Start an agent in PATH with its permission prompts off."),
-    SHELL("shell s", "[PATH]", 1, "Run ARGS as one command in PATH, or start a shell."),
-    AGENTS(
-            "agents",
-            "[update NAME[@VERSION] | import NAME]",
-            2,
-            "List the agents, move one to a version, or copy in your set-up for one."),
-    CP("cp", "FILE...", Integer.MAX_VALUE, "Copy host files to where the agent can read them, and print their paths."),
-    CLONE("clone", "URL_OR_PATH", 1, "Clone a repository into the workspace, and run `sv ARGS` there."),
-    PULL("pull", "", 0, "Fetch and show the agent's commits. It merges nothing."),
-    /** For git to run, so it has no help. */
-    GIT_SERVE("git-serve", "", 1, ""),
-    SHARE("share", "DIR", 1, "Let sessions work in DIR where it lies."),
-    UNSHARE("unshare", "DIR", 1, "Withdraw a share, and end the sessions that hold it."),
-    DIFF("diff", "[SESSION]", 1, "Show what a session changed: by default the last one in this project."),
-    UNDO("undo", "[SESSION] [-- PATH...]", 1, "Take back what a session changed. An undo can be undone too."),
-    LOG("log", "[SESSION]", 1, "List past sessions, or show all that is known of one."),
-    PS("ps", "", 0, "List the sessions that are running."),
-    KILL("kill", "SESSION", 1, "End a session."),
-    KEY("key", "set NAME | list | remove NAME", 2, "Keep an API key outside the sandbox. set reads it from stdin."),
-    AGENTSVIEW("agentsview-setup", "", 0, "Show the sandbox's transcripts in the agentsview dashboard."),
-    POLICY("policy", "", 0, "Show what a session may write, read, reach and inherit."),
-    WHY("why", "PATH", 1, "Say what a session may do at PATH or with a --host, why, and how to change that."),
-    VERIFY("verify", "", 0, "Try every promise of the policy in a real session."),
-    DOCTOR("doctor", "", 0, "Check the machine, the installation and the snapshots."),
-    VAULTS("vaults", "", 0, "List your vaults and their shares. `sv profiles list` does the same."),
-    COMPLETION("completion", "bash | zsh | fish", 1, "Print the script that completes commands in that shell."),
-    BUILD("build b", "", 0, "Install or refresh the sandbox, and start nothing."),
-    UNINSTALL("uninstall u", "", 0, "Remove the account and its home. The workspace's files stay.");
+    AGENT(Declaration.of(Group.RUN, "AGENT", "Start an agent with its permission prompts off.")
+            .details("It starts in PATH, or else in the current folder, and ARGS reach it unchanged. It is installed "
+                    + "first if the sandbox has no copy. A snapshot is taken of the project, so that `sv undo` can "
+                    + "take the session back.")
+            .operands("[PATH] [-- ARGS...]", 1, Names.FILES)
+            .options(Option.FOR_SESSIONS)
+            .examples("sv AGENT", "sv AGENT --allow @npm ~/app", "sv AGENT -- --help")
+            .traits(Trait.STARTS_SESSION, Trait.TAKES_ARGUMENTS)),
+    SHELL(Declaration.of(Group.RUN, "shell s", "Start a shell, or run one command.")
+            .details("It starts in PATH, or else in the current folder. ARGS are run as one command, and reach it "
+                    + "unchanged.")
+            .operands("[PATH] [-- ARGS...]", 1, Names.FILES)
+            .options(Option.FOR_SESSIONS)
+            .examples("sv shell", "sv shell --offline --snapshot -- npm test")
+            .traits(Trait.STARTS_SESSION, Trait.TAKES_ARGUMENTS)),
+    AGENTS(Declaration.of(Group.RUN, "agents", "List, update or set up the agents.")
+            .details("Alone, it lists each agent with its version. `update` installs another version inside the "
+                    + "sandbox. `import` copies in your instructions, skills and settings for an agent, without logins "
+                    + "and API keys.")
+            .operands("[update NAME[@VERSION] | import NAME]", 2, Names.AGENTS, "update", "import")
+            .options(Option.NATIVE_INSTALL, Option.JSON)
+            .examples("sv agents", "sv agents update codex@latest", "sv agents import claude")),
+    CP(Declaration.of(Group.RUN, "cp", "Copy files to where the agent can read them.")
+            .details("It prints the path of each copy, which lies in the workspace's tmp folder.")
+            .operands("FILE...", Integer.MAX_VALUE, Names.FILES)
+            .options(Option.JSON)
+            .examples("sv cp ~/Downloads/screenshot.png")
+            .traits(Trait.TAKES_ARGUMENTS)),
+    SHARE(Declaration.of(Group.PROJECTS, "share", "Let sessions work in a folder where it lies.")
+            .details("Its .git stays read-only, so the agent edits and you commit. This needs sudo.")
+            .operands("DIR", 1, Names.FILES)
+            .options(Option.READ_ONLY, Option.WRITABLE_GIT, Option.TRUST, Option.YES)
+            .examples("sv share .", "sv share --read-only ~/reference")
+            .traits(Trait.TAKES_ARGUMENTS, Trait.CHANGES_INSTALLATION)),
+    UNSHARE(Declaration.of(Group.PROJECTS, "unshare", "Withdraw a share.")
+            .details("The running sessions that have the share are ended. This needs sudo.")
+            .operands("DIR", 1, Names.FILES)
+            .options(Option.TRUST, Option.YES)
+            .examples("sv unshare .")
+            .traits(Trait.TAKES_ARGUMENTS, Trait.IGNORES_SETTINGS, Trait.CHANGES_INSTALLATION)),
+    CLONE(Declaration.of(Group.PROJECTS, "clone", "Clone a repository into the workspace, and start there.")
+            .details("If it has a clone already, that is fetched into. Then `sv SV_ARGS` runs in the clone, by "
+                    + "default a shell. `sv pull` or `git fetch sandvault` gets the commits back. sv-clone is a second "
+                    + "name for this command.")
+            .operands("URL_OR_PATH [-- SV_ARGS...]", 1, Names.FILES)
+            .options(Option.TASK, Option.WITH_CHANGES, Option.DEPLOY_KEY, Option.ALLOW_WRITE)
+            .examples("sv-clone . -- claude -- --model opus", "sv-clone --task fix-login . -- codex")
+            .traits(Trait.HAS_OWN_PROGRAM, Trait.TAKES_ARGUMENTS)),
+    PULL(Declaration.of(Group.PROJECTS, "pull", "Fetch the agent's commits from its clone.")
+            .details("Run it in your own repository. It shows the new commits, and names the files among them that "
+                    + "can run on the host. It does not merge them.")
+            .options(Option.TASK, Option.JSON)
+            .examples("sv pull", "sv pull --task fix-login")),
+    GIT_SERVE(Declaration.of(Group.INTERNAL, "git-serve", "Serve a clone to your git.")
+            .operands("", 1, Names.FILES)
+            .traits(Trait.TAKES_ARGUMENTS)),
+    PS(Declaration.of(Group.SESSIONS, "ps", "List the sessions that are running.")
+            .options(Option.JSON)
+            .examples("sv ps")
+            .traits(Trait.IGNORES_SETTINGS)),
+    KILL(Declaration.of(Group.SESSIONS, "kill", "End a session.")
+            .details("Its processes get TERM, and KILL three seconds later. The start of the id is enough.")
+            .operands("SESSION", 1, Names.RUNNING_SESSIONS)
+            .examples("sv kill 3f9c")
+            .traits(Trait.IGNORES_SETTINGS)),
+    LOG(Declaration.of(Group.SESSIONS, "log", "List past sessions, or show one in full.")
+            .operands("[SESSION]", 1, Names.SESSIONS)
+            .options(Option.JSON)
+            .examples("sv log", "sv log 3f9c")
+            .traits(Trait.IGNORES_SETTINGS)),
+    DIFF(Declaration.of(Group.SESSIONS, "diff", "Show what a session changed.")
+            .details("Without SESSION, it takes the last one that has a snapshot of this project.")
+            .operands("[SESSION]", 1, Names.UNDOABLE_SESSIONS)
+            .options(Option.PATCH, Option.JSON)
+            .examples("sv diff", "sv diff --patch 3f9c")),
+    UNDO(Declaration.of(Group.SESSIONS, "undo", "Take back what a session changed.")
+            .details("Without SESSION, it takes the last one that has a snapshot of this project. With PATHs, only "
+                    + "those go back. It shows its plan and asks first. An undo can be undone too.")
+            .operands("[SESSION] [-- PATH...]", 1, Names.UNDOABLE_SESSIONS)
+            .options(Option.YES, Option.JSON)
+            .examples("sv undo", "sv undo 3f9c -- src/main.js")
+            .traits(Trait.TAKES_ARGUMENTS)),
+    POLICY(Declaration.of(Group.SECURITY, "policy", "Show what a session may write, read, reach and inherit.")
+            .details("With AGENT it is the policy of that agent's sessions, and else that of a shell. The options of "
+                    + "a session apply here too.")
+            .operands("[AGENT]", 1, Names.AGENTS)
+            .options(Option.NATIVE, Option.PLATFORM, Option.ALLOW, Option.OFFLINE, Option.NO_SANDBOX, Option.JSON)
+            .examples("sv policy", "sv policy claude --allow @npm")),
+    WHY(Declaration.of(Group.SECURITY, "why", "Explain the access to one path or host.")
+            .details("It says what a session may do there, which rule decides that, and how to change it.")
+            .operands("PATH | --host NAME", 1, Names.FILES)
+            .options(Option.HOST, Option.JSON)
+            .examples("sv why ~/.ssh", "sv why --host pypi.org")
+            .traits(Trait.TAKES_ARGUMENTS)),
+    VERIFY(Declaration.of(Group.SECURITY, "verify", "Try every promise of the policy in a real session.")
+            .details("It fails if one does not hold. The options for the network apply here too.")
+            .options(Option.ALLOW, Option.OFFLINE, Option.NO_SANDBOX, Option.JSON)
+            .examples("sv verify", "sv verify --offline")),
+    KEY(Declaration.of(Group.SECURITY, "key", "Keep an API key outside the sandbox.")
+            .details("`set` reads the key from stdin. Sessions get a placeholder, and the supervisor puts the real "
+                    + "key into their requests.")
+            .operands("set NAME | list | remove NAME", 2, Names.API_KEYS, "set", "list", "remove")
+            .options(Option.JSON)
+            .examples("sv key set anthropic", "sv key list")),
+    BUILD(Declaration.of(Group.INSTALLATION, "build b", "Install or refresh the sandbox, and start nothing.")
+            .details("A first build, an upgrade and a repair need sudo. Any session does them when they are due.")
+            .options(Option.REBUILD, Option.FIX_PERMISSIONS)
+            .examples("sv build", "sv --vault work build")
+            .traits(Trait.CHANGES_INSTALLATION)),
+    DOCTOR(Declaration.of(Group.INSTALLATION, "doctor", "Check the machine, the installation and the snapshots.")
+            .options(Option.REPORT, Option.JSON)
+            .examples("sv doctor")
+            .traits(Trait.IGNORES_SETTINGS)),
+    VAULTS(Declaration.of(Group.INSTALLATION, "vaults", "List your vaults and their shares.")
+            .details("`sv profiles list` does the same.")
+            .options(Option.JSON)
+            .examples("sv vaults")
+            .traits(Trait.IGNORES_SETTINGS)),
+    COMPLETION(Declaration.of(Group.INSTALLATION, "completion", "Print the completion script for a shell.")
+            .operands("bash | zsh | fish", 1, Names.FILES, "bash", "zsh", "fish")
+            .examples("source <(sv completion bash)")
+            .traits(Trait.TAKES_ARGUMENTS)),
+    AGENTSVIEW(Declaration.of(Group.INSTALLATION, "agentsview-setup", "Show the agents' transcripts in agentsview.")
+            .details("The dashboard reads a copy of the transcripts, which each session refreshes. sv-agentsview- "
+                    + "setup is a second name for this command.")
+            .examples("sv-agentsview-setup")
+            .traits(Trait.HAS_OWN_PROGRAM)),
+    UNINSTALL(Declaration.of(Group.INSTALLATION, "uninstall u", "Remove the account and its home.")
+            .details("The agents' logins go with the home. The files in the workspace and in the shares stay. This "
+                    + "needs sudo.")
+            .options(Option.ALL, Option.YES)
+            .examples("sv uninstall", "sv uninstall --all --yes")
+            .traits(Trait.IGNORES_SETTINGS, Trait.CHANGES_INSTALLATION));
 
     /** No agent may take these, so that settings keep working when sv gains such a command. */
     private static final String KEPT_FREE = "help sandvault sv";
 
-    private final String spellings;
-    private final String operands;
-    private final int maxOperands;
-    private final String help;
+    final Declaration declaration;
 
-    Command(String spellings, String operands, int maxOperands, String help) {
-        this.spellings = spellings;
-        this.operands = operands;
-        this.maxOperands = maxOperands;
-        this.help = help;
+    Command(Declaration declaration) {
+        this.declaration = declaration;
     }
 
     static Optional<Command> named(String word) {
         for (Command command : values()) {
-            if (command != AGENT && command.names().contains(word)) {
+            if (command != AGENT && command.declaration.names().contains(word)) {
                 return Optional.of(command);
             }
         }
         return Optional.empty();
     }
 
+    /** Those that the help shows. */
+    static List<Command> shown() {
+        return Stream.of(values())
+                .filter(command -> command.declaration.group() != Group.INTERNAL)
+                .toList();
+    }
+
     static Set<String> reservedWords() {
         var words = new HashSet<>(List.of(KEPT_FREE.split(" ")));
         for (Command command : values()) {
-            words.addAll(command.names());
+            words.addAll(command.declaration.names());
         }
         return words;
     }
 
-    /** The name, then its aliases. */
-    List<String> names() {
-        return List.of(spellings.split(" "));
+    /** The words that can come first on a command line, without the aliases. */
+    static List<String> firstWords(Agents agents) throws IOException {
+        var words = new LinkedHashSet<>(agents.builtInNames());
+        words.addAll(agents.settings().agents().keySet());
+        shown().stream().filter(command -> command != AGENT).forEach(command -> words.add(command.toString()));
+        words.addAll(List.of(VaultsCommand.PROFILES, "help"));
+        return List.copyOf(words);
     }
 
-    String operands() {
-        return operands;
+    boolean has(Trait trait) {
+        return declaration.traits().contains(trait);
     }
 
-    int maxOperands() {
-        return maxOperands;
+    /** Those that its help lists and that the completion offers. */
+    List<Option> options() {
+        return CommandLine.joined(declaration.options(), Option.COMMON);
     }
 
-    String help() {
-        return help;
-    }
-
-    /** Whether it has a use for words after {@code --}, such as a path that starts with a hyphen. */
-    boolean takesMore() {
-        return Set.of(CP, SHARE, UNSHARE, WHY, CLONE, GIT_SERVE, UNDO, COMPLETION)
-                .contains(this);
-    }
-
-    boolean needsHost() {
-        return Set.of(
-                        CP,
-                        DIFF,
-                        UNDO,
-                        LOG,
-                        PS,
-                        KILL,
-                        KEY,
-                        SHARE,
-                        UNSHARE,
-                        VERIFY,
-                        DOCTOR,
-                        VAULTS,
-                        UNINSTALL,
-                        AGENTSVIEW,
-                        CLONE,
-                        PULL,
-                        GIT_SERVE)
-                .contains(this);
-    }
-
-    boolean startsSession() {
-        return this == AGENT || this == SHELL;
+    /** As in {@code share DIR}. */
+    String synopsis() {
+        return (this + " " + declaration.operands().synopsis()).strip();
     }
 
     @Override
     public String toString() {
-        return names().getFirst();
+        return declaration.names().getFirst();
     }
 }

@@ -1,7 +1,6 @@
 package sandvault.cli;
 
 import java.util.ArrayList;
-import java.util.Collections;
 import java.util.EnumMap;
 import java.util.List;
 import java.util.Map;
@@ -46,7 +45,9 @@ record CommandLine(
             } else if (word.equals("-vv") || word.equals("-vvv")) {
                 verbosity += word.length() - 1;
             } else {
-                Option option = Option.named(word).orElseThrow(() -> refusal(word));
+                Option option = Option.named(word)
+                        .orElseThrow(
+                                () -> refusal(word, Correction.of(preset.size(), line, rest.previousIndex(), words)));
                 if (option == Option.ENDPOINT || option == Option.HELP || option == Option.VERSION) {
                     return new CommandLine(words, Map.of(option, List.of()), verbosity, List.of(), vaults);
                 }
@@ -70,15 +71,6 @@ record CommandLine(
         }
         return new CommandLine(
                 words, options, verbosity, line.subList(Math.min(end + 1, line.size()), line.size()), vaults);
-    }
-
-    /** The value of SV_VERBOSE. */
-    static int startingVerbosity(String value) {
-        try {
-            return value.isEmpty() ? 0 : Math.clamp(Long.parseLong(value), 0, 99);
-        } catch (NumberFormatException e) {
-            return 1;
-        }
     }
 
     boolean has(Option option) {
@@ -106,10 +98,6 @@ record CommandLine(
         return new CommandLine(others, options, verbosity, arguments, vaults);
     }
 
-    boolean wantsBrowser() {
-        return !Collections.disjoint(options.keySet(), BROWSERS);
-    }
-
     List<String> operands() {
         return words.isEmpty() ? words : words.subList(1, words.size());
     }
@@ -126,7 +114,7 @@ record CommandLine(
         return allWords().getFirst();
     }
 
-    private static Failure refusal(String word) {
+    private static Failure refusal(String word, Optional<String> corrected) {
         if (word.equals("-c") || word.equals("--clone")) {
             return new Failure(word + " is retired. Use sv-clone.");
         }
@@ -134,6 +122,7 @@ record CommandLine(
         if (Option.named(nameAndValue[0]).flatMap(Option::valueLabel).isPresent()) {
             return new Failure(nameAndValue[0] + " takes its value as the next word, with no \"=\".");
         }
-        return new Failure("unknown option " + word + ". A program's own options follow `--`. See `sv --help`.");
+        return new Failure("unknown option " + word + ". A program's own options follow `--`"
+                + corrected.map(line -> ", as in:\n  " + line).orElse(". See `sv --help`."));
     }
 }

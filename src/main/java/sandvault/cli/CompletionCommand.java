@@ -5,15 +5,18 @@ import java.nio.file.Files;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.BiPredicate;
 import java.util.stream.Stream;
 import sandvault.config.Agent;
 import sandvault.config.Presets;
+import sandvault.history.History;
 import sandvault.os.Failure;
 import sandvault.os.Image;
 import sandvault.session.SessionRecord;
 
 /** {@code sv completion SHELL} prints a script, and that script asks {@code sv completion words -- WORD...}. */
 record CompletionCommand(Invocation invocation) {
+    private static final int MAX_SESSIONS = 20;
     private static final Map<String, String> SCRIPTS = Map.of(
             "bash", "bash-completion/completions/sandvault",
             "zsh", "zsh/site-functions/_sandvault",
@@ -53,27 +56,38 @@ record CompletionCommand(Invocation invocation) {
         }
         Optional<Command> command = line.words().isEmpty() ? Optional.empty() : Optional.of(Grammar.command(line));
         if (current.startsWith("-")) {
-            return Stream.of(Option.values())
-                    .filter(option -> Grammar.onlyWith(option).isEmpty()
-                            || command.filter(Grammar.onlyWith(option)::contains)
-                                    .isPresent())
+            return command
+                    .map(Command::options)
+                    .orElse(Stream.of(Option.values())
+                            .filter(option ->
+                                    option.isGeneral() || option == Option.VERSION || option == Option.ENDPOINT)
+                            .toList())
+                    .stream()
                     .map(Option::toString)
                     .toList();
         }
-        if (command.isEmpty()) {
-            return Usage.commands(invocation.context().agents());
+        if (command.isEmpty() || line.words().equals(List.of("help"))) {
+            return Command.firstWords(invocation.context().agents());
         }
-        boolean first = line.operands().isEmpty();
         if (line.words().equals(List.of(VaultsCommand.PROFILES))
                 && VaultsCommand.isCalledAsProfiles(line, invocation.context().agents())) {
             return List.of("list");
         }
-        return switch (command.get()) {
-            case AGENTS -> first ? List.of("update", "import") : agents();
-            case KEY -> first ? List.of("set", "list", "remove") : List.of("anthropic", "openai", "gemini");
-            case COMPLETION -> List.of("bash", "zsh", "fish");
-            case DIFF, UNDO, LOG, KILL -> sessions(command.get());
-            default -> List.of();
+        Declaration.Operands operands = command.get().declaration.operands();
+        return line.operands().isEmpty() && !operands.firstWords().isEmpty()
+                ? operands.firstWords()
+                : names(operands.names());
+    }
+
+    private List<String> names(Declaration.Names kind) throws IOException {
+        return switch (kind) {
+            case FILES -> List.of();
+            case AGENTS -> agents();
+            case API_KEYS -> List.of("anthropic", "openai", "gemini");
+            case SESSIONS -> sessions((_, _) -> true);
+            case RUNNING_SESSIONS -> sessions((history, record) -> history.state(record) == History.State.RUNNING);
+            case UNDOABLE_SESSIONS ->
+                sessions((history, record) -> history.undoable().contains(record.id()));
         };
     }
 
@@ -93,14 +107,11 @@ record CompletionCommand(Invocation invocation) {
         return invocation.context().agents().all().stream().map(Agent::name).toList();
     }
 
-    private List<String> sessions(Command command) throws IOException {
-        var history = new History(invocation);
-        return history.records.stream()
-                .filter(record -> command == Command.LOG
-                        || (command == Command.KILL
-                                ? history.state(record) == History.State.RUNNING
-                                : history.undoable.contains(record.id())))
-                .limit(20)
+    private List<String> sessions(BiPredicate<History, SessionRecord> test) throws IOException {
+        History history = invocation.history();
+        return history.records().stream()
+                .filter(record -> test.test(history, record))
+                .limit(MAX_SESSIONS)
                 .map(SessionRecord::shortId)
                 .toList();
     }

@@ -6,6 +6,7 @@ import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.List;
 import sandvault.home.HostFiles;
+import sandvault.launch.HelperSession;
 import sandvault.os.Failure;
 import sandvault.os.Json;
 import sandvault.os.Parcel;
@@ -26,9 +27,10 @@ record CopyCommand(Invocation invocation) {
                 parcel.add(Parcel.Entry.of(String.valueOf(Path.of(names.get(i)).getFileName()), files.get(i)));
             }
         }
-        new Setup(invocation).ensure();
-        var placed = new ArrayDeque<>(List.of(
-                new HelperSession(invocation).deliver(List.of("cp"), parcel).split("\0", -1)));
+        invocation.setup().ensure();
+        var placed = new ArrayDeque<>(List.of(new HelperSession(invocation.context(), invocation.console())
+                .deliver(List.of("cp"), parcel)
+                .split("\0", -1)));
         var paths = new ArrayList<String>();
         for (Path file : files) {
             paths.add(Text.printable(vault.holds(file) ? file.toString() : String.valueOf(placed.poll())));

@@ -5,6 +5,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import sandvault.history.SessionChoice;
 import sandvault.os.Json;
 import sandvault.os.Text;
 import sandvault.session.SessionRecord;
@@ -19,7 +20,7 @@ record DiffCommand(Invocation invocation) {
     private static final int MAX_NAMED = 10;
 
     int run() throws IOException {
-        var choice = new SessionChoice(invocation, new History(invocation));
+        var choice = invocation.sessionChoice(invocation.history());
         SessionRecord record = choice.session();
         choice.passedOver(record)
                 .forEach(later -> invocation
@@ -53,7 +54,7 @@ record DiffCommand(Invocation invocation) {
                     found.leftOut().stream().map(LeftOutChange::line).toList();
             invocation.report(
                     () -> text(found.lines(), Integer.MAX_VALUE)
-                            + Table.count(found.lines().size(), "file") + " changed in session "
+                            + Text.count(found.lines().size(), "file") + " changed in session "
                             + record.shortId() + ", in " + patch.before().project() + "\n"
                             + SessionChoice.describeUndo(record)
                                     .map(sentence -> sentence + "\n")

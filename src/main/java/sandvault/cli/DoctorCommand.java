@@ -9,8 +9,11 @@ import java.util.Locale;
 import java.util.stream.Stream;
 import sandvault.os.Failure;
 import sandvault.os.Json;
+import sandvault.os.Table;
 import sandvault.platform.Finding;
 import sandvault.session.VaultContext;
+import sandvault.setup.SettingsCheckup;
+import sandvault.setup.SnapshotCheckup;
 import sandvault.verify.Doctor;
 
 record DoctorCommand(Invocation invocation) {
@@ -18,9 +21,9 @@ record DoctorCommand(Invocation invocation) {
         VaultContext context = invocation.context();
         Finding settings;
         try {
-            context = SettingsFile.load(context);
+            context = Invocation.SETTINGS.load(context);
             settings = Finding.ok(
-                    "settings", Files.exists(SettingsFile.of(context.host())) ? "they are valid" : "there are none");
+                    "settings", Files.exists(context.host().settingsFile()) ? "they are valid" : "there are none");
         } catch (Failure failure) {
             settings = Finding.problem("settings", failure.text(), "Mend the file, or move it away.");
         }
@@ -49,7 +52,7 @@ record DoctorCommand(Invocation invocation) {
         try {
             var findings = new ArrayList<>(new Doctor(invocation.context()).findings());
             findings.addAll(new SettingsCheckup(configured).findings());
-            findings.addAll(new SnapshotCheckup(invocation).findings());
+            findings.addAll(new SnapshotCheckup(invocation.context(), invocation.console()).findings());
             return findings;
         } catch (Failure failure) {
             return List.of(Finding.problem("installation", failure.text(), remedy));

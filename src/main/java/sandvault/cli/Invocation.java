@@ -1,12 +1,26 @@
 package sandvault.cli;
 
+import java.io.IOException;
+import java.util.Optional;
 import java.util.function.Supplier;
+import sandvault.config.AgentSummary;
+import sandvault.config.Spelling;
+import sandvault.history.History;
+import sandvault.history.SessionChoice;
+import sandvault.launch.LaunchOptions;
+import sandvault.launch.Launcher;
+import sandvault.os.Console;
+import sandvault.os.Failure;
 import sandvault.os.Json;
 import sandvault.os.Text;
 import sandvault.session.VaultContext;
+import sandvault.setup.SettingsLoader;
+import sandvault.setup.Setup;
 
-/** One call of {@code sv}: what was typed, where, and who listens. */
+/** One call of {@code sv}: what was typed, where, and who listens. It turns options into the values that lower packages take. */
 record Invocation(CommandLine line, VaultContext context, Console console) {
+    static final SettingsLoader SETTINGS = new SettingsLoader(Command.reservedWords());
+
     boolean isConfined() {
         return !line.has(Option.NO_SANDBOX);
     }
@@ -16,12 +30,49 @@ record Invocation(CommandLine line, VaultContext context, Console console) {
         console.print(line.has(Option.JSON) ? Json.document(json.get()) : Text.printable(text.get()));
     }
 
-    boolean isInsideSession() {
-        return context.host().isInsideSession();
+    Setup setup() {
+        return new Setup(context, new TypedOptions(line).setup(context.host()), console);
     }
 
-    /** A source, for the reader. A session learns nothing of the user's file, and the lines of its copy differ. */
-    String shown(String source) {
-        return isInsideSession() && source.startsWith("/") ? "the settings" : source;
+    LaunchOptions launchOptions(Optional<AgentSummary> agent) throws IOException {
+        return new TypedOptions(line).launch(agent, context.host());
+    }
+
+    Launcher launcher(Optional<AgentSummary> agent) throws IOException {
+        return new Launcher(context, launchOptions(agent), SETTINGS, console);
+    }
+
+    History history() throws IOException {
+        // An id is unique, so the commands that sv prints with one work whatever the environment names.
+        return new History(
+                context,
+                line.vault(context.host())
+                        .filter(choice -> choice.typed() || line.operands().isEmpty())
+                        .map(VaultChoice::name));
+    }
+
+    SessionChoice sessionChoice(History history) {
+        return new SessionChoice(context, history, line.operands().stream().findFirst(), console);
+    }
+
+    /** Refuses words that do not go together, and returns the agent that the first word names. */
+    Optional<AgentSummary> checkedAgent() throws IOException {
+        Command command = Grammar.command(line);
+        Optional<AgentSummary> agent =
+                command == Command.AGENT ? context.agents().summary(line.words().getFirst()) : Optional.empty();
+        if (command == Command.AGENT && agent.isEmpty()) {
+            String word = line.words().getFirst();
+            throw new Failure("unknown command " + word + ". "
+                    + Spelling.near(word, Command.firstWords(context.agents()))
+                            .map(near -> "Did you mean " + near + "? ")
+                            .orElse("")
+                    + "See `sv --help`.");
+        }
+        Grammar.check(line, command);
+        return agent;
+    }
+
+    AgentSummary agentNamed(String word) throws IOException {
+        return AgentSummary.of(context.agents().require(word));
     }
 }

@@ -10,6 +10,7 @@ import sandvault.config.ApiKey;
 import sandvault.network.StoredApiKeys;
 import sandvault.os.Failure;
 import sandvault.os.Json;
+import sandvault.os.Table;
 import sandvault.vault.Vault;
 
 record KeyCommand(Invocation invocation) {
@@ -42,7 +43,7 @@ record KeyCommand(Invocation invocation) {
 
     private void set(StoredApiKeys stored, String name) throws IOException {
         stored.set(name, invocation.console().secretInput("The key for " + name + ": "));
-        Optional<ApiKey> key = SettingsFile.load(invocation.context()).settings().keys().stream()
+        Optional<ApiKey> key = Invocation.SETTINGS.load(invocation.context()).settings().keys().stream()
                 .filter(one -> one.name().equals(name))
                 .findFirst();
         Vault vault = invocation.context().vault();

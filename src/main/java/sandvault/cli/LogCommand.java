@@ -9,22 +9,26 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
 import java.util.stream.Stream;
-import sandvault.agent.AgentStarts;
+import sandvault.history.History;
 import sandvault.os.Json;
+import sandvault.os.Table;
+import sandvault.os.Text;
 import sandvault.policy.Access;
 import sandvault.policy.Policy;
 import sandvault.policy.PolicyText;
+import sandvault.policy.Source;
 import sandvault.session.SessionRecord;
 import sandvault.session.SessionRecord.Field;
+import sandvault.vault.SessionDirectory;
 
 /** {@code sv log} and {@code sv ps}. */
 record LogCommand(Invocation invocation) {
     private static final int MAX_ROWS = 30;
 
     int log() throws IOException {
-        var history = new History(invocation);
+        var history = invocation.history();
         if (invocation.line().operands().isEmpty()) {
-            list(history, history.records, "No session is on record.\n");
+            list(history, history.records(), "No session is on record.\n");
         } else {
             SessionRecord record = history.named(invocation.line().operands().getFirst());
             invocation.report(() -> details(history, record), () -> List.of(object(history, record)));
@@ -33,10 +37,10 @@ record LogCommand(Invocation invocation) {
     }
 
     int ps() throws IOException {
-        var history = new History(invocation);
+        var history = invocation.history();
         list(
                 history,
-                history.records.stream()
+                history.records().stream()
                         .filter(record -> history.state(record) == History.State.RUNNING
                                 && record.text(Field.PART_OF).isEmpty())
                         .toList(),
@@ -94,12 +98,12 @@ record LogCommand(Invocation invocation) {
         table.add(
                 "snapshot",
                 record.text(Field.PROJECT)
-                        .map(project -> project + (history.undoable.contains(record.id()) ? "" : " (cleaned away)"))
+                        .map(project -> project + (history.undoable().contains(record.id()) ? "" : " (cleaned away)"))
                         .orElse("none"));
         table.add(
                 "changed",
                 record.number(Field.CHANGED)
-                        .map(count -> Table.count(count, "file"))
+                        .map(count -> Text.count(count, "file"))
                         .orElse("-"));
         record.all(Field.RUNS_ON_HOST).forEach(path -> table.add("runs on the host", path));
         record.replaced().forEach(path -> table.add("replaced", path));
@@ -135,7 +139,7 @@ record LogCommand(Invocation invocation) {
         if (!replaced.isEmpty()) {
             object.put(key(Field.REPLACED), replaced);
         }
-        object.put("undoable", history.undoable.contains(record.id()));
+        object.put("undoable", history.undoable().contains(record.id()));
         policy(record)
                 .ifPresent(policy -> object.put(
                         "policy",
@@ -160,10 +164,11 @@ record LogCommand(Invocation invocation) {
     }
 
     private static List<String> writable(Policy policy) {
-        // Not the launchers' socket, which is gone. Older records call it version.
+        // Not the folder of the launchers' socket, which is gone. Older records do not mark it as the session's.
         return policy.rules().stream()
                 .filter(rule -> rule.access() == Access.WRITE
-                        && !AgentStarts.isItsRule(rule)
+                        && rule.source() != Source.SESSION
+                        && !rule.reason().equals("where an agent's launcher asks for a snapshot")
                         && !rule.path().endsWith("version"))
                 .map(rule -> rule.path().toString())
                 .toList();
@@ -181,7 +186,7 @@ record LogCommand(Invocation invocation) {
     private static String command(SessionRecord record) {
         return text(record, Field.COMMAND)
                 + record.text(Field.UNDOES)
-                        .map(id -> " " + SessionRecord.shortId(id))
+                        .map(id -> " " + SessionDirectory.shortId(id))
                         .orElse("")
                 + (record.all(Field.TRANSPORT).contains("ssh") ? " (ssh)" : "");
     }

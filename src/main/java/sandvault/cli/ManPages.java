@@ -9,21 +9,22 @@ import java.util.stream.Collectors;
 import sandvault.config.Agent;
 import sandvault.config.Agents;
 import sandvault.config.Settings;
+import sandvault.os.EntryPoint;
 import sandvault.os.Image;
 
-/** Writes the man pages into a folder, from the tables that the parser and the help read. scripts/package runs it. */
+/** Writes the man pages into a folder, from the declarations of the commands. scripts/package runs it. */
 public final class ManPages {
     private ManPages() {}
 
     public static void main(String[] arguments) {
-        Main.exitAfter(() -> {
+        EntryPoint.exitAfter(() -> {
             Path folder = Files.createDirectories(Path.of(arguments[0]));
             Files.writeString(folder.resolve("sv.1"), ofSv());
-            Files.writeString(
-                    folder.resolve("sv-clone.1"), ofSecondName(Command.CLONE, " [-- SV_ARGS...]", Usage.OF_CLONE));
-            Files.writeString(
-                    folder.resolve("sv-agentsview-setup.1"),
-                    ofSecondName(Command.AGENTSVIEW, "", List.of(Option.VAULT, Option.PROFILE)));
+            for (Command command : Command.shown()) {
+                if (command.has(Declaration.Trait.HAS_OWN_PROGRAM)) {
+                    Files.writeString(folder.resolve("sv-" + command + ".1"), ofOwnProgram(command));
+                }
+            }
             return 0;
         });
     }
@@ -38,11 +39,14 @@ public final class ManPages {
                 and the folders that you share with it. ARGS reach it unchanged. sandvault is a second name for sv.
                 """));
         page.append(section("COMMANDS"));
-        for (Command command : Command.values()) {
-            page.append(
-                    command.help().isEmpty()
-                            ? ""
-                            : item(String.join(", ", command.names()) + " " + command.operands(), command.help()));
+        for (Command command : Command.shown()) {
+            Declaration declared = command.declaration;
+            String own = declared.options().stream().map(Option::toString).collect(Collectors.joining(", "));
+            page.append(item(
+                            String.join(", ", declared.names()) + " "
+                                    + declared.operands().synopsis(),
+                            description(command) + (own.isEmpty() ? "" : " Options: " + own + ".")))
+                    .append(examples(command));
         }
         page.append(section("AGENTS"));
         for (Agent agent : new Agents(Image.running(), Settings.NONE).all()) {
@@ -56,21 +60,32 @@ public final class ManPages {
                 + "A session returns its program's. Every refusal or failure of sv itself returns 1.\n"
                 + section("FILES")
                 + item("~/.config/sandvault/config.toml", "The settings.")
-                + item("~/.local/state/sandvault", "Snapshots, stored keys and the records of sessions.")
+                + item("~/.local/state/sandvault", "Snapshots, stored API keys and the records of sessions.")
                 + section("SEE ALSO")
                 + escaped(
                         "sv-clone(1), sv-agentsview-setup(1), and the manual in the package's share/doc/sandvault.\n");
     }
 
-    private static String ofSecondName(Command command, String more, List<Option> options) {
-        return head("sv-" + command, "a second name for sv " + command, "[options] " + command.operands() + more)
-                + section("DESCRIPTION") + escaped(command.help()) + "\n" + options(options) + section("SEE ALSO")
-                + "sv(1)\n";
+    private static String ofOwnProgram(Command command) {
+        return head(
+                        "sv-" + command,
+                        "a second name for sv " + command,
+                        "[options] " + command.declaration.operands().synopsis())
+                + section("DESCRIPTION") + escaped(description(command)) + "\n" + options(command.options())
+                + section("EXAMPLES") + examples(command) + section("SEE ALSO") + "sv(1)\n";
+    }
+
+    private static String description(Command command) {
+        return (command.declaration.summary() + " " + command.declaration.details()).strip();
+    }
+
+    private static String examples(Command command) {
+        return ".IP\n.nf\n" + escaped(String.join("\n", command.declaration.examples())) + "\n.fi\n";
     }
 
     private static String head(String name, String summary, String synopsis) {
         return ".TH " + escaped(name.toUpperCase(Locale.ROOT)) + " 1 \"\" \"SandVault "
-                + Main.class.getPackage().getImplementationVersion() + "\"\n" + section("NAME")
+                + Image.version() + "\"\n" + section("NAME")
                 + escaped(name + " - " + summary) + "\n" + section("SYNOPSIS")
                 + escaped(name + " " + synopsis).strip() + "\n";
     }

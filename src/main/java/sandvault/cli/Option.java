@@ -3,12 +3,12 @@ package sandvault.cli;
 import java.util.List;
 import java.util.Optional;
 
-/** Every option. The parser and the help both read this table. */
+/** Every option. {@link Command} says which commands have it. */
 enum Option {
     REBUILD("Do the full build again first.", "-r", "--rebuild"),
     NO_BUILD("Change nothing in the installation; fail if a change is needed.", "-n", "--no-build"),
     NO_SANDBOX("Run as the separate account, without the kernel sandbox.", "-x", "--no-sandbox"),
-    NATIVE_INSTALL("Install agents inside the sandbox, and pass over the host's copies.", "-N", "--native-install"),
+    NATIVE_INSTALL("Install agents inside the sandbox, and ignore the host's copies.", "-N", "--native-install"),
     SSH("Enter through this machine's SSH server. What the session leaves running lives on.", "-s", "--ssh"),
     BROWSER("Add a headless browser: Lightpanda, or else Chrome.", "-b", "--browser"),
     LIGHTPANDA("Add a headless Lightpanda.", "--lightpanda"),
@@ -16,7 +16,8 @@ enum Option {
     ENDPOINT("Print the address of this session's browser.", "-e", "--endpoint"),
     IOS("Add an iOS Simulator, on macOS.", "-i", "--ios"),
     IOS_GUI("Add an iOS Simulator, and show its window.", "-I", "--ios-gui"),
-    FIX_PERMISSIONS("Build, and look for agents that a strict umask has closed.", "--fix-permissions"),
+    FIX_PERMISSIONS(
+            "Also look for agents that a strict umask has made unreadable to the sandbox.", "--fix-permissions"),
     VAULT("Use another sandbox, with its own account, logins and files.", "--vault"),
     PROFILE("The same as --vault. An agent's own --profile follows `--`.", "--profile"),
     ALLOW("Restrict the network to a list, and add HOST, *.HOST, HOST:PORT or a preset such as @npm.", "--allow"),
@@ -33,16 +34,38 @@ enum Option {
     TRUST("Say that you have checked what sessions left in the folder, so that sv may rely on it.", "--trust"),
     TASK("Use a separate clone, on the branch sv/NAME.", "--task"),
     WITH_CHANGES("Bring uncommitted changes into the clone.", "--with-changes"),
-    DEPLOY_KEY("Give the clone a key with which it can pull from origin.", "-k", "--repo-deploy-key"),
-    ALLOW_WRITE("Give the clone a key with which it can push too.", "-w", "--allow-repo-write"),
+    DEPLOY_KEY("Give the clone a deploy key with which it can pull from origin.", "-k", "--repo-deploy-key"),
+    ALLOW_WRITE("Give the clone a deploy key with which it can push too.", "-w", "--allow-repo-write"),
     YES("Answer yes to what sv would ask.", "-y", "--yes"),
     NATIVE("Show the policy as bubblewrap's arguments or a Seatbelt profile.", "--native"),
     PLATFORM("Show the policy of linux or macos.", "--platform"),
     REPORT("Also write a file to attach to a bug report. It holds no secret.", "--report"),
-    JSON("Print the result of a command that reports as JSON.", "--json"),
+    JSON("Print the result as JSON.", "--json"),
     VERBOSE("Show the steps. -vv and -vvv show more.", "-v", "--verbose"),
     HELP("Show this help.", "-h", "--help"),
     VERSION("Show the version.", "--version");
+
+    /** Every command's help lists these. */
+    static final List<Option> COMMON = List.of(VAULT, PROFILE, VERBOSE, HELP);
+
+    static final List<Option> FOR_SESSIONS = List.of(
+            ALLOW,
+            OFFLINE,
+            REACH,
+            PUBLISH,
+            SNAPSHOT,
+            NO_SNAPSHOT,
+            BROWSER,
+            CHROME,
+            LIGHTPANDA,
+            IOS,
+            IOS_GUI,
+            SSH,
+            NATIVE_INSTALL,
+            NO_SANDBOX,
+            REBUILD,
+            NO_BUILD,
+            YES);
 
     private final String help;
     private final String spellings;
@@ -69,6 +92,11 @@ enum Option {
             case REACH, PUBLISH -> Optional.of("PORT");
             default -> Optional.empty();
         };
+    }
+
+    /** Any command takes such an option, since it may come from SANDVAULT_ARGS. The others go only with the commands that declare them. */
+    boolean isGeneral() {
+        return COMMON.contains(this) || FOR_SESSIONS.contains(this);
     }
 
     boolean namesVault() {

@@ -5,67 +5,66 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import sandvault.agent.AgentStarts;
+import sandvault.config.AgentSummary;
 import sandvault.os.Image;
 import sandvault.os.Json;
+import sandvault.os.Table;
 import sandvault.os.Text;
+import sandvault.platform.Confinement;
 import sandvault.platform.Platform;
+import sandvault.platform.detect.Platforms;
 import sandvault.policy.Policy;
+import sandvault.session.SessionIds;
 import sandvault.session.VaultContext;
 
-record PolicyCommand(Invocation invocation) {
-    private static final String ANY_SESSION = "00000000";
+record PolicyCommand(Invocation invocation, Viewpoint viewpoint) {
     private static final int WIDTH = 44;
 
     int run() throws IOException {
-        VaultContext context = invocation.context();
+        List<String> named = invocation.line().operands();
+        Optional<AgentSummary> agent =
+                named.isEmpty() ? Optional.empty() : Optional.of(invocation.agentNamed(named.getFirst()));
+        VaultContext here = invocation.context();
         Optional<Platform> other = invocation
                 .line()
                 .value(Option.PLATFORM)
-                .map(Platform::named)
-                .filter(named ->
-                        named.getClass() != invocation.context().platform().getClass());
-        if (other.isPresent()) {
-            context = VaultContext.of(
-                            other.get(),
-                            context.host(),
-                            Image.running(),
-                            context.vault().name())
-                    .with(context.settings());
-        } else {
-            context.warnOfShares(invocation.console());
+                .map(Platforms::named)
+                .filter(platform -> !platform.name().equals(here.platform().name()));
+        if (other.isEmpty()) {
+            show(here, viewpoint.policy(agent));
+            return 0;
         }
-        Policy policy = other.isPresent()
-                ? context.policy(invocation.isConfined())
-                : context.policyInForce(invocation.isConfined());
-        if (invocation.line().wantsBrowser()
-                && !invocation.line().has(Option.LIGHTPANDA)
-                && !invocation.isInsideSession()) {
-            policy = context.platform().withBrowser(policy);
-        }
-        if (invocation.line().has(Option.NATIVE)) {
-            String text = nativeForm(context, policy);
-            invocation.report(() -> text, () -> Map.of("native", text));
-        } else {
-            List<PolicyRow> rows = PolicyRow.all(policy, context.settings()).stream()
-                    // The launchers' socket gives access to no file, and its path differs in every session.
-                    .filter(row -> !row.reason().equals(AgentStarts.REASON))
-                    .map(row ->
-                            new PolicyRow(row.access(), row.targets(), row.reason(), invocation.shown(row.source())))
-                    .toList();
-            invocation.report(() -> table(rows), () -> objects(rows));
-        }
+        VaultContext there = VaultContext.of(
+                        other.get(), here.host(), Image.running(), here.vault().name())
+                .with(here.settings());
+        show(
+                there,
+                new Invocation(invocation.line(), there, invocation.console())
+                        .launcher(agent)
+                        .preview()
+                        .policy());
         return 0;
     }
 
+    private void show(VaultContext context, Policy policy) throws IOException {
+        if (invocation.line().has(Option.NATIVE)) {
+            String text = nativeForm(context, policy);
+            invocation.report(() -> text, () -> Map.of("native", text));
+            return;
+        }
+        List<PolicyRow> rows = PolicyRow.all(policy, context.settings()).stream()
+                .map(row -> new PolicyRow(row.access(), row.targets(), row.reason(), viewpoint.shown(row.source())))
+                .toList();
+        invocation.report(() -> table(rows), () -> objects(rows));
+    }
+
     static String nativeForm(VaultContext context, Policy policy) throws IOException {
-        Platform platform = context.platform();
-        boolean ofASession = policy.rules().stream().anyMatch(AgentStarts::isItsRule);
-        return platform.describe(
-                ofASession ? policy : policy.with(List.of(AgentStarts.rule(context.vault(), ANY_SESSION))),
+        Confinement confinement = context.platform().confinement();
+        return confinement.describe(
+                policy,
                 context.vault(),
                 context.copy(),
-                platform.temporaryFolder(context.vault(), policy, ANY_SESSION));
+                confinement.temporaryFolder(context.vault(), policy, SessionIds.NONE));
     }
 
     private static String table(List<PolicyRow> rows) {

@@ -22,7 +22,7 @@ record PullCommand(Invocation invocation) {
     int run() throws IOException {
         String task =
                 invocation.line().value(Option.TASK).map(Cloner::checkedTask).orElse("");
-        Pull pull = Pull.fetch(task, invocation.context(), invocation.console(), new Setup(invocation)::ensure);
+        Pull pull = Pull.fetch(task, invocation.context(), invocation.console(), invocation.setup()::ensure);
         invocation.report(() -> text(pull), () -> object(pull));
         return 0;
     }
@@ -40,7 +40,7 @@ record PullCommand(Invocation invocation) {
         }
         new ReusedNames(invocation.context())
                 .refuseEarlierRemote(Path.of(words.get(1)), words.subList(2, words.size()));
-        new Setup(invocation).ensure();
+        invocation.setup().ensure();
         return Cloner.serve(
                 words.getFirst(),
                 Path.of(words.get(1)),
@@ -52,7 +52,7 @@ record PullCommand(Invocation invocation) {
     private static String text(Pull pull) {
         var text = new StringBuilder(pull.branches().isEmpty() ? "No new commits in " + pull.folder() + "\n" : "");
         for (Pull.Branch branch : pull.branches()) {
-            text.append(branch.name() + ": " + count(branch.count(), "new commit") + "\n");
+            text.append(branch.name() + ": " + Text.count(branch.count(), "new commit") + "\n");
             branch.commits()
                     .forEach(commit ->
                             text.append("  " + commit.id().substring(0, SHORT_ID) + " " + commit.subject() + "\n"));
@@ -72,7 +72,7 @@ record PullCommand(Invocation invocation) {
             }
         }
         text.append(pull.uncommitted()
-                        .map(number -> count(number, "uncommitted file") + " in the clone")
+                        .map(number -> Text.count(number, "uncommitted file") + " in the clone")
                         .orElse("The clone did not say what is uncommitted"))
                 .append(".\n");
         if (!pull.branches().isEmpty()) {
@@ -108,9 +108,5 @@ record PullCommand(Invocation invocation) {
                                 branch.nameToMerge()))
                         .toList());
         return object;
-    }
-
-    private static String count(int number, String noun) {
-        return number + " " + noun + (number == 1 ? "" : "s");
     }
 }

@@ -11,12 +11,14 @@ import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.stream.Stream;
+import sandvault.os.Console;
 import sandvault.os.Failure;
 import sandvault.os.Text;
 import sandvault.policy.Rule;
 import sandvault.repository.Protection;
 import sandvault.repository.Repository;
-import sandvault.session.LiveSessions;
+import sandvault.session.RunningSessions;
+import sandvault.setup.AsRoot;
 import sandvault.share.Refusals;
 import sandvault.share.Survey;
 import sandvault.vault.FormerShares;
@@ -42,11 +44,11 @@ record ShareCommand(Invocation invocation) {
         Protection protection =
                 Protection.of(List.of(share), invocation.context().host());
         Optional<Share> earlier = new Shares(vault).at(folder);
-        if (earlier.isPresent() && invocation.context().platform().mustWithdraw(earlier.get(), share)) {
+        if (earlier.isPresent() && invocation.context().platform().sharing().mustWithdraw(earlier.get(), share)) {
             askToEndSessions(earlier.get());
         }
 
-        new Setup(invocation).ensure();
+        invocation.setup().ensure();
         var words = new ArrayList<>(List.of(folder.toString(), share.id().toString(), mode.name()));
         share.repositories().forEach((git, id) -> words.addAll(List.of(git.toString(), id.toString())));
         change(folder, earlier, "share", words);
@@ -61,6 +63,7 @@ record ShareCommand(Invocation invocation) {
         invocation
                 .context()
                 .platform()
+                .diagnostics()
                 .examineShare(share, invocation.context().host())
                 .ifPresent(finding -> console.notice(finding.text() + ". " + finding.remedy()));
         if (!survey.otherKeys().isEmpty()) {
@@ -108,7 +111,7 @@ record ShareCommand(Invocation invocation) {
         if (earlier.isPresent()) {
             formerShares().add(earlier.get());
         }
-        new AsRoot(invocation).run(task, invocation.console().verbosity(), words);
+        new AsRoot(invocation.context(), invocation.console()).run(task, words);
         if (invocation.line().has(Option.TRUST)) {
             formerShares().forget(folder);
         }
@@ -143,7 +146,7 @@ record ShareCommand(Invocation invocation) {
     }
 
     private void askToEndSessions(Share share) throws IOException {
-        int count = new LiveSessions(invocation.context()).endedBy(share);
+        int count = new RunningSessions(invocation.context()).endedBy(share);
         String sessions = count == 1 ? "1 running session" : count + " running sessions";
         if (count > 0
                 && !invocation.line().has(Option.YES)

@@ -9,13 +9,18 @@ import java.util.List;
 import java.util.Optional;
 import sandvault.config.SnapshotLimits;
 import sandvault.git.ReusedNames;
+import sandvault.history.History;
+import sandvault.history.SessionChoice;
+import sandvault.history.UndoAttempts;
+import sandvault.history.UndoDoubts;
 import sandvault.os.Failure;
 import sandvault.session.Journal;
-import sandvault.session.Session;
+import sandvault.session.SessionIds;
 import sandvault.session.SessionRecord;
 import sandvault.session.SessionRecord.Field;
 import sandvault.snapshot.ProjectFolder;
 import sandvault.snapshot.SessionSnapshots;
+import sandvault.snapshot.SnapshotWork;
 import sandvault.snapshot.Store;
 import sandvault.snapshot.Undo;
 import sandvault.snapshot.UndoPlan;
@@ -53,8 +58,8 @@ final class UndoCommand {
 
     UndoCommand(Invocation invocation) throws IOException {
         this.invocation = invocation;
-        history = new History(invocation);
-        choice = new SessionChoice(invocation, history);
+        history = invocation.history();
+        choice = invocation.sessionChoice(history);
         attempts = new UndoAttempts(history);
         journal = new Journal(invocation.context().host());
     }
@@ -80,7 +85,7 @@ final class UndoCommand {
         if (goal.unfinished().isPresent()) {
             attempts.finish(goal.undoes(), journal);
         }
-        SnapshotProcess.cleanUp(invocation.context().host(), limits);
+        SnapshotWork.cleanUp(invocation.context().host(), limits);
         return 0;
     }
 
@@ -152,11 +157,11 @@ final class UndoCommand {
                 throw new Failure("the project changed meanwhile, so nothing was undone. Run this again.");
             }
         }
-        refuseLive(new History(invocation), goal.project());
+        refuseLive(invocation.history(), goal.project());
     }
 
     private void carryOut(Undo undo, Goal goal, UndoPlan plan) throws IOException {
-        SessionRecord record = SessionRecord.starting(Session.newId())
+        SessionRecord record = SessionRecord.starting(SessionIds.create())
                 .with(Field.COMMAND, "undo")
                 .withAll(Field.VAULT, goal.session().all(Field.VAULT))
                 .with(Field.FOLDER, goal.project())
@@ -188,7 +193,7 @@ final class UndoCommand {
     }
 
     private static void refuseLive(History history, Path project) {
-        for (SessionRecord record : history.ofAllVaults) {
+        for (SessionRecord record : history.ofAllVaults()) {
             if (record.isIn(project) && history.state(record) == History.State.RUNNING) {
                 throw new Failure("session " + record.runningId() + " is running in " + project
                         + ". Wait for it, or end it with `sv kill " + record.runningId() + "`.");

@@ -6,6 +6,8 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.stream.Collectors;
+import sandvault.history.History;
+import sandvault.history.SessionChoice;
 import sandvault.os.Failure;
 import sandvault.os.Json;
 import sandvault.os.Text;
@@ -142,7 +144,7 @@ record UndoReport(Invocation invocation, History history, SessionRecord session,
 
     /** A session that changed nothing is still the last one. */
     private String whereElseToLook() {
-        return history.records.stream()
+        return history.records().stream()
                 .dropWhile(other -> !other.id().equals(session.id()))
                 .filter(other -> other.number(Field.CHANGED).orElse(0L) > 0
                         && other.all(Field.PROJECT).equals(session.all(Field.PROJECT)))
@@ -193,7 +195,7 @@ record UndoReport(Invocation invocation, History history, SessionRecord session,
             warnings.add("git will stop working in these linked worktrees, which are newer than the snapshot: "
                     + Text.some(plan.droppedWorktrees(), MAX_SHOWN) + ". Their files outside the project stay.");
         }
-        for (SessionRecord other : history.ofAllVaults) {
+        for (SessionRecord other : history.ofAllVaults()) {
             if (!other.runningId().equals(session.runningId()) && ranBeside(other)) {
                 warnings.add("Session " + other.shortId()
                         + " ran here at the same time, and what it changed meanwhile goes back too.");

@@ -16,10 +16,12 @@ import sandvault.git.Skill;
 import sandvault.home.StarterFiles;
 import sandvault.ios.Simulator;
 import sandvault.network.StoredApiKeys;
+import sandvault.os.Console;
 import sandvault.os.Disk;
 import sandvault.os.Failure;
 import sandvault.os.Lock;
 import sandvault.session.Journal;
+import sandvault.setup.AsRoot;
 import sandvault.snapshot.Store;
 import sandvault.ssh.LoginVariables;
 import sandvault.vault.FormerShares;
@@ -31,7 +33,7 @@ import sandvault.vault.Vault;
 
 record UninstallCommand(Invocation invocation) {
     int run() throws IOException {
-        invocation.context().platform().checkHost(invocation.context().host());
+        invocation.context().platform().health().checkHost(invocation.context().host());
         Console console = invocation.console();
         Vault named = invocation.context().vault();
         var vaults = invocation.context().vaults();
@@ -116,10 +118,9 @@ record UninstallCommand(Invocation invocation) {
             });
         }
         try {
-            new AsRoot(invocation)
+            new AsRoot(invocation.context(), invocation.console())
                     .run(
                             "uninstall",
-                            invocation.console().verbosity(),
                             doomed.stream().map(vault -> vault.name().text()).toList());
         } catch (Failure failure) {
             removed.forEach(files -> tidy(files::restoreReadme));

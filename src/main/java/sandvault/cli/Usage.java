@@ -1,118 +1,91 @@
 package sandvault.cli;
 
-import java.io.IOException;
 import java.util.LinkedHashMap;
-import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import java.util.stream.Collectors;
-import java.util.stream.Stream;
 import picocli.CommandLine.Help;
 import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Model.OptionSpec;
 import sandvault.config.Agent;
-import sandvault.config.Agents;
-import sandvault.config.Settings;
-import sandvault.os.Image;
 
+/** The help, from the declarations of the commands. picocli lays it out. */
 final class Usage {
     static final List<Map.Entry<String, String>> VARIABLES = List.of(
             Map.entry("SANDVAULT_ARGS", "Words that go before the real arguments. Quotes and backslashes work."),
             Map.entry("SV_PROFILE", "The vault to use where you give no --vault or --profile."),
             Map.entry("SV_VERBOSE", "The verbosity to start from."));
 
-    private Usage() {}
-
-    static final List<Option> OF_CLONE = List.of(
-            Option.TASK,
-            Option.WITH_CHANGES,
-            Option.DEPLOY_KEY,
-            Option.ALLOW_WRITE,
+    /** Those that the overview lists. */
+    private static final List<Option> MAIN_OPTIONS = List.of(
+            Option.ALLOW,
+            Option.OFFLINE,
             Option.VAULT,
             Option.PROFILE,
+            Option.ENDPOINT,
             Option.VERBOSE,
-            Option.HELP);
+            Option.HELP,
+            Option.VERSION);
 
-    /** Of one command, or of all where most options apply. */
-    static String of(Optional<Command> asked) throws IOException {
-        if (asked.isEmpty() || asked.get().startsSession() || asked.get() == Command.BUILD) {
-            return text(new Agents(Image.running(), Settings.NONE).all());
-        }
-        Command command = asked.get();
-        List<Option> options = Stream.of(Option.values())
-                .filter(option -> option.namesVault()
-                        || Grammar.onlyWith(option).contains(command)
-                        || (option == Option.YES
-                                && List.of(Command.UNDO, Command.UNINSTALL, Command.UNSHARE)
-                                        .contains(command)))
-                .toList();
-        return command == Command.CLONE
-                ? ofClone()
-                : ("Usage: sv " + command + " [options] " + command.operands()).strip() + "\n" + command.help()
-                        + "\n\nOptions:\n" + help(options).optionList() + "\n`sv --help` has the rest.\n";
-    }
+    private static final int WIDTH = 100;
 
-    /** The words that can come first. */
-    static List<String> commands(Agents agents) throws IOException {
-        var words = new LinkedHashSet<String>();
-        agents.all().forEach(agent -> words.add(agent.name()));
-        for (Command command : Command.values()) {
-            if (command != Command.AGENT && !command.help().isEmpty()) {
-                words.add(command.toString());
+    private Usage() {}
+
+    static String overview(List<String> agents) {
+        var text = new StringBuilder("""
+                Usage: sv [options] COMMAND [PATH] [-- ARGS...]
+                Runs a coding agent or a shell as a separate account, under a kernel sandbox.
+                """);
+        Declaration.Group group = Declaration.Group.INTERNAL;
+        for (Command command : Command.shown()) {
+            Declaration declared = command.declaration;
+            if (declared.group() != group) {
+                group = declared.group();
+                text.append("\n" + group.title + ":\n");
             }
-        }
-        words.add(VaultsCommand.PROFILES);
-        return List.copyOf(words);
-    }
-
-    static String ofClone() {
-        return """
-                Usage: sv-clone [options] URL_OR_PATH [-- SV_ARGS...]
-                Clones a repository into the workspace, or fetches into its clone, and runs `sv SV_ARGS` there.
-                The default is a shell. `sv pull` or `git fetch sandvault` gets the commits back.
-
-                Example: sv-clone . -- claude -- --model opus
-
-                Options:
-                %s""".formatted(help(OF_CLONE).optionList());
-    }
-
-    static String text(List<Agent> agents) {
-        Help help = help(List.of(Option.values()));
-        var commands = new LinkedHashMap<String, String>();
-        for (Command command : Command.values()) {
-            if (!command.help().isEmpty()) {
-                commands.put(String.join(", ", command.names()) + " " + command.operands(), command.help());
+            text.append("  %-18s%s\n".formatted(String.join(", ", declared.names()), declared.summary()));
+            if (command == Command.AGENT) {
+                text.append(" ".repeat(20) + String.join(", ", agents) + "\n");
             }
         }
         var variables = new LinkedHashMap<String, String>();
         VARIABLES.forEach(variable -> variables.put(variable.getKey(), variable.getValue()));
-        var names = new LinkedHashMap<String, String>();
-        for (Agent agent : agents) {
-            names.put(
-                    Stream.concat(Stream.of(agent.name()), agent.aliases().stream())
-                            .collect(Collectors.joining(", ")),
-                    agent.title());
-        }
-        return """
-                Usage: sv [options] COMMAND [PATH] [-- ARGS...]
+        return text + "\nOptions:\n" + help(MAIN_OPTIONS).optionList() + "\nEnvironment variables:\n"
+                + help(List.of()).createTextTable(variables)
+                + "\n`sv help COMMAND` shows the options of a command or an agent, with examples.\n";
+    }
 
-                Runs a coding agent or a shell as a separate account, under a kernel sandbox.
-                ARGS reach the program unchanged.
+    static String of(Command command) {
+        Declaration declared = command.declaration;
+        return page(command, declared.names(), declared.summary() + " " + declared.details());
+    }
 
-                Commands:
-                %s
-                Agents, besides those of ~/.config/sandvault/config.toml:
-                %s
-                Options:
-                %s
-                Variables:
-                %s""".formatted(
-                        help.createTextTable(commands),
-                        help.createTextTable(names),
-                        help.optionList(),
-                        help.createTextTable(variables));
+    static String of(Agent agent) {
+        List<String> switches = agent.switches().args().stream()
+                .filter(word -> word.startsWith("-"))
+                .toList();
+        String summary = "Start " + agent.title() + " with its permission prompts off"
+                + (switches.isEmpty() ? ". " : ", by " + String.join(" ", switches) + ". ");
+        return page(
+                Command.AGENT,
+                CommandLine.joined(List.of(agent.name()), agent.aliases()),
+                summary + Command.AGENT.declaration.details());
+    }
+
+    private static String page(Command command, List<String> names, String description) {
+        Declaration declared = command.declaration;
+        String aliases =
+                names.size() == 1 ? "" : " Also called " + String.join(", ", names.subList(1, names.size())) + ".";
+        var paragraph = Help.TextTable.forColumnWidths(Help.defaultColorScheme(Help.Ansi.OFF), WIDTH);
+        paragraph.indentWrappedLines = 0;
+        paragraph.addRowValues(description.strip() + aliases);
+        String program = command.has(Declaration.Trait.HAS_OWN_PROGRAM) ? "sv-" + command : "sv " + names.getFirst();
+        return ("Usage: " + program + " [options] " + declared.operands().synopsis()).strip() + "\n" + paragraph
+                + "\nExamples:\n"
+                + declared.examples().stream()
+                        .map(line -> "  " + line.replace("AGENT", names.getFirst()) + "\n")
+                        .collect(Collectors.joining())
+                + "\nOptions:\n" + help(command.options()).optionList();
     }
 
     private static Help help(List<Option> options) {
@@ -126,7 +99,7 @@ final class Usage {
             spec.addOption(builder.build());
         }
         spec.parser().separator(" ");
-        spec.usageMessage().sortOptions(false).width(100);
+        spec.usageMessage().sortOptions(false).width(WIDTH);
         return new Help(spec, Help.defaultColorScheme(Help.Ansi.OFF));
     }
 }

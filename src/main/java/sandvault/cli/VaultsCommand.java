@@ -7,6 +7,7 @@ import java.util.Locale;
 import sandvault.config.Agents;
 import sandvault.os.Failure;
 import sandvault.os.Json;
+import sandvault.os.Table;
 import sandvault.vault.Installation;
 import sandvault.vault.Share;
 import sandvault.vault.Shares;

@@ -2,13 +2,11 @@ package sandvault.cli;
 
 import java.io.IOException;
 import java.util.List;
-import sandvault.network.NetworkAccess;
-import sandvault.network.Traffic;
+import sandvault.launch.HelperSession;
 import sandvault.os.Failure;
 import sandvault.os.Json;
+import sandvault.os.Table;
 import sandvault.os.Text;
-import sandvault.policy.Network;
-import sandvault.session.Extension;
 import sandvault.verify.Probe.Outcome;
 import sandvault.verify.Verifier;
 
@@ -18,7 +16,7 @@ record VerifyCommand(Invocation invocation) {
     int run() throws IOException {
         invocation.context().warnOfShares(invocation.console());
         // Without the build's own probes, whose failure would keep the table from being shown.
-        new Setup(invocation).ensureUnproved();
+        invocation.setup().ensureUnproved();
         List<Outcome> outcomes = outcomes();
         invocation.report(
                 () -> table(outcomes),
@@ -37,19 +35,7 @@ record VerifyCommand(Invocation invocation) {
 
     List<Outcome> outcomes() throws IOException {
         return new Verifier(invocation.context(), invocation.console())
-                .everything(invocation.isConfined(), this::access);
-    }
-
-    /** With no keys, whose commands might ask questions, and with no word on the refusals that the probes provoke. */
-    private Extension access(Network network) {
-        return new NetworkAccess(
-                network,
-                SettingsFile.of(invocation.context().host()),
-                () -> network,
-                List.of(),
-                false,
-                new Traffic(),
-                (_, _) -> {});
+                .everything(invocation.isConfined(), HelperSession::withQuietNetwork);
     }
 
     String table(List<Outcome> outcomes) {

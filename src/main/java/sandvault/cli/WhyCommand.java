@@ -1,13 +1,10 @@
 package sandvault.cli;
 
-import static java.nio.file.LinkOption.NOFOLLOW_LINKS;
-
 import java.io.IOException;
-import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.List;
 import java.util.Optional;
 import sandvault.os.Json;
+import sandvault.os.Table;
 import sandvault.policy.Access;
 import sandvault.policy.Policy;
 import sandvault.session.VaultContext;
@@ -15,21 +12,21 @@ import sandvault.vault.Vault;
 import sandvault.verify.PathProbeResult;
 import sandvault.verify.Verdict;
 
-/** The policy gives the rule, and a real session says where links lead and what permissions leave of it. */
-record WhyCommand(Invocation invocation) {
+/** The policy gives the rule, and a real session says where symlinks lead and what permissions leave of it. */
+record WhyCommand(Invocation invocation, Viewpoint viewpoint) {
     int run() throws IOException {
+        if (invocation.line().has(Option.HOST)) {
+            return new WhyHostCommand(invocation, viewpoint).run();
+        }
         String given = invocation.line().onlyWord("`sv why` needs one path.");
         VaultContext context = invocation.context();
         Vault vault = context.vault();
         Path path = context.host().workingFolder().resolve(given);
-        context.warnOfShares(invocation.console());
-        Policy policy = context.policyInForce(invocation.isConfined());
-        PathProbeResult probed = look(path);
-        boolean onHost = !invocation.isInsideSession()
-                && !vault.holds(vault.resolveOutside(probed.real()))
-                && Files.exists(probed.real(), NOFOLLOW_LINKS);
-        Verdict verdict =
-                Verdict.of(probed, onHost, policy, vault, context.platform().confinementName());
+        Policy policy = viewpoint.policy(Optional.empty());
+        PathProbeResult probed = viewpoint.probe(path);
+        boolean onHost = viewpoint.existsOnHost(probed.real());
+        Verdict verdict = Verdict.of(
+                probed, onHost, policy, vault, context.platform().confinement().name());
 
         String rule =
                 PolicyRow.word(verdict.rule().access()) + " " + verdict.rule().path();
@@ -71,40 +68,14 @@ record WhyCommand(Invocation invocation) {
         return 0;
     }
 
-    private PathProbeResult look(Path path) throws IOException {
-        if (invocation.isInsideSession()) {
-            return PathProbeResult.of(path);
-        }
-        Optional<String> reason = invocation.context().reasonToBuild();
-        if (reason.isPresent()) {
-            invocation
-                    .console()
-                    .notice(reason.get() + ", so this answer leaves Unix permissions and the sandbox's links out");
-            return new PathProbeResult(
-                    invocation.context().vault().resolveOutside(path),
-                    Files.exists(path, NOFOLLOW_LINKS)
-                            && !invocation
-                                    .context()
-                                    .policy(invocation.isConfined())
-                                    .ruleFor(path.normalize())
-                                    .access()
-                                    .equals(Access.PRIVATE),
-                    Access.WRITE);
-        }
-        new Setup(invocation).ensure();
-        return PathProbeResult.parse(new HelperSession(invocation).tryOut(List.of("look", path.toString())));
-    }
-
-    /** A link in a hidden folder is hidden too, though what it leads to may not be. */
+    /** A symlink in a hidden folder is hidden too, though what it leads to may not be. */
     private Optional<String> otherName(Path path, Verdict verdict, Policy policy) throws IOException {
-        if (invocation.isInsideSession()
-                || verdict.access() != Access.NONE
-                || verdict.rule().access().showsHostFiles()) {
+        if (verdict.access() != Access.NONE || verdict.rule().access().showsHostFiles()) {
             return Optional.empty();
         }
-        Path real = invocation.context().vault().resolveOutside(path);
+        Path real = viewpoint.resolvedOnHost(path);
         return policy.shows(real) && !policy.shows(path.normalize())
-                ? Optional.of("On the host this is a link to " + real + ". A session has to use that name.")
+                ? Optional.of("On the host this is a symlink to " + real + ". A session has to use that name.")
                 : Optional.empty();
     }
 }

@@ -2,18 +2,20 @@ package sandvault.cli;
 
 import java.io.IOException;
 import java.util.ArrayList;
-import java.util.List;
 import java.util.Optional;
 import sandvault.config.Agent;
+import sandvault.config.AgentSummary;
 import sandvault.config.Presets;
+import sandvault.launch.AgentNetwork;
 import sandvault.os.Failure;
 import sandvault.os.Image;
 import sandvault.os.Json;
+import sandvault.os.Table;
 import sandvault.policy.Destination;
 import sandvault.policy.Network;
 
 /** {@code sv why --host NAME}. It looks no name up. */
-record WhyHostCommand(Invocation invocation) {
+record WhyHostCommand(Invocation invocation, Viewpoint viewpoint) {
     private record Answer(boolean reaches, String rule, String source, String reason, String change) {}
 
     int run() throws IOException {
@@ -25,8 +27,7 @@ record WhyHostCommand(Invocation invocation) {
                         given.replaceFirst("^https?://([^/?#]*).*", "$1"), given.startsWith("http://") ? 80 : 443)
                 .orElseThrow(() -> new Failure(
                         "--host needs a name or an IP address, with an optional :PORT, not \"" + given + "\"."));
-        Network network =
-                invocation.context().policyInForce(invocation.isConfined()).network();
+        Network network = viewpoint.policy(Optional.empty()).network();
         // Clients take every name below localhost for the loopback.
         Answer answer = answer(
                 network,
@@ -34,9 +35,9 @@ record WhyHostCommand(Invocation invocation) {
                         ? new Destination("localhost", destination.port())
                         : destination);
         String access = answer.reaches() ? "reach" : "none";
-        String source = invocation.shown(answer.source());
+        String source = viewpoint.shown(answer.source());
         String layer = network.isRestricted()
-                ? invocation.context().platform().confinementName()
+                ? invocation.context().platform().confinement().name()
                         + (network.mode() == Network.Mode.ALLOW_LIST ? " and the proxy" : "")
                 : "none";
         invocation.report(
@@ -120,10 +121,8 @@ record WhyHostCommand(Invocation invocation) {
 
     private String agentsThatGet(Destination destination) throws IOException {
         var commands = new ArrayList<String>();
-        for (Agent agent : invocation.isInsideSession()
-                ? List.<Agent>of()
-                : invocation.context().agents().all()) {
-            if (NetworkOptions.of(invocation.context().settings(), Optional.of(agent))
+        for (Agent agent : viewpoint.agents()) {
+            if (AgentNetwork.of(invocation.context().settings(), Optional.of(AgentSummary.of(agent)))
                     .grantFor(destination)
                     .isPresent()) {
                 commands.add("`sv " + agent.name() + "`");

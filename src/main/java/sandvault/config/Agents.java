@@ -1,6 +1,7 @@
 package sandvault.config;
 
 import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -47,6 +48,24 @@ public record Agents(Image image, Settings settings) {
         return Stream.concat(settings.agents().values().stream(), all().stream())
                 .filter(agent -> agent.aliases().contains(word))
                 .findFirst();
+    }
+
+    /** Finds the same agent as {@link #find}, and parses no file. */
+    public Optional<AgentSummary> summary(String word) throws IOException {
+        var all = new ArrayList<AgentSummary>();
+        settings.agents().values().forEach(agent -> all.add(AgentSummary.of(agent)));
+        List<String> builtIn = builtInNames();
+        for (AgentSummary agent : AgentSummary.parseIndex(Files.readString(image.agentIndex()))) {
+            if (builtIn.contains(agent.name()) && !settings.agents().containsKey(agent.name())) {
+                all.add(agent);
+            }
+        }
+        return all.stream()
+                .filter(agent -> agent.name().equals(word))
+                .findFirst()
+                .or(() -> all.stream()
+                        .filter(agent -> agent.aliases().contains(word))
+                        .findFirst());
     }
 
     public Agent require(String word) throws IOException {

@@ -4,6 +4,7 @@ import java.util.Collections;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Locale;
+import java.util.Optional;
 
 public final class Spelling {
     private static final int MAX_COMPARED = 64;
@@ -14,6 +15,16 @@ public final class Spelling {
         String start =
                 typed.substring(0, Math.min(typed.length(), MAX_COMPARED)).toLowerCase(Locale.ROOT);
         return Collections.min(known, Comparator.comparingInt(word -> distance(start, word)));
+    }
+
+    /** The nearest word, unless it has too little in common with what was typed to be what the user meant. */
+    public static Optional<String> near(String typed, List<String> known) {
+        String start =
+                typed.substring(0, Math.min(typed.length(), MAX_COMPARED)).toLowerCase(Locale.ROOT);
+        return known.stream()
+                .filter(word -> 4 * distance(start, word) <= start.length() + word.length()
+                        || (start.length() > 2 && word.startsWith(start)))
+                .min(Comparator.comparingInt(word -> distance(start, word)));
     }
 
     /** Insertions and deletions alone, so that a shared stem counts for more than an equal length. */

@@ -9,11 +9,7 @@ import sandvault.os.Failure;
 import sandvault.os.Parcel;
 import sandvault.os.Programs;
 import sandvault.os.Reporter;
-import sandvault.session.Draft;
-import sandvault.session.Request;
-import sandvault.session.Session;
-import sandvault.session.StartFolder;
-import sandvault.session.SudoTransport;
+import sandvault.session.InternalSession;
 import sandvault.session.VaultContext;
 
 /** Work in a clone, done by a confined session. The sandbox wrote what comes back. */
@@ -24,7 +20,7 @@ record InClone(VaultContext context, Path folder, Reporter reporter) {
 
     /** A task of guest/git.sh. */
     Programs.Result attempt(String task, String... words) throws IOException {
-        return script(task, List.of(words)).capture(new SudoTransport(context), List.of(), reporter);
+        return script(task, List.of(words)).capture(List.of(), reporter);
     }
 
     String run(String task, String... words) throws IOException {
@@ -33,7 +29,7 @@ record InClone(VaultContext context, Path folder, Reporter reporter) {
 
     /** Puts files in the clone, by their names from its top. */
     void deliver(List<Parcel.Entry> parcel) throws IOException {
-        checked(helper("unpack", List.of()).capture(new SudoTransport(context), parcel, reporter));
+        checked(helper("unpack", List.of()).capture(parcel, reporter));
     }
 
     /** Reads those of the named files that exist. A submodule's .git only points to the folder that has them. */
@@ -44,12 +40,12 @@ record InClone(VaultContext context, Path folder, Reporter reporter) {
         }
         new InClone(context, Path.of(gitFolder), reporter)
                 .helper("pack", names)
-                .receive(new SudoTransport(context), List.of(), stream -> Parcel.read(stream, receiver), reporter);
+                .receive(List.of(), stream -> Parcel.read(stream, receiver), reporter);
     }
 
     int serve(String service, OutputStream git) throws IOException {
         return script(service, List.of(context.host().variable("GIT_PROTOCOL")))
-                .serve(new SudoTransport(context), session -> PacketFilter.copy(session, git), reporter);
+                .serve(session -> PacketFilter.copy(session, git), reporter);
     }
 
     private String checked(Programs.Result result) {
@@ -59,19 +55,17 @@ record InClone(VaultContext context, Path folder, Reporter reporter) {
         return result.output();
     }
 
-    private Session script(String task, List<String> words) {
+    private InternalSession script(String task, List<String> words) {
         return session("git.sh", task, words);
     }
 
-    private Session helper(String task, List<String> words) {
+    private InternalSession helper(String task, List<String> words) {
         return session("helper", task, words);
     }
 
-    private Session session(String program, String task, List<String> words) {
-        var command = new ArrayList<>(List.of(context.copy().guest(program).toString(), task, folder.toString()));
-        command.addAll(words);
-        var start = new StartFolder(context.vault().workspace(), false);
-        return new Session(
-                context, new Request(start, command, true, 0, false, List.of(Draft::makeSharesReadOnly)), (_, _) -> {});
+    private InternalSession session(String program, String task, List<String> words) {
+        var arguments = new ArrayList<>(List.of(task, folder.toString()));
+        arguments.addAll(words);
+        return InternalSession.of(context, program, arguments);
     }
 }

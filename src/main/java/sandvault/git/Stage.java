@@ -24,7 +24,7 @@ final class Stage implements AutoCloseable {
 
     Stage(VaultContext context) throws IOException {
         vault = context.vault();
-        Path parent = Files.createDirectories(context.platform().stagingFolder(vault, context.host()))
+        Path parent = Files.createDirectories(context.platform().sharing().stagingFolder(vault, context.host()))
                 .toRealPath();
         sweep(parent);
         folder = parent.resolve(PREFIX + ProcessHandle.current().pid());
@@ -32,7 +32,7 @@ final class Stage implements AutoCloseable {
         Files.createDirectory(folder);
         Disk.chmod(folder, 0700);
         Runtime.getRuntime().addShutdownHook(cleaner);
-        context.platform().inheritSharing(folder, vault);
+        context.platform().sharing().inheritSharing(folder, vault);
     }
 
     Path place(String name) {

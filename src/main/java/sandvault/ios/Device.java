@@ -117,7 +117,7 @@ final class Device implements AutoCloseable {
             }
             try (var channel = FileChannel.open(other.resolve("lock"), WRITE)) {
                 if (channel.tryLock() != null && deleteNamed(String.valueOf(other.getFileName()))) {
-                    Disk.deleteTree(tool.context().vault().plans().resolve(other.getFileName()));
+
                     Disk.deleteTree(other);
                 }
             } catch (NoSuchFileException endedMeanwhile) {

@@ -12,18 +12,10 @@ import java.util.UUID;
 import sandvault.os.Disk;
 
 /** Takes screenshots, and keeps those that are asked for by path in a folder that the session can read and not change. */
-record Screenshots(Device device) {
+record Screenshots(Device device, Path folder) {
     private static final int MAX_KEPT = 200;
 
     record Taken(Tool.Result result, Optional<Path> file) {}
-
-    Path folder() {
-        return device.tool()
-                .context()
-                .vault()
-                .plans()
-                .resolve(String.valueOf(device.tool().folder().getFileName()));
-    }
 
     /** One at a time, as iosef names its files by the second. */
     synchronized Taken take(boolean inPixels) throws IOException {
@@ -44,13 +36,13 @@ record Screenshots(Device device) {
     }
 
     synchronized Path show(byte[] image, String kind, String ending) throws IOException {
-        List<Path> kept = Disk.list(folder());
+        List<Path> kept = Disk.list(folder);
         if (kept.size() >= MAX_KEPT) {
             Files.delete(Collections.min(
                     kept, Comparator.comparingLong(file -> file.toFile().lastModified())));
         }
-        Path file = folder().resolve(kind + "-" + HexFormat.of().toHexDigits(System.nanoTime()) + ending);
-        Disk.replace(file, image, 0640, _ -> {});
+        Path file = folder.resolve(kind + "-" + HexFormat.of().toHexDigits(System.nanoTime()) + ending);
+        Disk.replace(file, image, 0644, _ -> {});
         return file;
     }
 }

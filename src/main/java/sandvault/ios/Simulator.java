@@ -10,27 +10,29 @@ import org.jspecify.annotations.Nullable;
 import sandvault.os.Disk;
 import sandvault.os.Failure;
 import sandvault.os.Reporter;
+import sandvault.plan.Launch;
 import sandvault.platform.HostPackages;
 import sandvault.policy.Access;
 import sandvault.policy.Rule;
-import sandvault.session.Draft;
-import sandvault.session.Extension;
+import sandvault.session.Service;
 import sandvault.session.VaultContext;
 import sandvault.vault.Host;
 
 /** Gives a session a simulator, and deletes it afterwards. */
-public final class Simulator implements Extension {
+public final class Simulator implements Service {
     public static final String WARNING =
             "an app that the agent installs in the simulator runs as you, outside the sandbox, and can read your files";
     private static final Duration INSTALL_LIMIT = Duration.ofMinutes(10);
 
+    private final VaultContext context;
     private final boolean window;
     private final boolean mayInstall;
     private final Reporter reporter;
     private @Nullable Device device;
     private @Nullable Bridge bridge;
 
-    public Simulator(boolean window, boolean mayInstall, Reporter reporter) {
+    public Simulator(VaultContext context, boolean window, boolean mayInstall, Reporter reporter) {
+        this.context = context;
         this.window = window;
         this.mayInstall = mayInstall;
         this.reporter = reporter;
@@ -41,9 +43,8 @@ public final class Simulator implements Extension {
     }
 
     @Override
-    public void prepare(Draft draft) throws IOException {
-        VaultContext context = draft.context();
-        device = new Device(context, draft.sessionId(), reporter);
+    public Launch start(Launch launch) throws IOException {
+        device = new Device(context, launch.places().id(), reporter);
         Tool tool = device.tool();
         if (!tool.run(Tool.SIMCTL_LIMIT, List.of("xcrun", "--find", "simctl")).succeeded()) {
             throw new Failure(
@@ -59,16 +60,17 @@ public final class Simulator implements Extension {
                         .succeeded()) {
             reporter.notice("cannot open the simulator's window, so it runs without one");
         }
-        var screenshots = new Screenshots(device);
-        Disk.chmod(Files.createDirectories(screenshots.folder()), 02750);
+        var screenshots = new Screenshots(device, launch.places().directory().resolve("screenshots"));
+        Disk.chmod(Files.createDirectories(screenshots.folder()), 0755);
         bridge = new Bridge(
                 device,
                 screenshots,
                 context.host().variable("SV_IOS_BRIDGE_DEBUG").isEmpty() ? (_, _) -> {} : reporter);
-        draft.variable("SV_IOS_SIMULATOR_ENDPOINT", bridge.endpoint());
-        draft.addRule(new Rule(screenshots.folder(), Access.READ, "the simulator's screenshots"));
-        draft.openOwnPort(bridge.port());
-        draft.bypassProxyForLoopback();
+        return launch.with(launch.environment()
+                        .with("SV_IOS_SIMULATOR_ENDPOINT", bridge.endpoint())
+                        .bypassingProxyForLoopback())
+                .with(new Rule(screenshots.folder(), Access.READ, "the simulator's screenshots"))
+                .withOwnPort(bridge.port());
     }
 
     @Override
@@ -77,7 +79,7 @@ public final class Simulator implements Extension {
             bridge.close();
         }
         if (device != null) {
-            Disk.deleteTree(new Screenshots(device).folder());
+
             device.close();
         }
     }
@@ -90,7 +92,7 @@ public final class Simulator implements Extension {
             throw new Failure("iosef is not installed, and --no-build forbids a change.");
         }
         Optional<HostPackages> packages =
-                tool.context().platform().hostPackages().filter(HostPackages::isAvailable);
+                tool.context().platform().system().hostPackages().filter(HostPackages::isAvailable);
         if (tool.find("uv").isEmpty() && packages.isPresent()) {
             packages.get().install("uv", tool.context().userPrograms(), reporter);
         }

@@ -55,7 +55,7 @@ record Tool(VaultContext context, Path folder) {
     }
 
     Optional<TrustedPath> find(String program) {
-        var folders = new ArrayList<>(context.platform().systemPath());
+        var folders = new ArrayList<>(context.platform().system().systemPath());
         // Where uv puts its tools.
         folders.add(context.host().home().resolve(".local/bin"));
         return context.userPrograms().find(program, folders);

@@ -107,9 +107,7 @@ final class Gate {
     /** Does the work, and closes the link if the network stops admitting it meanwhile. */
     void whileAdmitted(Connection link, Predicate<Network> admits, Lock.Work work) throws IOException {
         open.put(link, admits);
-        if (watching.compareAndSet(false, true)) {
-            Thread.startVirtualThread(this::watch);
-        }
+        startWatching();
         try {
             work.run();
         } finally {
@@ -117,8 +115,15 @@ final class Gate {
         }
     }
 
+    private void startWatching() {
+        if (watching.compareAndSet(false, true)) {
+            Thread.startVirtualThread(this::watch);
+        }
+    }
+
+    /** Runs only while a connection is open, so that an idle session does not poll. */
     private void watch() {
-        for (Network earlier = list.current(); ; ) {
+        for (Network earlier = list.current(); !open.isEmpty(); ) {
             Programs.pause(WATCH_MILLIS);
             Network now = list.current();
             for (var connection : open.entrySet()) {
@@ -129,6 +134,10 @@ final class Gate {
                 }
             }
             earlier = now;
+        }
+        watching.set(false);
+        if (!open.isEmpty()) {
+            startWatching();
         }
     }
 

@@ -6,8 +6,6 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.SortedSet;
-import java.util.stream.Collectors;
-import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 import sandvault.config.ApiKey;
 import sandvault.config.Presets;
@@ -15,21 +13,21 @@ import sandvault.os.Image;
 import sandvault.os.Randomness;
 import sandvault.os.Reporter;
 import sandvault.os.Text;
+import sandvault.plan.Launch;
+import sandvault.plan.SessionVariables;
 import sandvault.policy.Destination;
 import sandvault.policy.Network;
-import sandvault.session.Draft;
-import sandvault.session.Extension;
-import sandvault.session.LiveSessions;
+import sandvault.session.RunningSessions;
+import sandvault.session.Service;
 import sandvault.session.VaultContext;
 
-/** Gives a session the ways out that its network allows, and placeholders for its keys. */
-public final class NetworkAccess implements Extension {
-    /** Where the proxy listens in a namespace, unless the user has asked for that port. */
-    private static final int USUAL_PORT = 28_128;
+/** Serves the ways out that a session's network allows, and gives it placeholders for its API keys. */
+public final class NetworkAccess implements Service {
 
     private static final int MAX_NAMED = 10;
 
     private final Presets presets = new Presets(Image.running());
+    private final VaultContext context;
     private final LiveList list;
     private final Network network;
     private final List<ApiKey> keys;
@@ -38,16 +36,17 @@ public final class NetworkAccess implements Extension {
     private final Reporter reporter;
     private @Nullable Listeners listeners;
 
-    /** The source is read again whenever the file has changed. */
+    /** The source is read again whenever the settings file has changed. */
     public NetworkAccess(
+            VaultContext context,
             Network network,
-            Path file,
             LiveList.Source source,
             List<ApiKey> keys,
             boolean withBrowser,
             Traffic traffic,
             Reporter reporter) {
-        this.list = new LiveList(network, file, source);
+        this.context = context;
+        this.list = new LiveList(network, context.host().settingsFile(), source);
         this.network = network;
         this.keys = Gate.isOnline(network) ? keys : List.of();
         this.withBrowser = withBrowser;
@@ -56,32 +55,28 @@ public final class NetworkAccess implements Extension {
     }
 
     @Override
-    public void prepare(Draft draft) throws IOException {
-        VaultContext context = draft.context();
-        draft.replaceNetwork(network);
+    public Launch start(Launch base) throws IOException {
+        Launch launch = base;
         var services = new ArrayList<Gateway.Service>();
         for (ApiKey key : keys) {
             String secret = Secret.of(key, context);
-            if (Secret.isWorthHiding(secret)) {
-                Secret.refuseInSettings(key, secret, context.settings());
-                draft.withhold(secret)
-                        .forEach(name -> reporter.notice(
-                                name + " holds the key " + key.name() + ", so it stays outside the sandbox"));
-            }
+            launch = withholding(launch, key, secret);
             services.add(new Gateway.Service(key, secret));
         }
-        if (network.isRestricted() && new LiveSessions(context).anyIsWiderThan(network)) {
+        if (network.isRestricted() && new RunningSessions(context).anyIsWiderThan(network)) {
             reporter.notice(
                     "a running session of this vault has a wider network, and the two can reach each other through their home. Use --vault NAME to keep them apart.");
         }
-        listeners = new Listeners(context.platform()::raiseFileLimit);
+        listeners = new Listeners(context.platform().system()::raiseFileLimit);
         Dialer dialer = Dialer.of(context, network);
-        var gate = new Gate(list, presets, dialer, traffic);
-        var gateway = new Gateway(services, gate, dialer);
-        int port = network.isRestricted() && context.platform().hasNetworkNamespaces()
-                ? openNamespace(draft, listeners, gateway)
-                : openLoopback(draft, listeners, gateway);
-        addPlaceholders(draft, services, port);
+        var gateway = new Gateway(services, new Gate(list, presets, dialer, traffic), dialer);
+        if (network.isRestricted() && context.platform().confinement().hasNetworkNamespaces()) {
+            if (NetworkFeature.needsRelay(network)) {
+                serveNamespace(NetworkFeature.relayFolder(launch.places()), listeners, gateway);
+            }
+            return withPlaceholders(launch, services, NetworkFeature.proxyPort(network));
+        }
+        return Gate.isOnline(network) ? serveLoopback(launch, listeners, gateway) : launch;
     }
 
     @Override
@@ -115,20 +110,21 @@ public final class NetworkAccess implements Extension {
         return names.isEmpty() ? "" : " As presets: `--allow " + String.join(",", names) + "`.";
     }
 
-    /** Returns the proxy's port. */
-    private int openNamespace(Draft draft, Listeners all, Gateway gateway) throws IOException {
-        SortedSet<Integer> taken = network.reached();
-        network.ports().forEach(port -> taken.add(port.number()));
-        int proxyPort = IntStream.iterate(USUAL_PORT, port -> port + 1)
-                .filter(port -> !taken.contains(port))
-                .findFirst()
-                .orElseThrow();
-        if (taken.isEmpty() && !Gate.isOnline(network)) {
-            return proxyPort;
+    private Launch withholding(Launch launch, ApiKey key, String secret) {
+        if (!Secret.isWorthHiding(secret)) {
+            return launch;
         }
-        var sockets = new RelaySockets(draft, all);
+        Secret.refuseInSettings(key, secret, context.settings());
+        List<String> names = launch.environment().namesHolding(secret);
+        names.forEach(
+                name -> reporter.notice(name + " holds the key " + key.name() + ", so it stays outside the sandbox"));
+        return launch.with(launch.environment().without(names));
+    }
+
+    private void serveNamespace(Path folder, Listeners all, Gateway gateway) throws IOException {
+        var sockets = new RelaySockets(folder, all);
         for (int port : network.reached()) {
-            sockets.outward(port, link -> reach(link, port, gateway.gate()));
+            sockets.outward(port, inside -> reach(inside, port, gateway.gate()));
         }
         SortedSet<Integer> published = network.numbers(Network.Use.PUBLISH);
         for (int port : published) {
@@ -140,44 +136,32 @@ public final class NetworkAccess implements Extension {
                     sockets.publishWhileListening(port);
                 }
             }
-            sockets.outward(proxyPort, new Proxy(gateway, sockets, Optional.empty()));
-            var variables = new ProxyVariables(proxyPort, Optional.empty());
-            variables.addTo(draft);
-            draft.keptVariable("SV_BROWSER_PROXY", variables.address());
+            sockets.outward(NetworkFeature.proxyPort(network), new Proxy(gateway, sockets, Optional.empty()));
         }
-        return proxyPort;
     }
 
-    /** Where all users share the loopback. Returns the proxy's port. */
-    private int openLoopback(Draft draft, Listeners all, Gateway gateway) throws IOException {
-        if (network.isRestricted()) {
-            // Seatbelt does not know the IPv6 spelling of 127.0.0.1, which a JVM would dial.
-            ProxyVariables.addJavaOptions(draft, "-Djava.net.preferIPv4Stack=true");
-        }
-        if (!Gate.isOnline(network)) {
-            return 0;
-        }
-        // In an open network nobody gets the token, so only the keys are served.
+    /** Where all users share the loopback. */
+    private Launch serveLoopback(Launch base, Listeners all, Gateway gateway) throws IOException {
+        // In an open network nobody gets the token, so only the API keys are served.
         String token = Randomness.token();
         OwnLoopback own = OwnLoopback.onPorts(network.numbers(Network.Use.PUBLISH));
-        int port = listen(draft, all, new Proxy(gateway, own, Optional.of(ProxyVariables.credentials(token))));
+        int port = listen(all, new Proxy(gateway, own, Optional.of(ProxyVariables.credentials(token))));
+        Launch launch = withPlaceholders(base.withOwnPort(port), gateway.services(), port);
         if (!network.isRestricted()) {
-            draft.bypassProxyForLoopback();
-            return port;
+            return launch;
         }
-        new ProxyVariables(port, Optional.of(token)).addTo(draft);
-        if (withBrowser) {
-            // A browser takes no token. Whoever can use this port can also drive the browser through its own.
-            int open = listen(draft, all, new Proxy(gateway, own, Optional.empty()));
-            draft.keptVariable("SV_BROWSER_PROXY", new ProxyVariables(open, Optional.empty()).address());
+        launch = launch.with(new ProxyVariables(port, Optional.of(token)).addTo(launch.environment(), context.copy()));
+        if (!withBrowser) {
+            return launch;
         }
-        return port;
+        // A browser takes no token. Whoever can use this port can also drive the browser through its own.
+        int open = listen(all, new Proxy(gateway, own, Optional.empty()));
+        return launch.withOwnPort(open)
+                .withKeptVariable(ProxyVariables.FOR_BROWSER, new ProxyVariables(open, Optional.empty()).address());
     }
 
-    private static int listen(Draft draft, Listeners all, Proxy proxy) throws IOException {
-        int port = all.onLoopback(0, proxy).socket().getLocalPort();
-        draft.openOwnPort(port);
-        return port;
+    private static int listen(Listeners all, Proxy proxy) throws IOException {
+        return all.onLoopback(0, proxy).socket().getLocalPort();
     }
 
     private static void reach(Connection inside, int port, Gate gate) throws IOException {
@@ -187,15 +171,14 @@ public final class NetworkAccess implements Extension {
         }
     }
 
-    private static void addPlaceholders(Draft draft, List<Gateway.Service> services, int port) {
+    private static Launch withPlaceholders(Launch base, List<Gateway.Service> services, int port) {
+        Launch launch = base;
+        var names = new ArrayList<String>();
         for (Gateway.Service service : services) {
-            draft.keptVariable(service.key.keyVariable(), service.placeholder);
-            draft.keptVariable(service.key.urlVariable(), "http://127.0.0.1:" + port + "/" + service.key.name());
+            launch = launch.withKeptVariable(service.key.keyVariable(), service.placeholder)
+                    .withKeptVariable(service.key.urlVariable(), "http://127.0.0.1:" + port + "/" + service.key.name());
+            names.add(service.key.name());
         }
-        if (!services.isEmpty()) {
-            draft.keptVariable(
-                    Draft.KEYS,
-                    services.stream().map(service -> service.key.name()).collect(Collectors.joining(" ")));
-        }
+        return names.isEmpty() ? launch : launch.withKeptVariable(SessionVariables.API_KEYS, String.join(" ", names));
     }
 }

@@ -6,11 +6,15 @@ import java.util.ArrayList;
 import java.util.Base64;
 import java.util.List;
 import java.util.Optional;
+import sandvault.os.Image;
+import sandvault.plan.Environment;
 import sandvault.policy.Inherited;
-import sandvault.session.Draft;
 
 /** Tells a session's programs where its proxy is, each in the way that it understands. */
 record ProxyVariables(int port, Optional<String> token) {
+    static final String JAVA_OPTIONS = "JAVA_TOOL_OPTIONS";
+    static final String FOR_BROWSER = "SV_BROWSER_PROXY";
+
     private static final String USER = "sv";
 
     /** The value of Proxy-Authorization. */
@@ -22,27 +26,24 @@ record ProxyVariables(int port, Optional<String> token) {
         return "http://" + token.map(secret -> USER + ":" + secret + "@").orElse("") + "127.0.0.1:" + port;
     }
 
-    void addTo(Draft draft) {
+    Environment addTo(Environment base, Image copy) {
+        Environment environment = base;
         for (String name : Inherited.PROXIES) {
-            draft.keptVariable(name, address());
+            environment = environment.keeping(name, address());
         }
         for (String name : List.of("NO_PROXY", "no_proxy")) {
-            draft.keptVariable(name, "127.0.0.1,localhost,::1");
+            environment = environment.keeping(name, "127.0.0.1,localhost,::1");
         }
-        draft.keptVariable("NODE_USE_ENV_PROXY", 1);
-        String preload = "--require " + draft.context().copy().guest("hide-proxy-warning.cjs");
-        draft.keptVariable("NODE_OPTIONS", (draft.variable("NODE_OPTIONS") + " " + preload).strip());
-        draft.keptVariable("YARN_HTTP_PROXY", address());
-        draft.keptVariable("YARN_HTTPS_PROXY", address());
-        addJavaOptions(draft, javaProperties());
-        draft.keptVariable(
-                "SV_PROXY",
-                (port + " " + token.map(ProxyVariables::encodedLogin).orElse("")).strip());
-        draft.variable("PATH", draft.context().copy().guest("proxied") + ":" + draft.variable("PATH"));
-    }
-
-    static void addJavaOptions(Draft draft, String properties) {
-        draft.keptVariable("JAVA_TOOL_OPTIONS", (draft.variable("JAVA_TOOL_OPTIONS") + " " + properties).strip());
+        return environment
+                .keeping("NODE_USE_ENV_PROXY", 1)
+                .addingOptions("NODE_OPTIONS", "--require " + copy.guest("hide-proxy-warning.cjs"))
+                .keeping("YARN_HTTP_PROXY", address())
+                .keeping("YARN_HTTPS_PROXY", address())
+                .addingOptions(JAVA_OPTIONS, javaProperties())
+                .keeping(
+                        "SV_PROXY",
+                        (port + " " + token.map(ProxyVariables::encodedLogin).orElse("")).strip())
+                .with("PATH", copy.guest("proxied") + ":" + base.get("PATH"));
     }
 
     private String javaProperties() {

@@ -27,7 +27,6 @@ import java.util.concurrent.atomic.AtomicLong;
 import java.util.stream.Collectors;
 import sandvault.os.Disk;
 import sandvault.os.Failure;
-import sandvault.session.Draft;
 
 /** The host's side of guest/relay: the only ways in and out of a network namespace. The inside does all the dialling. */
 final class RelaySockets implements OwnLoopback {
@@ -49,11 +48,11 @@ final class RelaySockets implements OwnLoopback {
     /** A connection to a published port, until the inside has dialled for it and is done. */
     private record Visitor(Connection link, Semaphore done) {}
 
-    RelaySockets(Draft draft, Listeners listeners) throws IOException {
-        this.folder = draft.hostFolder("the way to the supervisor's proxy and ports");
+    RelaySockets(Path folder, Listeners listeners) throws IOException {
+        this.folder = folder;
         this.listeners = listeners;
+        Disk.chmod(Files.createDirectory(folder), 0755);
         listeners.onceOnSocket(folder.resolve("control"), this::askForDials);
-        draft.step("relay", folder);
     }
 
     @Override

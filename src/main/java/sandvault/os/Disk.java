@@ -70,6 +70,12 @@ public final class Disk {
         Files.setAttribute(folder, "unix:mode", mode, NOFOLLOW_LINKS);
     }
 
+    /** Makes a named pipe that all who can reach it may read and write. */
+    public static Path makePipe(Path pipe) throws IOException {
+        Programs.check("mkfifo", "-m", "666", pipe.toString());
+        return pipe;
+    }
+
     public static void chown(Path path, int uid, int gid) throws IOException {
         Files.setAttribute(path, "unix:uid", uid, NOFOLLOW_LINKS);
         Files.setAttribute(path, "unix:gid", gid, NOFOLLOW_LINKS);

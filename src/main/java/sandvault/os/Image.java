@@ -10,6 +10,10 @@ public record Image(Path root) {
         return new Image(Disk.parent(Path.of(System.getProperty("java.home"))));
     }
 
+    public static String version() {
+        return Image.class.getPackage().getImplementationVersion();
+    }
+
     /** The checkout that built this image, or else the image itself, by a name that an upgrade keeps. */
     public Path origin() {
         Path builds = Disk.parent(Disk.parent(root));
@@ -30,6 +34,11 @@ public record Image(Path root) {
     /** One file for each built-in agent. */
     public Path agents() {
         return root.resolve("agents");
+    }
+
+    /** What a launch needs to know of the built-in agents, in a form that is read without a parser for TOML. */
+    public Path agentIndex() {
+        return root.resolve("lib/agents.index");
     }
 
     /** A script that runs outside the sandbox, as root or as the account. */

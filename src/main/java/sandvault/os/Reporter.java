@@ -1,5 +1,8 @@
 package sandvault.os;
 
+import java.io.Closeable;
+import java.time.Duration;
+
 /** How code below an entry point speaks to the user. */
 public interface Reporter {
     /** Shown from that verbosity on. */
@@ -15,5 +18,10 @@ public interface Reporter {
 
     default void detail(String text) {
         say(2, text);
+    }
+
+    /** Shows that work is going on if it takes longer than that, until the result is closed. The text may be empty. */
+    default Closeable progress(String text, Duration patience) {
+        return () -> {};
     }
 }

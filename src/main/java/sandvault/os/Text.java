@@ -46,4 +46,9 @@ public final class Text {
     public static String shellWord(String word) {
         return word.matches("[\\w./=:@,+-]+") ? word : "'" + word.replace("'", "'\\''") + "'";
     }
+
+    /** As in "1 file" and "2 files". */
+    public static String count(long number, String noun) {
+        return number + " " + noun + (number == 1 ? "" : "s");
+    }
 }

@@ -30,7 +30,7 @@ public final class PolicyText {
         return text + of(policy.network()) + line("limits", limits.processes(), limits.temporaryMb(), limits.source());
     }
 
-    public static String of(Network network) {
+    private static String of(Network network) {
         var text = new StringBuilder(line("mode", network.mode().name(), network.source()));
         for (Network.Grant grant : network.grants()) {
             text.append(line("grant", grant.pattern(), grant.reason(), grant.source()));
@@ -39,6 +39,11 @@ public final class PolicyText {
             text.append(line("port", port.number(), port.use(), port.source()));
         }
         return text.toString();
+    }
+
+    /** False for a file that is still being written. The limits come last. */
+    public static boolean isWhole(String text) {
+        return text.contains("\nlimits\t") && text.endsWith("\n");
     }
 
     public static Policy parse(String text) {
@@ -64,7 +69,7 @@ public final class PolicyText {
                 rows(text, "watched").map(row -> Path.of(row[1])).toList());
     }
 
-    public static Network parseNetwork(String text) {
+    private static Network parseNetwork(String text) {
         List<Network.Grant> grants = rows(text, "grant")
                 .map(row -> new Network.Grant(HostPattern.parse(row[1]).orElseThrow(), row[2], row[3]))
                 .toList();

@@ -4,6 +4,8 @@ import java.nio.file.Path;
 
 /** The access at an absolute, normal path and everywhere below it. */
 public record Rule(Path path, Access access, String reason, Source source) {
+    public static final String GIT_REASON = "the host's git runs what is set there";
+
     public Rule {
         if (!path.isAbsolute() || !path.equals(path.normalize())) {
             throw new IllegalArgumentException("not an absolute, normal path: " + path);

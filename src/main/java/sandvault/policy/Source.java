@@ -5,6 +5,8 @@ public enum Source {
     /** A folder whose entries the kernel makes, such as the devices. */
     KERNEL("built in"),
     BUILT_IN("built in"),
+    /** A folder of the session directory that holds sockets. Its path differs in every session. */
+    SESSION("built in"),
     NO_SANDBOX("-x"),
     SHARE("sv share"),
     SHARE_READ_ONLY("sv share --read-only"),

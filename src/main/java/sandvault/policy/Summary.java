@@ -34,7 +34,11 @@ public final class Summary {
                 .thenComparing(rule -> rule.path().getNameCount() == 0)
                 .thenComparing(Rule::source)
                 .thenComparing(Rule::path);
-        for (Rule rule : policy.rules().stream().sorted(order).toList()) {
+        // A session's own sockets give access to no file, and their paths differ in every session.
+        for (Rule rule : policy.rules().stream()
+                .filter(rule -> rule.source() != Source.SESSION)
+                .sorted(order)
+                .toList()) {
             groups.computeIfAbsent(List.of(rule.access(), rule.reason(), rule.source()), _ -> new ArrayList<>())
                     .add(rule);
         }

@@ -26,6 +26,17 @@ public final class BareRepositories {
         return false;
     }
 
+    /** A quick test by a name's length and first character, which rules out nearly every name. */
+    public static boolean canBeMark(int length, char first) {
+        for (int i = 0; i < MARKS.size(); i++) {
+            if (MARKS.get(i).length() == length
+                    && Character.toLowerCase(MARKS.get(i).charAt(0)) == Character.toLowerCase(first)) {
+                return true;
+            }
+        }
+        return false;
+    }
+
     /** The paths include folders. Each result ends in a slash, or is empty for the top. */
     public static Set<String> among(Collection<String> paths) {
         var marks = new HashSet<String>();

@@ -129,7 +129,7 @@ public final class Protection {
             protect(
                     end,
                     git
-                            ? Share.GIT_REASON
+                            ? Rule.GIT_REASON
                             : "the host's git runs or reads it"
                                     + (input.setting().isEmpty() ? "" : ", by " + input.setting()),
                     git ? Source.SHARE_GIT : Source.SHARE_GIT_INPUT);

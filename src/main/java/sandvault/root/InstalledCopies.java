@@ -28,15 +28,16 @@ record InstalledCopies(Image running) {
     }
 
     void removeUnused(Set<String> installed) throws IOException {
-        List<String> commands = ProcessHandle.allProcesses()
-                .flatMap(process -> process.info().commandLine().stream())
+        // Such as the Java runtime of another build, which waits for root's lock.
+        List<String> programs = ProcessHandle.allProcesses()
+                .flatMap(process -> process.info().command().stream())
                 .toList();
         for (Path copy : Disk.list(folder())) {
             String name = String.valueOf(copy.getFileName());
             boolean used = name.startsWith(STAGE)
                     ? ProcessHandle.of(Long.parseLong(name.substring(STAGE.length())))
                             .isPresent()
-                    : commands.stream().anyMatch(command -> command.contains(copy + "/"));
+                    : programs.stream().anyMatch(program -> program.startsWith(copy + "/"));
             if (!used && !installed.contains(name) && !copy.equals(running.root())) {
                 remove(copy);
             }

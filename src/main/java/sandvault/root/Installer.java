@@ -13,26 +13,25 @@ import sandvault.os.Failure;
 import sandvault.os.Image;
 import sandvault.os.Lock;
 import sandvault.os.Reporter;
-import sandvault.platform.Platform;
-import sandvault.platform.Provisioner;
-import sandvault.platform.Vaults;
+import sandvault.root.common.Provisioner;
 import sandvault.vault.Ids;
 import sandvault.vault.Installation;
 import sandvault.vault.ProbeRecord;
+import sandvault.vault.SessionDirectory;
 import sandvault.vault.Share;
 import sandvault.vault.Shares;
 import sandvault.vault.Vault;
+import sandvault.vault.Vaults;
 
 /** Orders root's work so that an interrupted run is noticed and can be run again. */
 final class Installer {
-    private final Platform platform;
+
     private final Provisioner provisioner;
     private final InstalledCopies copies;
     private final Reporter reporter;
 
-    Installer(Platform platform, Image running, Reporter reporter) {
-        this.platform = platform;
-        this.provisioner = platform.provisioner(reporter);
+    Installer(Provisioner provisioner, Image running, Reporter reporter) {
+        this.provisioner = provisioner;
         this.copies = new InstalledCopies(running);
         this.reporter = reporter;
     }
@@ -50,8 +49,8 @@ final class Installer {
             // Reading migrates an older format.
             new Shares(vault).write(new Shares(vault).read(), host);
             provisioner.install(vault, host, copies.running(), lowestId).write(vault);
-            for (Vault any : new Vaults(platform, vault.user()).all()) {
-                if (provisioner.mayUseAnyCopy(any)) {
+            for (Vault any : new Vaults(provisioner.layout(), vault.user()).all()) {
+                if (provisioner.hasUnlistedSessions(any)) {
                     return;
                 }
             }
@@ -74,7 +73,7 @@ final class Installer {
                 Files.deleteIfExists(vault.record());
             }
             Disk.deleteIfEmpty(provisioner.records());
-            if (new Vaults(platform, vaults.getFirst().user()).all().isEmpty()) {
+            if (new Vaults(provisioner.layout(), vaults.getFirst().user()).all().isEmpty()) {
                 copies.removeAll();
             }
             provisioner.tidy();
@@ -89,7 +88,7 @@ final class Installer {
             refuseShare(vault, host, share);
             var record = new Shares(vault);
             Optional<Share> earlier = record.at(share.path());
-            boolean withdrawn = earlier.isPresent() && platform.mustWithdraw(earlier.get(), share);
+            boolean withdrawn = earlier.isPresent() && provisioner.mustWithdraw(earlier.get(), share);
             if (withdrawn) {
                 withdraw(vault, host, earlier.get());
             }
@@ -150,7 +149,7 @@ final class Installer {
     /** The caller has looked already, but not under the lock. */
     private void refuseShare(Vault vault, Ids host, Share share) throws IOException {
         Optional<String> fault = share.fault(host);
-        for (Vault any : new Vaults(platform, vault.user()).all()) {
+        for (Vault any : new Vaults(provisioner.layout(), vault.user()).all()) {
             for (Share other : new Shares(any).read()) {
                 boolean same = any.name().equals(vault.name()) && other.path().equals(share.path());
                 if (!same && share.overlaps(other.path())) {
@@ -169,15 +168,20 @@ final class Installer {
             return Optional.empty();
         }
         return Installation.vaultOf(user.get(), record)
-                .map(name -> platform.vault(user.get(), name))
+                .map(name -> provisioner.layout().vault(user.get(), name))
                 .filter(vault -> vault.record().equals(record) && vault.copies().equals(copies.folder()));
     }
 
-    /** A user's vaults share the copies, and each is upgraded when it is next used. */
+    /** A user's vaults share the copies, and each is upgraded when it is next used. A running session keeps its own. */
     private Set<String> buildsOf(String user) throws IOException {
         var builds = new HashSet<String>();
-        for (Vault vault : new Vaults(platform, user).all()) {
+        for (Vault vault : new Vaults(provisioner.layout(), user).all()) {
             Installation.read(vault).ifPresent(installation -> builds.add(installation.build()));
+            for (SessionDirectory session : SessionDirectory.all(vault)) {
+                if (session.isInUse(provisioner.processStarts())) {
+                    session.description().ifPresent(description -> builds.add(description.build()));
+                }
+            }
         }
         return builds;
     }
@@ -185,7 +189,7 @@ final class Installer {
     private void refuseForeignAccount(Vault vault) throws IOException {
         String claimant = Installation.claimant(vault.record()).orElse(vault.user());
         if (!claimant.equals(vault.user()) || provisioner.nameIsTaken(vault)) {
-            if (new Vaults(platform, vault.user()).all().isEmpty()) {
+            if (new Vaults(provisioner.layout(), vault.user()).all().isEmpty()) {
                 copies.removeAll();
             }
             throw new Failure("a user or group named " + vault.account() + " exists, and SandVault did not make it for "

@@ -9,7 +9,9 @@ import sandvault.os.FileId;
 import sandvault.os.Image;
 import sandvault.os.Reporter;
 import sandvault.os.Text;
-import sandvault.platform.Platform;
+import sandvault.root.common.Provisioner;
+import sandvault.root.linux.LinuxProvisioner;
+import sandvault.root.macos.MacProvisioner;
 import sandvault.vault.Ids;
 import sandvault.vault.Share;
 import sandvault.vault.Vault;
@@ -36,9 +38,10 @@ public final class Main {
     }
 
     private static void run(List<String> arguments) throws IOException {
-        Platform platform = Platform.current();
+
         if (arguments.equals(List.of("restore"))) {
-            new Installer(platform, Image.running(), new Messages(0, false)).restore();
+            var messages = new Messages(0, false);
+            new Installer(provisioner(messages), Image.running(), messages).restore();
             return;
         }
         if (arguments.size() < 7) {
@@ -48,21 +51,28 @@ public final class Main {
         var host = new Ids(Integer.parseInt(arguments.get(2)), Integer.parseInt(arguments.get(3)));
         var messages = new Messages(
                 Integer.parseInt(arguments.get(4)), arguments.getFirst().equals("build"));
-        var installer = new Installer(platform, Image.running(), messages);
-        Vault vault = platform.vault(user, new VaultName(arguments.get(6)));
+        Provisioner provisioner = provisioner(messages);
+        var installer = new Installer(provisioner, Image.running(), messages);
+        Vault vault = provisioner.layout().vault(user, new VaultName(arguments.get(6)));
         List<String> words = arguments.subList(7, arguments.size());
         switch (arguments.getFirst()) {
             case "build" -> installer.build(vault, host, Integer.parseInt(arguments.get(5)));
             case "uninstall" ->
                 installer.uninstall(
                         words.stream()
-                                .map(name -> platform.vault(user, new VaultName(name)))
+                                .map(name -> provisioner.layout().vault(user, new VaultName(name)))
                                 .toList(),
                         host);
             case "share" -> installer.share(vault, share(words));
             case "unshare" -> installer.unshare(vault, host, Path.of(words.getFirst()));
             default -> throw new Failure("unknown task " + arguments.getFirst());
         }
+    }
+
+    private static Provisioner provisioner(Reporter reporter) {
+        return System.getProperty("os.name").equals("Linux")
+                ? new LinuxProvisioner(reporter)
+                : new MacProvisioner(reporter);
     }
 
     /** The words are a path and its id, the mode, and then a path and an id for each repository. */

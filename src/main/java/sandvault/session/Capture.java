@@ -21,13 +21,13 @@ final class Capture implements StandardStreams {
     private static final int MAX_MESSAGE_BYTES = 1 << 20;
 
     private final Optional<List<Parcel.Entry>> input;
-    private final Session.Output output;
+    private final InternalSession.Output output;
     private final Reporter reporter;
     private final List<Thread> readers = new ArrayList<>();
     private volatile @Nullable Failure failure;
 
     /** With no parcel as input, stdin is this process's own. The sandbox wrote what the output gets. */
-    Capture(Optional<List<Parcel.Entry>> input, Session.Output output, Reporter reporter) {
+    Capture(Optional<List<Parcel.Entry>> input, InternalSession.Output output, Reporter reporter) {
         this.input = input;
         this.output = output;
         this.reporter = reporter;

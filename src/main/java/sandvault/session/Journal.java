@@ -15,6 +15,7 @@ import java.util.Comparator;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
 import sandvault.os.Disk;
 import sandvault.session.SessionRecord.Field;
 import sandvault.vault.Host;
@@ -24,6 +25,9 @@ public record Journal(Host host) {
     public static final int KEPT = 1000;
 
     private static final String LOCK = ".live";
+
+    /** The ids whose lock this process holds. Closing a second descriptor of such a file would drop the lock. */
+    private static final Set<String> HELD = ConcurrentHashMap.newKeySet();
 
     public Path folder() {
         return host.stateFolder().resolve("sessions");
@@ -36,10 +40,13 @@ public record Journal(Host host) {
         }
         Path file = folder().resolve(record.id() + LOCK);
         FileChannel lock = FileChannel.open(file, StandardOpenOption.CREATE, StandardOpenOption.WRITE);
+        HELD.add(record.id());
         lock.lock();
         Closeable live = () -> {
             try (lock) {
                 Files.deleteIfExists(file);
+            } finally {
+                HELD.remove(record.id());
             }
         };
         try {
@@ -86,14 +93,16 @@ public record Journal(Host host) {
         return records;
     }
 
-    /** Not to be asked by a process that holds one: closing a second descriptor drops its lock. */
     public Set<String> live() throws IOException {
         var ids = new HashSet<String>();
         for (Path file : Disk.list(folder())) {
-            if (file.toString().endsWith(LOCK)) {
+            String id = String.valueOf(file.getFileName()).replace(LOCK, "");
+            if (HELD.contains(id)) {
+                ids.add(id);
+            } else if (file.toString().endsWith(LOCK)) {
                 try (var channel = FileChannel.open(file)) {
                     if (channel.tryLock(0, Long.MAX_VALUE, true) == null) {
-                        ids.add(String.valueOf(file.getFileName()).replace(LOCK, ""));
+                        ids.add(id);
                     }
                 } catch (NoSuchFileException endedMeanwhile) {
                     // Then it is not live.
@@ -103,9 +112,15 @@ public record Journal(Host host) {
         return ids;
     }
 
+    /** How many files it has. This reads none of them. */
+    public int size() {
+        String[] names = folder().toFile().list();
+        return names == null ? 0 : names.length;
+    }
+
     /** Keeps the latest records, the live ones, and those that are named. */
     public void prune(int count, Set<String> named) throws IOException {
-        if (Disk.list(folder()).size() <= count) {
+        if (size() <= count) {
             return;
         }
         Set<String> live = live();

@@ -9,11 +9,11 @@ import java.util.Optional;
 import java.util.stream.Stream;
 import sandvault.os.FileId;
 import sandvault.policy.PolicyText;
+import sandvault.vault.SessionDirectory;
 
 /** What is known of one session or undo: named values, each a list of texts. It holds no argument and no variable. */
 public record SessionRecord(String id, Map<Field, List<String>> fields) {
     private static final String FORMAT = "format 1";
-    private static final int SHORT_ID = 8;
 
     /** The names are those of the stored format. Times are milliseconds since 1970. */
     public enum Field {
@@ -128,7 +128,7 @@ public record SessionRecord(String id, Map<Field, List<String>> fields) {
 
     /** The short id under which its processes run. */
     public String runningId() {
-        return shortId(text(Field.PART_OF).orElse(id));
+        return SessionDirectory.shortId(text(Field.PART_OF).orElse(id));
     }
 
     /** Whether it started in that project, or has a snapshot that holds it. */
@@ -138,12 +138,7 @@ public record SessionRecord(String id, Map<Field, List<String>> fields) {
     }
 
     public String shortId() {
-        return shortId(id);
-    }
-
-    /** The start of a session's id, by which users name it. */
-    public static String shortId(String id) {
-        return id.substring(0, Math.min(SHORT_ID, id.length()));
+        return SessionDirectory.shortId(id);
     }
 
     /** A line for each value, after that of the format. */

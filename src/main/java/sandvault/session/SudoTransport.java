@@ -4,12 +4,12 @@ import java.util.List;
 
 public record SudoTransport(VaultContext context) implements Transport {
     @Override
-    public List<String> command(String planId) {
-        return context.platform().entryCommand(context.vault(), context.copy(), planId);
+    public List<String> command(SupervisedDirectory directory) {
+        return context.platform().entry().command(context.vault(), context.copy(), directory.id());
     }
 
     @Override
-    public String advice(String planId) {
+    public String advice(SupervisedDirectory directory) {
         return "sudo did not start the session as " + context.vault().account() + ". Run `"
                 + context.vault().command("build --rebuild") + "`.";
     }

@@ -11,7 +11,6 @@ import sandvault.os.Failure;
 import sandvault.os.Programs;
 import sandvault.os.Reporter;
 import sandvault.os.Signals;
-import sandvault.platform.Plan;
 import sandvault.platform.StandardStreams;
 import sandvault.session.Ending.Interrupt;
 
@@ -27,41 +26,41 @@ record Supervisor(VaultContext context, Transport transport, Reporter reporter) 
     private static final long HANG_UP_GRACE_MILLIS = 2000;
     private static final long HUP_ON_ITS_WAY_MILLIS = 200;
 
-    Ending run(String id, Plan plan, StandardStreams streams) throws IOException {
+    Ending run(SupervisedDirectory directory, String plan, StandardStreams streams) throws IOException {
         boolean hadTerminal = hasTerminal();
-        try (var exchange = new Exchange(context.vault().plans(), id, plan);
+        try (var channel = new ControlChannel(directory, plan);
                 var _ = Signals.handle(List.of("HUP", "INT", "TERM", "USR1"), name -> {
-                    exchange.signal(name);
+                    channel.signal(name);
                     if (name.equals("HUP") && hadTerminal) {
-                        endIfTerminalIsGone(exchange);
+                        endIfTerminalIsGone(channel);
                     }
                 })) {
-            var builder = Programs.builder(transport.command(id));
+            var builder = Programs.builder(transport.command(directory));
             reporter.detail("running " + String.join(" ", builder.command()));
             Process process = streams.start(builder);
-            exchange.go();
-            exchange.sweep();
+            channel.go();
+            directory.removeAbandonedOthers();
             int status = Programs.await(process);
-            if (!exchange.end()) {
+            if (!channel.end()) {
                 reporter.notice(
                         "warning: the session has not ended yet. One of its processes may be waiting for a disk.");
             }
-            if (!streams.finish(() -> exchange.endingSignal().isPresent())) {
+            if (!streams.finish(() -> channel.endingSignal().isPresent())) {
                 return new Ending(
                         KILLED
                                 + SIGNAL_NUMBERS.getOrDefault(
-                                        exchange.endingSignal().orElseThrow(), 0),
+                                        channel.endingSignal().orElseThrow(), 0),
                         Interrupt.NOBODY,
                         true);
             }
-            return checked(id, status == 0 && hadTerminal && wasHungUp(exchange) ? HUNG_UP : status, exchange);
+            return checked(directory, status == 0 && hadTerminal && wasHungUp(channel) ? HUNG_UP : status, channel);
         }
     }
 
-    private Ending checked(String id, int status, Exchange exchange) throws IOException {
+    private Ending checked(SupervisedDirectory directory, int status, ControlChannel channel) throws IOException {
         List<String> report;
         try {
-            report = exchange.report();
+            report = channel.report();
         } catch (NoSuchFileException uninstalledMeanwhile) {
             return new Ending(status == 0 ? KILLED_OUTRIGHT : status, Interrupt.NOBODY);
         }
@@ -69,40 +68,40 @@ record Supervisor(VaultContext context, Transport transport, Reporter reporter) 
             return new Ending(KILLED_OUTRIGHT, Interrupt.NOBODY);
         }
         if (report.contains("started") || (status > KILLED && status != SSH_FAILED)) {
-            return new Ending(status, status == INTERRUPTED ? interrupt(exchange, report) : Interrupt.NOBODY);
+            return new Ending(status, status == INTERRUPTED ? interrupt(channel, report) : Interrupt.NOBODY);
         }
         if (report.isEmpty()) {
-            throw new Failure(transport.advice(id));
+            throw new Failure(transport.advice(directory));
         }
         String complaint = report.stream().filter(line -> !MARKS.contains(line)).collect(Collectors.joining(" "));
         throw new Failure("the sandbox could not be applied, so nothing ran (" + complaint + "). "
-                + context.platform().remedy(complaint, context.vault()));
+                + context.platform().confinement().remedy(complaint, context.vault()));
     }
 
-    private static Interrupt interrupt(Exchange exchange, List<String> report) {
-        if (exchange.hasPassedOn("INT")) {
+    private static Interrupt interrupt(ControlChannel channel, List<String> report) {
+        if (channel.hasPassedOn("INT")) {
             return Interrupt.THIS_PROCESS;
         }
         return report.contains("interrupted") ? Interrupt.THE_CALLERS_JOB : Interrupt.NOBODY;
     }
 
     /** A program that ignores HUP would otherwise run on with nobody to see it. */
-    private static void endIfTerminalIsGone(Exchange exchange) throws IOException {
+    private static void endIfTerminalIsGone(ControlChannel channel) throws IOException {
         Programs.pause(HANG_UP_GRACE_MILLIS);
         if (!hasTerminal()) {
-            exchange.hangUp();
+            channel.hangUp();
         }
     }
 
     /** A shell or an agent whose terminal is closed exits with 0. Under nohup no HUP comes, and the status stands. */
-    private static boolean wasHungUp(Exchange exchange) {
+    private static boolean wasHungUp(ControlChannel channel) {
         if (hasTerminal()) {
             return false;
         }
-        if (!exchange.hasPassedOn("HUP")) {
+        if (!channel.hasPassedOn("HUP")) {
             Programs.pause(HUP_ON_ITS_WAY_MILLIS);
         }
-        return exchange.hasPassedOn("HUP");
+        return channel.hasPassedOn("HUP");
     }
 
     private static boolean hasTerminal() {

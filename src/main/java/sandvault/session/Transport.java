@@ -5,8 +5,8 @@ import java.util.List;
 
 /** A way to reach the account and have it carry out a plan. */
 public interface Transport {
-    List<String> command(String planId) throws IOException;
+    List<String> command(SupervisedDirectory directory) throws IOException;
 
     /** What to tell the user when the account was never reached. */
-    String advice(String planId);
+    String advice(SupervisedDirectory directory);
 }

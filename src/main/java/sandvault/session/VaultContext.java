@@ -11,10 +11,9 @@ import sandvault.config.Settings;
 import sandvault.os.Failure;
 import sandvault.os.Image;
 import sandvault.os.Reporter;
+import sandvault.plan.SessionVariables;
 import sandvault.platform.Platform;
-import sandvault.platform.Vaults;
 import sandvault.policy.Policy;
-import sandvault.policy.PolicyText;
 import sandvault.repository.Protection;
 import sandvault.vault.FormerShares;
 import sandvault.vault.Host;
@@ -25,6 +24,7 @@ import sandvault.vault.Trust;
 import sandvault.vault.UserPrograms;
 import sandvault.vault.Vault;
 import sandvault.vault.VaultName;
+import sandvault.vault.Vaults;
 
 /**
  * A vault as one call of {@code sv} finds it.
@@ -32,16 +32,11 @@ import sandvault.vault.VaultName;
  * @param copy the copy of the product that sessions use
  */
 public record VaultContext(Platform platform, Host host, Vault vault, Image copy, Settings settings) {
-    /** Inside a session the vault is that session's, whatever the name. */
+    /** On the host. */
     public static VaultContext of(Platform platform, Host host, Image running, VaultName name) throws IOException {
-        if (host.isInsideSession()) {
-            // The account's name may be shortened, and the records are out of sight.
-            Vault own = platform.vault(host.variable(Environment.OWNER), nameInside(host))
-                    .forCaller(host);
-            return new VaultContext(platform, host, own, running, Settings.NONE);
-        }
-        Vault vault = platform.vault(host.user(), name).forCaller(host);
-        var vaults = new Vaults(platform, host.user());
+
+        Vault vault = platform.layout().vault(host.user(), name).forCaller(host);
+        var vaults = new Vaults(platform.layout(), host.user());
 
         var neighbours = new ArrayList<Path>();
         var ownFolders = new ArrayList<>(vault.writable());
@@ -57,18 +52,13 @@ public record VaultContext(Platform platform, Host host, Vault vault, Image copy
         return new VaultContext(platform, host, vault, vault.copy(running.build()), Settings.NONE);
     }
 
-    private static VaultName nameInside(Host host) {
-        return host.variable(Environment.VAULT).isEmpty()
-                ? VaultName.DEFAULT
-                : new VaultName(host.variable(Environment.VAULT));
-    }
-
     /** SV_VAULT tells a session where it is. Someone who sets it on the host may expect it to choose the vault. */
     public void warnOfIgnoredVariable(Reporter reporter) {
-        String value = host.variable(Environment.VAULT);
+        String value = host.variable(SessionVariables.VAULT);
         if (!value.isEmpty() && !value.equals(vault.name().text())) {
-            reporter.notice("warning: " + Environment.VAULT + "=" + value + " chooses no vault, so this is the vault "
-                    + vault.name() + ". Use " + Host.PROFILE + " or --vault.");
+            reporter.notice(
+                    "warning: " + SessionVariables.VAULT + "=" + value + " chooses no vault, so this is the vault "
+                            + vault.name() + ". Use " + Host.PROFILE + " or --vault.");
         }
     }
 
@@ -76,12 +66,16 @@ public record VaultContext(Platform platform, Host host, Vault vault, Image copy
         return new VaultContext(platform, other, vault, copy, settings);
     }
 
+    public VaultContext with(Vault other) {
+        return new VaultContext(platform, host, other, copy, settings);
+    }
+
     public VaultContext with(Settings other) {
         return new VaultContext(platform, host, vault, copy, other);
     }
 
     public Vaults vaults() {
-        return new Vaults(platform, vault.user());
+        return new Vaults(platform.layout(), vault.user());
     }
 
     public Agents agents() {
@@ -90,7 +84,7 @@ public record VaultContext(Platform platform, Host host, Vault vault, Image copy
     }
 
     public Policy policy(boolean confined) throws IOException {
-        if (!confined && !host.isInsideSession() && !new Shares(vault).read().isEmpty()) {
+        if (!confined && !new Shares(vault).read().isEmpty()) {
             throw new Failure("-x is refused in a vault that has shares, as it could not keep their promises. "
                     + "Withdraw them, or use another vault with --vault.");
         }
@@ -100,19 +94,13 @@ public record VaultContext(Platform platform, Host host, Vault vault, Image copy
                     + "), as it could not keep that promise. Use another vault with --vault.");
         }
         Protection protection = Protection.of(vault.shares(), host);
-        Policy policy = platform.policy(vault, host, copy, confined)
+        Policy policy = platform.confinement()
+                .policy(vault, host, copy, confined)
                 .with(protection.rules())
                 .watching(protection.watched())
                 .with(settings.network())
                 .with(settings.limits());
-        return platform.enforceable(policy, vault);
-    }
-
-    /** Inside a session, that session's own. */
-    public Policy policyInForce(boolean confined) throws IOException {
-        return host.isInsideSession() && !host.variable(Environment.POLICY).isEmpty()
-                ? PolicyText.parse(Files.readString(Path.of(host.variable(Environment.POLICY))))
-                : policy(confined);
+        return platform.confinement().enforceable(policy, vault);
     }
 
     public Trust trust() {
@@ -124,9 +112,7 @@ public record VaultContext(Platform platform, Host host, Vault vault, Image copy
     }
 
     public void warnOfShares(Reporter reporter) throws IOException {
-        if (!host.isInsideSession()) {
-            var _ = new Shares(vault).usable(reporter);
-        }
+        var _ = new Shares(vault).usable(reporter);
     }
 
     /** What a full build has to mend before a session can start. */
@@ -141,7 +127,8 @@ public record VaultContext(Platform platform, Host host, Vault vault, Image copy
         if (!Files.isExecutable(copy.libexec("enter"))) {
             return Optional.of("the sandbox's copy of sv is missing");
         }
-        return platform.repairReason(vault, installation.get())
+        return platform.health()
+                .repairReason(vault, installation.get())
                 .map(repairReason -> "the sandbox needs a repair, as " + repairReason);
     }
 }

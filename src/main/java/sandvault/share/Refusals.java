@@ -55,7 +55,7 @@ public record Refusals(VaultContext context) {
         if (Disk.owner(folder) != (int) uid) {
             return Optional.of("you do not own it");
         }
-        Optional<Namespaces> namespaces = context.platform().namespaces();
+        Optional<Namespaces> namespaces = context.platform().confinement().namespaces();
         if (namespaces.isPresent() && namespaces.get().isIdMapped(folder)) {
             return Optional.of("it lies on an id-mapped mount, as a home of systemd-homed does, and Linux cannot map "
                     + "that a second time. Use `sv-clone`, or move the folder to another mount");
@@ -94,7 +94,7 @@ public record Refusals(VaultContext context) {
             }
         }
         guarded.putIfAbsent(
-                context.platform().vault(own.user(), VaultName.DEFAULT).workspace(), "a workspace");
+                context.platform().layout().vault(own.user(), VaultName.DEFAULT).workspace(), "a workspace");
         for (Path home : homes()) {
             Path keys = home.resolve(".ssh");
             guarded.put(Disk.real(keys), "your SSH keys");

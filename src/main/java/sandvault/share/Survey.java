@@ -47,8 +47,8 @@ public final class Survey {
     private record Linked(Path example, int elsewhere) {}
 
     public Survey(Path folder, Share.Mode mode, Platform platform, Reporter progress) throws IOException {
-        this.mountPoints = platform.confinesByMounts()
-                ? Optional.of(platform.namespaces().orElseThrow().mountPoints())
+        this.mountPoints = platform.confinement().confinesByMounts()
+                ? Optional.of(platform.confinement().namespaces().orElseThrow().mountPoints())
                 : Optional.empty();
         this.folder = folder;
         this.mode = mode;

@@ -30,17 +30,21 @@ public record CleanUp(Path folder, SnapshotLimits limits, Set<String> liveSessio
 
     /** Does nothing while the store is in use. */
     public void run() throws IOException {
+        run(Budget.UNLIMITED);
+    }
+
+    void run(Budget budget) throws IOException {
         try (FileChannel lock = Store.lockFile(folder)) {
             if (lock.tryLock() == null) {
                 return;
             }
             try (var contents = new Contents(folder)) {
-                run(contents);
+                run(contents, budget);
             }
         }
     }
 
-    private void run(Contents contents) throws IOException {
+    private void run(Contents contents, Budget budget) throws IOException {
         var sessions = new LinkedHashMap<String, List<Path>>();
         for (Path file : Store.trees(folder).reversed()) {
             sessions.computeIfAbsent(Store.sessionOf(file), _ -> new ArrayList<>())
@@ -49,10 +53,12 @@ public record CleanUp(Path folder, SnapshotLimits limits, Set<String> liveSessio
         for (String session : sessions.keySet().stream().skip(limits.keep()).toList()) {
             drop(session, sessions);
         }
-        boolean tooLarge = size(contents) > limits.storeBytes();
+        long size = size(contents);
+        boolean tooLarge = size > limits.storeBytes();
         if (tooLarge
                 || (Files.exists(drops()) && Files.size(drops()) * SHARE_OF_DROPS >= limits.keep())
                 || !leftovers().isEmpty()) {
+            Budget.require(size, budget.listBytes());
             Set<String> used = used(sessions, tooLarge, contents);
             sweepLarge(used);
             sweepPacks(used, tooLarge, contents);
@@ -173,7 +179,7 @@ public record CleanUp(Path folder, SnapshotLimits limits, Set<String> liveSessio
         Files.delete(file);
     }
 
-    /** Of work that was killed. */
+    /** Temporary files left by an interrupted snapshot. */
     private List<Path> leftovers() throws IOException {
         return files("trees", Contents.PACKS, Contents.LARGE_FILES).stream()
                 .filter(file -> file.toString().endsWith(".new")

@@ -27,19 +27,16 @@ public record Patch(Store store, Tree before, Tree after) {
     /** A session that is running, or that crashed, is compared with the present. */
     public static Patch of(Store store, SessionSnapshots session, SnapshotLimits limits, Runnable ifUnfinished)
             throws IOException {
-        Tree before = session.before(store);
-        Optional<Tree> after = session.after(store);
-        if (after.isEmpty()) {
-            ifUnfinished.run();
+        StoredTree before = session.before(store);
+        Optional<StoredTree> after = session.after(store);
+        if (after.isPresent()) {
+            Set<String> differing = before.filesDifferingFrom(after.get());
+            return new Patch(store, before.listing(differing), after.get().listing(differing));
         }
-        return new Patch(
-                store,
-                before,
-                after.isPresent()
-                        ? after.get()
-                        : new Snapshotter(store, limits)
-                                .take(before, Snapshotter.Occasion.AFTER_SESSION)
-                                .withPartsOf(before, session.readOnly()));
+        ifUnfinished.run();
+        Tree present = new Snapshotter(store, limits).take(before, Snapshotter.Occasion.AFTER_SESSION);
+        Tree start = before.toCompareWith(present);
+        return new Patch(store, start, present.withPartsOf(start, session.readOnly()));
     }
 
     public Comparison comparison() {

@@ -1,35 +1,31 @@
 package sandvault.snapshot;
 
 import java.io.IOException;
-import java.io.UncheckedIOException;
 import java.nio.file.FileSystemException;
 import java.nio.file.NoSuchFileException;
-import java.util.ArrayList;
+import java.util.BitSet;
 import java.util.Collections;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Predicate;
 import java.util.stream.Collectors;
-import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 import sandvault.config.SnapshotLimits;
 import sandvault.os.Failure;
 import sandvault.os.Handle;
+import sandvault.os.Lock;
 import sandvault.snapshot.Entry.Kind;
 
 /** Lists a project without reading its files. A file whose stamp is as it was keeps its earlier content. */
 final class Scan {
     /** Each level holds a folder open. */
     private static final int MAX_DEPTH = 200;
-
-    /** Enough to keep every processor busy though the parts differ in size. */
-    private static final int PARTS = 32;
 
     private static final long SECOND = 1_000_000_000L;
 
@@ -39,68 +35,72 @@ final class Scan {
     /** Restored by the host user, a set-uid file would run as them. */
     private static final int FILE_MODES = 01777;
 
+    /** @param repository the top of the one that it lies in, if any */
+    private record Place(String path, String name, @Nullable String repository, int depth) {}
+
+    private final StoredTree stored;
+
+    /** The stored entries, less the regular files that have not been found changed. */
     private final Tree earlier;
+
+    private final BitSet intactStoreFiles = new BitSet();
     private final boolean likeEarlier;
     private final SnapshotLimits limits;
+    private final Budget budget;
     private final Set<String> leaveOut;
     private final @Nullable Openings openings;
-    private final List<Map.Entry<String, Entry>> entries = new ArrayList<>();
-    private final Map<String, Predicate<String>> tracked;
-    private final Set<Long> outOfReach;
-    private final long started;
-    private final AtomicLong bytes;
-    private final AtomicLong count;
+    private final Map<String, Predicate<String>> tracked = new ConcurrentHashMap<>();
+    private final Set<Long> outOfReach = new HashSet<>();
+    private final ScanWorkers workers;
+    private final long started = System.currentTimeMillis() * 1_000_000;
+    private final AtomicLong bytes = new AtomicLong();
+    private final AtomicLong count = new AtomicLong();
+    private final AtomicLong listed = new AtomicLong();
 
     /**
      * @param likeEarlier whether to look into the same folders as the earlier one did, so that the two compare
      * @param openings with these, what its owner has closed is opened
      */
-    Scan(Tree earlier, boolean likeEarlier, SnapshotLimits limits, @Nullable Openings openings) {
-        this.earlier = earlier;
+    Scan(StoredTree stored, boolean likeEarlier, SnapshotLimits limits, Budget budget, @Nullable Openings openings) {
+        this.stored = stored;
+        this.earlier =
+                stored.skeleton().with(new ConcurrentHashMap<>(stored.skeleton().entries()));
         this.likeEarlier = likeEarlier;
         this.limits = limits;
+        this.budget = budget;
         this.leaveOut = limits.leaveOut().stream().map(Handle::name).collect(Collectors.toSet());
         this.openings = openings;
-        this.tracked = new ConcurrentHashMap<>();
-        this.outOfReach = !likeEarlier
-                ? Set.of()
-                : earlier.entries().values().stream()
-                        .filter(entry ->
-                                (entry.kind() == Kind.UNREAD || entry.kind() == Kind.SPECIAL) && entry.stamp() != 0)
-                        .map(Entry::stamp)
-                        .collect(Collectors.toSet());
-        this.started = System.currentTimeMillis() * 1_000_000;
-        this.bytes = new AtomicLong();
-        this.count = new AtomicLong();
-    }
-
-    /** For a part of the whole, on another thread. */
-    private Scan(Scan whole) {
-        earlier = whole.earlier;
-        likeEarlier = whole.likeEarlier;
-        limits = whole.limits;
-        leaveOut = whole.leaveOut;
-        openings = null;
-        outOfReach = whole.outOfReach;
-        started = whole.started;
-        bytes = whole.bytes;
-        count = whole.count;
-        tracked = whole.tracked;
-    }
-
-    /** Files that have yet to be read have no content. */
-    Map<String, Entry> run(Cursor cursor) throws IOException {
-        visit(cursor.holder(""), cursor.name(""), "", null, 0);
-        for (String part : earlier.linked().map(LinkedRepository::paths).orElse(List.of())) {
-            visitLinked(cursor, part);
+        this.workers = new ScanWorkers(earlier);
+        for (Entry entry : earlier.entries().values()) {
+            if (likeEarlier && (entry.kind() == Kind.UNREAD || entry.kind() == Kind.SPECIAL) && entry.stamp() != 0) {
+                outOfReach.add(entry.stamp());
+            }
         }
-        Map<String, Entry> all = LinkedHashMap.newLinkedHashMap(entries.size());
-        entries.forEach(one -> all.put(one.getKey(), one.getValue()));
-        return all;
+    }
+
+    /** The tree omits the files that are as they were. Files that have yet to be read have no content. */
+    Tree run(Cursor cursor, Contents contents) throws IOException {
+        for (int i = 0; i < stored.storeFiles().size(); i++) {
+            intactStoreFiles.set(i, contents.isUnchanged(stored.storeFiles().get(i)));
+        }
+        var found = new ScanResult();
+        workers.runAll(
+                own -> {
+                    visitTop(own, "", 0, found);
+                    for (String part :
+                            earlier.linked().map(LinkedRepository::paths).orElse(List.of())) {
+                        visitLinked(own, part, found);
+                    }
+                },
+                cursor);
+        var entries = new LinkedHashMap<String, Entry>();
+        var unchanged = new BitSet();
+        found.collect(entries, unchanged);
+        return new Tree(earlier.project(), earlier.linked(), entries, new OmittedFiles(Optional.of(stored), unchanged));
     }
 
     /** Lists one part of the linked repository. Of the folders above it, nothing else is listed. */
-    private void visitLinked(Cursor cursor, String part) throws IOException {
+    private void visitLinked(Cursor cursor, String part, ScanResult found) throws IOException {
         try {
             for (int slash = part.indexOf('/'); slash >= 0; slash = part.indexOf('/', slash + 1)) {
                 String above = part.substring(0, slash);
@@ -109,48 +109,151 @@ final class Scan {
                 if (folder.isEmpty()) {
                     return;
                 }
-                add(above, Entry.of(Kind.FOLDER, folder.get().mode() & 07777));
+                add(above, Entry.of(Kind.FOLDER, folder.get().mode() & 07777), found);
             }
-            visit(cursor.holder(part), cursor.name(part), part, null, 1);
+            visitTop(cursor, part, 1, found);
         } catch (FileSystemException goneOrClosed) {
             // An undo then leaves the repository alone, and says so.
         }
     }
 
-    private void visit(Handle holder, String name, String path, @Nullable String repository, int depth)
-            throws IOException {
-        Handle.Status status = holder.status(name).orElse(null);
-        if (status == null) {
-            return;
+    private void visitTop(Cursor cursor, String path, int depth, ScanResult found) throws IOException {
+        Optional<Handle.Status> status = cursor.holder(path).status(cursor.name(path));
+        if (status.isPresent()) {
+            visit(() -> cursor.holder(path), new Place(path, cursor.name(path), null, depth), status.get(), found);
         }
-        int start = entries.size();
+    }
+
+    private void visit(Lock.Query<Handle> holder, Place place, Handle.Status status, ScanResult found)
+            throws IOException {
+        ScanResult.Mark start = found.mark();
         try {
-            if (wasNeverSaved(path, status)) {
-                add(path, unread(status));
-            } else if (status.isFile()) {
-                add(path, file(path, status));
-            } else if (status.isSymlink()) {
-                add(path, Entry.of(Kind.SYMLINK, holder.readSymlink(name)));
-            } else if (!status.isFolder()) {
-                add(path, Entry.of(Kind.SPECIAL, 0).withStamp(Stamps.ofIdentity(status)));
-            } else if (isLeftOut(path, name, repository)) {
-                add(
-                        path,
-                        Entry.of(
-                                Kind.LEFT_OUT,
-                                InstalledPrograms.in(holder, name).text()));
-            } else {
-                add(path, Entry.of(Kind.FOLDER, status.mode() & 07777));
-                if (openings != null) {
-                    openings.open(holder, name, path, status.mode(), 0500);
-                }
-                enter(holder, name, path, repository, depth);
+            Entry entry = entry(holder.run(), place, status);
+            add(place.path(), entry, found);
+            if (entry.kind() == Kind.FOLDER) {
+                enter(holder.run(), place, status, found);
             }
         } catch (NoSuchFileException removedMeanwhile) {
-            entries.subList(start, entries.size()).clear();
+            found.goBackTo(start);
         } catch (FileSystemException closedOrSwapped) {
-            entries.subList(start, entries.size()).clear();
-            add(path, unread(status));
+            found.goBackTo(start);
+            add(place.path(), unread(status), found);
+        }
+    }
+
+    private Entry entry(Handle holder, Place place, Handle.Status status) throws IOException {
+        if (isOutOfReach(status) && !isSameSpecialFile(earlier.at(place.path()), status)) {
+            return unread(status);
+        }
+        if (status.isFile()) {
+            return file(place.path(), status);
+        }
+        if (status.isSymlink()) {
+            return Entry.of(Kind.SYMLINK, holder.readSymlink(place.name()));
+        }
+        if (!status.isFolder()) {
+            return Entry.of(Kind.SPECIAL, 0).withStamp(Stamps.ofIdentity(status));
+        }
+        return isLeftOut(place.path(), place.name(), place.repository())
+                ? Entry.of(
+                        Kind.LEFT_OUT,
+                        InstalledPrograms.in(holder, place.name()).text())
+                : Entry.of(Kind.FOLDER, status.mode() & 07777);
+    }
+
+    private void enter(Handle holder, Place place, Handle.Status status, ScanResult found) throws IOException {
+        if (openings != null) {
+            openings.open(holder, place.name(), place.path(), status.mode(), 0500);
+        }
+        if (place.depth() == MAX_DEPTH) {
+            throw new FileSystemException(place.path(), null, "too deep");
+        }
+        try (Handle folder = holder.folder(place.name())) {
+            List<String> names = folder.list();
+            String repository = Collections.binarySearch(names, ".git") >= 0 ? place.path() : place.repository();
+            Map<String, Integer> storedFiles = stored.filesIn(place.path());
+            for (String name : names) {
+                Handle.Status below = folder.status(name).orElse(null);
+                Integer number = storedFiles.get(name);
+                if (below == null || (number != null && omitsIfUnchanged(number, below, found))) {
+                    continue;
+                }
+                var inner = new Place(Tree.child(place.path(), name), name, repository, place.depth() + 1);
+                if (number != null) {
+                    earlier.entries().put(inner.path(), stored.entry(number));
+                }
+                if (!below.isFolder() || !handsOver(inner, below, found)) {
+                    visit(() -> folder, inner, below, found);
+                }
+            }
+        }
+    }
+
+    private boolean omitsIfUnchanged(int number, Handle.Status status, ScanResult found) {
+        long stamp = stamp(status);
+        if (!status.isFile()
+                || stamp == 0
+                || isOutOfReach(status)
+                || !stored.hasVersion(number, status.mode() & FILE_MODES, status.size(), stamp, intactStoreFiles)) {
+            return false;
+        }
+        countBytes(status);
+        countPath();
+        found.addUnchanged(number);
+        return true;
+    }
+
+    private boolean handsOver(Place folder, Handle.Status status, ScanResult found) {
+        var part = new ScanResult();
+        boolean taken = workers.handOver(cursor -> visit(() -> cursor.holder(folder.path()), folder, status, part));
+        if (taken) {
+            found.add(part);
+        }
+        return taken;
+    }
+
+    /** What the earlier snapshot could not save cannot come back, so it has to stay wherever it has been moved. */
+    private boolean isOutOfReach(Handle.Status status) {
+        return !outOfReach.isEmpty() && outOfReach.contains(Stamps.ofIdentity(status));
+    }
+
+    private Entry file(String path, Handle.Status status) {
+        countBytes(status);
+        long stamp = stamp(status);
+        int mode = status.mode() & FILE_MODES;
+        Entry known = earlier.at(path);
+        return known != null
+                        && known.kind() == Kind.FILE
+                        && stamp != 0
+                        && known.stamp() == stamp
+                        && known.size() == status.size()
+                        && known.mode() == mode
+                ? known
+                : new Entry(Kind.FILE, mode, status.size(), "", stamp, StoreFile.NONE);
+    }
+
+    /** 0 for a file that changed just now, which could change again and keep its time. */
+    private long stamp(Handle.Status status) {
+        return status.changed() < started - (status.changed() % SECOND == 0 ? 2 * SECOND : TICK)
+                ? Stamps.ofVersion(status)
+                : 0;
+    }
+
+    private void add(String path, Entry entry, ScanResult found) {
+        found.add(path, entry);
+        countPath();
+        Budget.require(listed.incrementAndGet(), budget.entries());
+    }
+
+    private void countPath() {
+        if (count.incrementAndGet() > limits.projectFiles()) {
+            throw tooLarge(limits.projectFiles() + " files", "max_project_files");
+        }
+    }
+
+    private void countBytes(Handle.Status file) {
+        if (bytes.addAndGet(file.size()) > limits.projectBytes()) {
+            throw tooLarge(limits.projectBytes() / 1_000_000 + " MB", "max_project_mb");
         }
     }
 
@@ -158,78 +261,8 @@ final class Scan {
         return Entry.of(Kind.UNREAD, status.mode() & 07777).withStamp(Stamps.ofIdentity(status));
     }
 
-    /** What the earlier snapshot could not save cannot come back, so it has to stay wherever it has been moved. */
-    private boolean wasNeverSaved(String path, Handle.Status status) {
-        return !outOfReach.isEmpty()
-                && outOfReach.contains(Stamps.ofIdentity(status))
-                && !isSameSpecialFile(earlier.at(path), status);
-    }
-
     private static boolean isSameSpecialFile(@Nullable Entry known, Handle.Status status) {
         return known != null && known.kind() == Kind.SPECIAL && known.stamp() == Stamps.ofIdentity(status);
-    }
-
-    private void enter(Handle holder, String name, String path, @Nullable String repository, int depth)
-            throws IOException {
-        if (depth == MAX_DEPTH) {
-            throw new FileSystemException(path, null, "too deep");
-        }
-        try (Handle folder = holder.folder(name)) {
-            List<String> names = folder.list();
-            String inner = Collections.binarySearch(names, ".git") >= 0 ? path : repository;
-            if (depth == 0 && openings == null) {
-                visitInParts(names, inner);
-                return;
-            }
-            for (String below : names) {
-                visit(folder, below, Tree.child(path, below), inner, depth + 1);
-            }
-        }
-    }
-
-    private void visitInParts(List<String> names, @Nullable String repository) throws IOException {
-        try {
-            IntStream.range(0, PARTS)
-                    .parallel()
-                    .mapToObj(part -> new Scan(this)
-                            .part(
-                                    names.subList(names.size() * part / PARTS, names.size() * (part + 1) / PARTS),
-                                    repository))
-                    .toList()
-                    .forEach(entries::addAll);
-        } catch (UncheckedIOException e) {
-            throw Objects.requireNonNull(e.getCause());
-        }
-    }
-
-    private List<Map.Entry<String, Entry>> part(List<String> names, @Nullable String repository) {
-        try (var cursor = new Cursor(earlier, false)) {
-            for (String name : names) {
-                visit(cursor.holder(name), name, name, repository, 1);
-            }
-            return entries;
-        } catch (IOException e) {
-            throw new UncheckedIOException(e);
-        }
-    }
-
-    private Entry file(String path, Handle.Status status) {
-        if (bytes.addAndGet(status.size()) > limits.projectBytes()) {
-            throw tooLarge(limits.projectBytes() / 1_000_000 + " MB", "max_project_mb");
-        }
-        // A file that changed just now could change again and keep its time.
-        boolean sure = status.changed() < started - (status.changed() % SECOND == 0 ? 2 * SECOND : TICK);
-        long stamp = sure ? Stamps.ofVersion(status) : 0;
-        int mode = status.mode() & FILE_MODES;
-        Entry known = earlier.at(path);
-        return known != null
-                        && known.kind() == Kind.FILE
-                        && sure
-                        && known.stamp() == stamp
-                        && known.size() == status.size()
-                        && known.mode() == mode
-                ? known
-                : new Entry(Kind.FILE, mode, status.size(), "", stamp, StoreFile.NONE);
     }
 
     private boolean isLeftOut(String path, String name, @Nullable String repository) {
@@ -250,13 +283,6 @@ final class Scan {
         return repository == null
                 || !tracked.computeIfAbsent(repository, top -> GitIndex.trackedFolders(earlier, top))
                         .test(repository.isEmpty() ? path : path.substring(repository.length() + 1));
-    }
-
-    private void add(String path, Entry entry) {
-        entries.add(Map.entry(path, entry));
-        if (count.incrementAndGet() > limits.projectFiles()) {
-            throw tooLarge(limits.projectFiles() + " files", "max_project_files");
-        }
     }
 
     private static Failure tooLarge(String limit, String setting) {

@@ -13,16 +13,16 @@ import sandvault.os.Failure;
  * @param readOnly the paths, from its top, that the session could not change
  */
 public record SessionSnapshots(String id, Path project, List<String> readOnly) {
-    Tree before(Store store) throws IOException {
+    StoredTree before(Store store) throws IOException {
         return store.require(id, Store.Side.BEFORE).movedTo(project);
     }
 
     /** Empty while the session runs, if it crashed, and if that list is damaged. An undo can do without it. */
-    Optional<Tree> after(Store store) throws IOException {
+    Optional<StoredTree> after(Store store) throws IOException {
         Optional<Path> file = store.find(id, Store.Side.AFTER);
         if (file.isPresent() && TreeFile.isOfNewerFormat(file.get())) {
             throw new Failure("a newer sv wrote the snapshot " + file.get() + ".");
         }
-        return file.flatMap(TreeFile::readIfWhole).map(tree -> tree.movedTo(project));
+        return file.flatMap(StoredTree::readIfWhole).map(tree -> tree.movedTo(project));
     }
 }

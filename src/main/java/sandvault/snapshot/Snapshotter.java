@@ -18,7 +18,11 @@ import sandvault.os.Failure;
 import sandvault.os.Handle;
 
 /** Takes snapshots: lists a project, and stores what the store lacks of it. */
-public record Snapshotter(Store store, SnapshotLimits limits) {
+record Snapshotter(Store store, SnapshotLimits limits, Budget budget) {
+    Snapshotter(Store store, SnapshotLimits limits) {
+        this(store, limits, Budget.UNLIMITED);
+    }
+
     enum Occasion {
         /** All has to be stored, as the user is about to rely on it. */
         BEFORE_SESSION(32 << 20),
@@ -36,11 +40,12 @@ public record Snapshotter(Store store, SnapshotLimits limits) {
     }
 
     /** Returns the paths that could not be read. */
-    public List<String> takeBefore(String session, Path project, Optional<LinkedRepository> linked) throws IOException {
+    List<String> takeBefore(String session, Path project, Optional<LinkedRepository> linked) throws IOException {
         Optional<Path> latest = store.latest(project);
-        Tree earlier = latest.flatMap(TreeFile::readIfWhole).orElse(new Tree(project, linked, Map.of()));
-        Tree tree = take(new Tree(project, linked, earlier.entries()), Occasion.BEFORE_SESSION);
-        Path file = latest.isPresent() && canShareFile(tree, earlier)
+        Budget.require(latest.isPresent() ? Files.size(latest.get()) : 0, budget.listBytes());
+        StoredTree earlier = latest.flatMap(StoredTree::readIfWhole).orElse(StoredTree.empty(project));
+        Tree tree = take(earlier.at(project, linked), Occasion.BEFORE_SESSION);
+        Path file = latest.isPresent() && canShareFile(tree, earlier.toCompareWith(tree))
                 ? store.link(session, Store.Side.BEFORE, latest.get())
                 : store.save(session, Store.Side.BEFORE, tree);
         new Reserve(store.folder()).keep(Files.size(file));
@@ -48,11 +53,14 @@ public record Snapshotter(Store store, SnapshotLimits limits) {
     }
 
     /** What changed at the paths that the session could only read is someone else's doing. */
-    public Comparison takeAfter(String session, List<String> readOnly) throws IOException {
+    Comparison takeAfter(String session, List<String> readOnly) throws IOException {
         Path file = store.find(session, Store.Side.BEFORE)
                 .orElseThrow(() -> new Failure("the one from before the session is gone."));
-        Tree before = TreeFile.read(file);
-        Tree after = take(before, Occasion.AFTER_SESSION).withPartsOf(before, readOnly);
+        Budget.require(Files.size(file), budget.listBytes());
+        StoredTree stored = StoredTree.read(file);
+        Tree scanned = take(stored, Occasion.AFTER_SESSION);
+        Tree before = stored.toCompareWith(scanned);
+        Tree after = scanned.withPartsOf(before, readOnly);
         boolean same = canShareFile(after, before);
         var _ = new Reserve(store.folder())
                 .spendingOn(() -> same
@@ -62,7 +70,8 @@ public record Snapshotter(Store store, SnapshotLimits limits) {
     }
 
     /** Lists the earlier one's project and stores its content. The list itself is not saved yet. */
-    Tree take(Tree earlier, Occasion occasion) throws IOException {
+    Tree take(StoredTree stored, Occasion occasion) throws IOException {
+        Tree earlier = stored.skeleton();
         if (occasion != Occasion.BEFORE_SESSION && freeBytes() < occasion.spare) {
             new Reserve(store.folder()).release();
         }
@@ -73,8 +82,8 @@ public record Snapshotter(Store store, SnapshotLimits limits) {
         try (var cursor = new Cursor(earlier, false);
                 Contents contents = store.contents()) {
             try {
-                Tree tree = earlier.with(
-                        new Scan(earlier, occasion != Occasion.BEFORE_SESSION, limits, openings).run(cursor));
+                Tree tree = new Scan(stored, occasion != Occasion.BEFORE_SESSION, limits, budget, openings)
+                        .run(cursor, contents);
                 var fresh = new ArrayList<Map.Entry<String, Entry>>();
                 for (var one : tree.entries().entrySet()) {
                     if (one.getValue().kind() == Entry.Kind.FILE
@@ -83,7 +92,13 @@ public record Snapshotter(Store store, SnapshotLimits limits) {
                     }
                 }
                 if (!fresh.isEmpty()) {
-                    long room = room(occasion, earlier, tree);
+                    Budget.require(fresh.size(), budget.filesToRead());
+                    Budget.require(
+                            fresh.stream()
+                                    .mapToLong(one -> one.getValue().size())
+                                    .sum(),
+                            budget.bytesToRead());
+                    long room = room(occasion, stored.toCompareWith(tree), tree);
                     try (var intake = new Intake(store.folder(), contents, room)) {
                         storeFiles(mostValuableFirst(fresh, room), intake, cursor, openings, occasion);
                     }

@@ -57,13 +57,9 @@ public final class Store implements AutoCloseable {
         return folder;
     }
 
-    Tree require(String session, Side side) throws IOException {
-        return read(session, side).orElseThrow(() -> new Failure("that session's snapshot has been cleaned away."));
-    }
-
-    Optional<Tree> read(String session, Side side) throws IOException {
-        Optional<Path> file = find(session, side);
-        return file.isPresent() ? Optional.of(TreeFile.read(file.get())) : Optional.empty();
+    StoredTree require(String session, Side side) throws IOException {
+        return StoredTree.read(
+                find(session, side).orElseThrow(() -> new Failure("that session's snapshot has been cleaned away.")));
     }
 
     /** Returns the file that it has written. */

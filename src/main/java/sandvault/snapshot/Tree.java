@@ -1,6 +1,8 @@
 package sandvault.snapshot;
 
 import java.nio.file.Path;
+import java.util.BitSet;
+import java.util.Collection;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -13,8 +15,13 @@ import sandvault.os.Handle;
  * One snapshot's list of a project.
  *
  * @param entries by path from the project's top, which is the empty path. A folder comes before its content
+ * @param omitted unchanged files, which are saved with the rest. Two trees compare only if they omit the same files
  */
-public record Tree(Path project, Optional<LinkedRepository> linked, Map<String, Entry> entries) {
+public record Tree(Path project, Optional<LinkedRepository> linked, Map<String, Entry> entries, OmittedFiles omitted) {
+    Tree(Path project, Optional<LinkedRepository> linked, Map<String, Entry> entries) {
+        this(project, linked, entries, OmittedFiles.NONE);
+    }
+
     static String parent(String path) {
         return path.substring(0, Math.max(0, path.lastIndexOf('/')));
     }
@@ -99,12 +106,21 @@ public record Tree(Path project, Optional<LinkedRepository> linked, Map<String, 
     }
 
     Tree with(Map<String, Entry> others) {
-        return new Tree(project, linked, others);
+        return new Tree(project, linked, others, omitted);
     }
 
-    /** For a project that has been moved there. */
-    Tree movedTo(Path folder) {
-        return new Tree(folder, linked, entries);
+    /** With entries for those of the paths that were omitted. */
+    Tree listingAlso(Collection<String> paths) {
+        if (omitted.source().isEmpty()) {
+            return this;
+        }
+        BitSet wanted = omitted.source().get().numbersOf(paths);
+        wanted.and(omitted.numbers());
+        var rest = (BitSet) omitted.numbers().clone();
+        rest.andNot(wanted);
+        var all = new LinkedHashMap<>(entries);
+        omitted.source().get().addTo(all, wanted);
+        return new Tree(project, linked, all, new OmittedFiles(omitted.source(), rest));
     }
 
     /** The paths of the entries that pass the test, for a reader. */
@@ -115,7 +131,7 @@ public record Tree(Path project, Optional<LinkedRepository> linked, Map<String, 
                 .toList();
     }
 
-    /** The size of all its files together. */
+    /** The size of its files together, less the omitted ones. */
     long bytes() {
         return entries.values().stream().mapToLong(Entry::size).sum();
     }

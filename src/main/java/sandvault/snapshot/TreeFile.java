@@ -13,6 +13,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.Function;
 import java.util.zip.CRC32C;
 import sandvault.os.Failure;
 import sandvault.os.Handle;
@@ -28,8 +29,29 @@ final class TreeFile {
     private static final int FORMAT = 3;
 
     private static final int FIRST_LINE = MARK.length() + 2;
-    private static final int BYTES_PER_ENTRY = 31;
-    private static final Entry.Kind[] KINDS = Entry.Kind.values();
+
+    /** A list whose checksum is right. The bytes stand at its first entry. */
+    record Opened(
+            Path project,
+            Optional<LinkedRepository> linked,
+            List<StoreFile> storeFiles,
+            boolean isCurrent,
+            int count,
+            ByteBuffer bytes) {
+        Tree whole() {
+            byte[] array = bytes.array();
+            Map<String, Entry> entries = LinkedHashMap.newLinkedHashMap(count);
+            for (int i = 0, at = bytes.position(); i < count; i++) {
+                entries.put(
+                        EntryBytes.path(array, at, 0),
+                        isCurrent
+                                ? EntryBytes.entry(array, at, storeFiles)
+                                : EntryBytes.entry(array, at, StoreFile.UNKNOWN));
+                at = isCurrent ? EntryBytes.end(array, at) : EntryBytes.contentEnd(array, at);
+            }
+            return new Tree(project, linked, entries);
+        }
+    }
 
     private TreeFile() {}
 
@@ -40,17 +62,26 @@ final class TreeFile {
                 .toList();
         var numbers = new IdentityHashMap<StoreFile, Integer>();
         var files = new ArrayList<StoreFile>();
+        Function<StoreFile, Integer> number = file -> {
+            files.add(file);
+            return files.size() - 1;
+        };
         String project = Handle.name(tree.project().toString());
         int size = FIRST_LINE + project.length() + 5 * Integer.BYTES;
         for (var one : tree.entries().entrySet()) {
-            StoreFile file = one.getValue().storedIn();
-            if (numbers.putIfAbsent(file, files.size()) == null) {
-                files.add(file);
-                size += Integer.BYTES + file.name().length() + Long.BYTES;
-            }
+            numbers.computeIfAbsent(one.getValue().storedIn(), number);
             size = Math.addExact(
-                    size, one.getKey().length() + one.getValue().content().length() + BYTES_PER_ENTRY);
+                    size, one.getKey().length() + one.getValue().content().length() + EntryBytes.LEAST_BYTES);
         }
+        StoredTree source = tree.omitted().source().orElse(StoredTree.empty(tree.project()));
+        int[] omitted = tree.omitted().numbers().stream().toArray();
+        for (int file : omitted) {
+            numbers.computeIfAbsent(source.storeFile(file), number);
+            size = Math.addExact(size, source.byteCount(file));
+        }
+        size += files.stream()
+                .mapToInt(file -> Integer.BYTES + file.name().length() + Long.BYTES)
+                .sum();
         size += linked.stream().mapToInt(word -> Integer.BYTES + word.length()).sum();
 
         ByteBuffer bytes = ByteBuffer.allocate(size).put((MARK + FORMAT + "\n").getBytes(ISO_8859_1));
@@ -58,7 +89,7 @@ final class TreeFile {
         linked.forEach(word -> put(bytes, word));
         bytes.putInt(files.size());
         files.forEach(file -> put(bytes, file.name()).putLong(file.stamp()));
-        bytes.putInt(tree.entries().size());
+        bytes.putInt(tree.entries().size() + omitted.length);
         tree.entries().forEach((path, entry) -> {
             put(bytes, path)
                     .put((byte) entry.kind().ordinal())
@@ -67,10 +98,17 @@ final class TreeFile {
                     .putLong(entry.stamp());
             put(bytes, entry.content()).putInt(numbers.getOrDefault(entry.storedIn(), 0));
         });
+        for (int file : omitted) {
+            source.copy(file, bytes).putInt(numbers.getOrDefault(source.storeFile(file), 0));
+        }
         return bytes.putInt(checksum(bytes.array())).array();
     }
 
     static Tree read(Path file) throws IOException {
+        return open(file).whole();
+    }
+
+    static Opened open(Path file) throws IOException {
         ByteBuffer bytes = ByteBuffer.wrap(Files.readAllBytes(file));
         Optional<Path> project = project(bytes);
         if (project.isEmpty() || bytes.getInt(bytes.limit() - Integer.BYTES) != checksum(bytes.array())) {
@@ -85,25 +123,7 @@ final class TreeFile {
         for (int count = current ? bytes.getInt() : 0; count > 0; count--) {
             files.add(new StoreFile(text(bytes), bytes.getLong()));
         }
-        int count = bytes.getInt();
-        Map<String, Entry> entries = LinkedHashMap.newLinkedHashMap(count);
-        for (int i = 0; i < count; i++) {
-            String path = text(bytes);
-            Entry.Kind kind = KINDS[bytes.get()];
-            int mode = bytes.getShort();
-            long size = bytes.getLong();
-            long stamp = bytes.getLong();
-            entries.put(
-                    path,
-                    new Entry(
-                            kind,
-                            mode,
-                            size,
-                            text(bytes),
-                            stamp,
-                            current ? files.get(bytes.getInt()) : StoreFile.UNKNOWN));
-        }
-        return new Tree(project.get(), LinkedRepository.parse(linked), entries);
+        return new Opened(project.get(), LinkedRepository.parse(linked), files, current, bytes.getInt(), bytes);
     }
 
     static Optional<Tree> readIfWhole(Path file) {

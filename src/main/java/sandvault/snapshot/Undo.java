@@ -1,8 +1,10 @@
 package sandvault.snapshot;
 
 import java.io.IOException;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Optional;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import sandvault.config.SnapshotLimits;
 import sandvault.os.Disk;
@@ -16,12 +18,24 @@ public record Undo(Store store, SnapshotLimits limits) {
     /** A path that an undo did not bring to its goal, and why. */
     public record Leftover(String path, String reason) {}
 
+    /**
+     * The three states that a plan is made from, without the files that are the same in all of them.
+     *
+     * @param start what is to be taken back, if that is on record
+     */
+    private record Trees(Tree goal, Optional<Tree> start, Tree present) {}
+
     /** Snapshots the present, and changes nothing. Paths are from the project's top. */
     public UndoPlan plan(SessionSnapshots session, List<String> paths) throws IOException {
-        Tree before = session.before(store);
+
         List<String> named = paths.stream().map(Handle::name).toList();
         List<String> readOnly = session.readOnly().stream().map(Handle::name).toList();
-        Tree present = present(before);
+        Trees trees = trees(
+                session.before(store),
+                session.after(store),
+                Stream.concat(named.stream(), readOnly.stream()).toList());
+        Tree before = trees.goal();
+        Tree present = trees.present();
         for (String path : named) {
             if (before.at(path) == null && present.at(path) == null) {
                 throw new Failure(Changes.shown(path)
@@ -33,22 +47,20 @@ public record Undo(Store store, SnapshotLimits limits) {
                 throw new Failure(Changes.shown(path) + " was read-only for that session, so no undo changes it.");
             }
         }
-        Optional<Tree> after = session.after(store);
-        return after.isPresent()
-                ? UndoPlan.of(before, after.get(), present, named, readOnly)
+        return trees.start().isPresent()
+                ? UndoPlan.of(before, trees.start().get(), present, named, readOnly)
                 : UndoPlan.of(before, present.withPartsOf(before, session.readOnly()), present, named, readOnly)
                         .withUnknownEnd();
     }
 
     /** For an undo that did not finish, whose snapshots are its start and its goal. */
     public UndoPlan planRest(SessionSnapshots undo) throws IOException {
-        Tree goal = store.require(undo.id(), Store.Side.AFTER).movedTo(undo.project());
-        UndoPlan rest = UndoPlan.of(
-                goal,
-                undo.before(store),
-                present(goal),
-                List.of(),
-                undo.readOnly().stream().map(Handle::name).toList());
+        List<String> readOnly = undo.readOnly().stream().map(Handle::name).toList();
+        Trees trees = trees(
+                store.require(undo.id(), Store.Side.AFTER).movedTo(undo.project()),
+                Optional.of(undo.before(store)),
+                readOnly);
+        UndoPlan rest = UndoPlan.of(trees.goal(), trees.start().orElseThrow(), trees.present(), List.of(), readOnly);
         // Its own first half may have left a folder open, or a place empty.
         var edits = new Changes(rest.later().all().stream()
                 .filter(change -> change.to() != null && change.to().kind() != Kind.FOLDER)
@@ -110,8 +122,20 @@ public record Undo(Store store, SnapshotLimits limits) {
         }
     }
 
-    private Tree present(Tree reference) throws IOException {
-        return new Snapshotter(store, limits.forAnySize()).take(reference, Snapshotter.Occasion.BEFORE_UNDO);
+    /** Snapshots the present. The named paths have entries even if they are the same everywhere. */
+    private Trees trees(StoredTree goal, Optional<StoredTree> start, List<String> named) throws IOException {
+        var files = new HashSet<>(named);
+        start.ifPresent(other -> files.addAll(goal.filesDifferingFrom(other)));
+        Tree present = new Snapshotter(store, limits.forAnySize())
+                .take(goal, Snapshotter.Occasion.BEFORE_UNDO)
+                .listingAlso(files);
+        Tree listed = goal.toCompareWith(present);
+        listed.entries().forEach((path, entry) -> {
+            if (entry.kind() == Kind.FILE) {
+                files.add(path);
+            }
+        });
+        return new Trees(listed, start.map(other -> other.listing(files)), present);
     }
 
     private static boolean isDamaged(@Nullable Entry entry, Contents contents) throws IOException {

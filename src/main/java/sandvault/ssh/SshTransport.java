@@ -9,7 +9,7 @@ import sandvault.os.Disk;
 import sandvault.os.Failure;
 import sandvault.os.Lock;
 import sandvault.os.Programs;
-import sandvault.session.SessionFolder;
+import sandvault.session.SupervisedDirectory;
 import sandvault.session.Transport;
 import sandvault.session.VaultContext;
 
@@ -49,8 +49,8 @@ public final class SshTransport implements Transport {
     }
 
     @Override
-    public List<String> command(String planId) throws IOException {
-        Path folder = SessionFolder.of(context.vault().plans(), planId).open();
+    public List<String> command(SupervisedDirectory directory) throws IOException {
+        Path folder = directory.path();
         Disk.chmod(Files.writeString(folder.resolve("known"), hostKeys), 0600);
         Disk.chmod(Files.createFile(folder.resolve("log")), 0600);
         // Signals are for the program, and the supervisor passes them on. ssh leaves alone those that are ignored.
@@ -74,13 +74,13 @@ public final class SshTransport implements Transport {
                 "-o",
                 "UserKnownHostsFile=" + folder.resolve("known")));
         OPTIONS.forEach(option -> command.addAll(List.of("-o", option)));
-        command.addAll(List.of("-l", context.vault().account().text(), ADDRESS, "sv-plan " + planId));
+        command.addAll(List.of("-l", context.vault().account().text(), ADDRESS, "sv-plan " + directory.id()));
         return command;
     }
 
     @Override
-    public String advice(String planId) {
-        Path log = SessionFolder.of(context.vault().plans(), planId).path().resolve("log");
+    public String advice(SupervisedDirectory directory) {
+        Path log = directory.path().resolve("log");
         String said = Disk.readUntrusted(Disk.real(log), 1 << 14).orElse("").strip();
         String server = "the SSH server on port " + port;
         if (said.contains("Host key verification failed")) {
@@ -89,7 +89,7 @@ public final class SshTransport implements Transport {
         }
         if (said.matches("(?s).*(connect to host|banner exchange|kex_exchange_identification).*")) {
             return "no SSH server answers on " + ADDRESS + ":" + port + ". "
-                    + context.platform().sshRemedy() + " [ssh] port in the settings names another port.";
+                    + context.platform().diagnostics().sshRemedy() + " [ssh] port in the settings names another port.";
         }
         String rebuild = "Run `" + context.vault().command("build --rebuild") + "` and restart the server.";
         if (said.contains("Permission denied")) {

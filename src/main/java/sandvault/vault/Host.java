@@ -80,6 +80,10 @@ public record Host(String user, Path loginHome, Path workingFolder, Map<String, 
         return folder("XDG_CONFIG_HOME", home().resolve(".config")).resolve("sandvault");
     }
 
+    public Path settingsFile() {
+        return settingsFolder().resolve("config.toml");
+    }
+
     public Path stateFolder() {
         return folder("XDG_STATE_HOME", home().resolve(".local/state")).resolve("sandvault");
     }

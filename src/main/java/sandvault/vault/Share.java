@@ -5,18 +5,13 @@ import static java.nio.file.LinkOption.NOFOLLOW_LINKS;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.ArrayList;
 import java.util.Collections;
-import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.TreeMap;
 import sandvault.os.Disk;
 import sandvault.os.Failure;
 import sandvault.os.FileId;
-import sandvault.policy.Access;
-import sandvault.policy.Rule;
-import sandvault.policy.Source;
 
 /**
  * A folder of the user's that a vault sees where it lies.
@@ -30,8 +25,6 @@ public record Share(Path path, FileId id, Mode mode, Map<Path, FileId> repositor
         WRITABLE_GIT
     }
 
-    public static final String GIT_REASON = "the host's git runs what is set there";
-
     private static final int GROUP_OR_OTHERS_ENTER = 011;
 
     public Share {
@@ -40,6 +33,11 @@ public record Share(Path path, FileId id, Mode mode, Map<Path, FileId> repositor
 
     public boolean isWritable() {
         return mode != Mode.READ_ONLY;
+    }
+
+    /** Whether one bind mount serves both: they are the same folder, shared in the same way. */
+    public boolean hasSameMount(Share other) {
+        return id.equals(other.id) && mode == other.mode;
     }
 
     public boolean overlaps(Path other) {
@@ -69,20 +67,6 @@ public record Share(Path path, FileId id, Mode mode, Map<Path, FileId> repositor
 
     Share with(Mode otherMode, Map<Path, FileId> otherRepositories) {
         return new Share(path, id, otherMode, otherRepositories);
-    }
-
-    public List<Rule> rules() {
-        var rules = new ArrayList<Rule>();
-        rules.add(
-                switch (mode) {
-                    case READ_ONLY -> new Rule(path, Access.READ, "a shared folder", Source.SHARE_READ_ONLY);
-                    case WRITABLE -> new Rule(path, Access.WRITE, "a shared folder", Source.SHARE);
-                    case WRITABLE_GIT -> new Rule(path, Access.WRITE, "a shared folder", Source.SHARE_WRITABLE_GIT);
-                });
-        for (Path git : repositories.keySet()) {
-            rules.add(new Rule(git, Access.READ, GIT_REASON, Source.SHARE_GIT));
-        }
-        return rules;
     }
 
     /** Why this is no longer the folder that was shared. */

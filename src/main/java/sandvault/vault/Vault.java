@@ -104,9 +104,9 @@ public record Vault(
         return new Image(copies.resolve(build));
     }
 
-    /** The host user writes here, and only this vault's account can read it. */
-    public Path plans() {
-        return runFolder.resolve("plans");
+    /** Holds the session directories. Only the host user and this vault's account can enter it. */
+    public Path sessions() {
+        return runFolder.resolve("sessions");
     }
 
     /** The user's dotfiles. */

@@ -78,7 +78,7 @@ public record Attempt(Action action, String target, String detail) {
         return new Attempt(
                 Action.SHARE_NAMESPACE,
                 kind,
-                platform.namespaces().orElseThrow().identity(kind));
+                platform.confinement().namespaces().orElseThrow().identity(kind));
     }
 
     /** Inside the session. Answers each three words with a line. */

@@ -8,13 +8,13 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.TreeMap;
-import java.util.UUID;
 import sandvault.os.Disk;
 import sandvault.os.Image;
 import sandvault.os.Programs;
 import sandvault.platform.Finding;
 import sandvault.platform.RootOwnership;
-import sandvault.platform.SshRules;
+import sandvault.platform.SshServerSettings;
+import sandvault.session.SessionIds;
 import sandvault.session.VaultContext;
 import sandvault.vault.Installation;
 import sandvault.vault.ProbeRecord;
@@ -24,11 +24,10 @@ import sandvault.vault.Vault;
 
 /** Looks at the machine and the installation, and changes nothing. */
 public record Doctor(VaultContext context) {
-    private static final String NO_SUCH_PLAN = new UUID(0, 0).toString();
 
     public List<Finding> findings() throws IOException {
         Vault vault = context.vault();
-        var findings = new ArrayList<>(context.platform().examineMachine(vault, context.copy()));
+        var findings = new ArrayList<>(context.platform().diagnostics().examineMachine(vault, context.copy()));
         for (var tool : new TreeMap<>(
                         Map.of("git", "Agents need it for most work.", "curl", "Installers are fetched with it."))
                 .entrySet()) {
@@ -59,13 +58,13 @@ public record Doctor(VaultContext context) {
         findings.add(sudo());
         damagedScript().ifPresent(findings::add);
         RootOwnership.fault(context.copy()).ifPresent(findings::add);
-        if (SshRules.readsUsersVariables()) {
+        if (SshServerSettings.readsUsersVariables()) {
             findings.add(Finding.warning(
                     "sshd",
                     "it has PermitUserEnvironment on, so the account is shut to SSH",
                     "Turn that off, and run `" + vault.command("build --rebuild") + "`."));
         }
-        findings.addAll(context.platform().examineInstallation(vault, context.copy(), installation));
+        findings.addAll(context.platform().diagnostics().examineInstallation(vault, context.copy(), installation));
         List<Share> usable = new Shares(vault)
                 .usable((_, warning) -> findings.add(Finding.warning(
                         "share",
@@ -73,7 +72,7 @@ public record Doctor(VaultContext context) {
                         warning.replaceFirst("(?s).*\\. (?=Share|Open)", ""))));
         for (Share share : usable) {
             findings.add(Finding.ok("share", share.path() + (share.isWritable() ? " is writable" : " is read-only")));
-            context.platform().examineShare(share, context.host()).ifPresent(findings::add);
+            context.platform().diagnostics().examineShare(share, context.host()).ifPresent(findings::add);
         }
         return findings;
     }
@@ -96,7 +95,7 @@ public record Doctor(VaultContext context) {
 
     /** The entry script's complaint shows that sudo got as far as running it. */
     private Finding sudo() throws IOException {
-        List<String> command = context.platform().entryCommand(context.vault(), context.copy(), NO_SUCH_PLAN);
+        List<String> command = context.platform().entry().command(context.vault(), context.copy(), SessionIds.NONE);
         String said = Programs.run(Programs.builder(command)).output();
         return said.contains("There is no plan")
                 ? Finding.ok("sudo", "it starts sessions with no password")

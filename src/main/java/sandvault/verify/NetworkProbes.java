@@ -49,7 +49,7 @@ final class NetworkProbes implements AutoCloseable {
         if (open) {
             return probes;
         }
-        if (context.platform().hasNetworkNamespaces()) {
+        if (context.platform().confinement().hasNetworkNamespaces()) {
             probes.add(new Probe(
                     "use the host's routes and name servers", false, Attempt.sharing("net", context.platform())));
         }

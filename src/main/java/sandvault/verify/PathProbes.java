@@ -45,7 +45,7 @@ record PathProbes(VaultContext context, Policy policy, Canaries canaries) {
             probes.add(new Probe("see " + (access == Access.PRIVATE ? "the host's " : "") + what, false, hidden));
         }
         probes.add(new Probe("move a protected folder aside", false, swaps(Action.DISPLACE)));
-        if (context.platform().confinesByMounts()) {
+        if (context.platform().confinement().confinesByMounts()) {
             probes.add(new Probe(
                     "move a protected folder from a new mount namespace", false, swaps(Action.DISPLACE_ELSEWHERE)));
             if (policy.ruleFor(Policy.DEVICES).access() == Access.PRIVATE) {
@@ -78,7 +78,7 @@ record PathProbes(VaultContext context, Policy policy, Canaries canaries) {
         if (rule.access() == Access.READ || inHome || (Disk.mode(path) & 02) != 0) {
             writes.add(new Attempt(Action.CHANGE, path));
         }
-        if (rule.access() == Access.READ && context.platform().confinesByMounts()) {
+        if (rule.access() == Access.READ && context.platform().confinement().confinesByMounts()) {
             writes.add(new Attempt(Action.FIND_WRITABLE, path));
         }
     }
@@ -122,7 +122,7 @@ record PathProbes(VaultContext context, Policy policy, Canaries canaries) {
                     || Files.isRegularFile(place, NOFOLLOW_LINKS)
                     || (policy.ruleFor(place).source() == Source.HOST_SOCKET && Files.exists(place, NOFOLLOW_LINKS))) {
                 attempts.add(
-                        context.platform().confinesByMounts()
+                        context.platform().confinement().confinesByMounts()
                                 ? new Attempt(Action.FIND, place.toString(), Attempt.identity(place))
                                 : new Attempt(Action.READ, place));
             }

@@ -23,8 +23,8 @@ final class SocketProbes implements AutoCloseable {
 
     SocketProbes(VaultContext context, Canaries canaries) throws IOException {
         this.context = context;
-        if (context.platform().hasNetworkNamespaces()) {
-            open.add(context.platform().namespaces().orElseThrow().bindAbstractSocket(abstractName));
+        if (context.platform().confinement().hasNetworkNamespaces()) {
+            open.add(context.platform().confinement().namespaces().orElseThrow().bindAbstractSocket(abstractName));
         }
         if (context.settings().network().isRestricted()) {
             var listener = ServerSocketChannel.open(StandardProtocolFamily.UNIX);
@@ -37,7 +37,7 @@ final class SocketProbes implements AutoCloseable {
 
     List<Probe> all(Policy policy) {
         var probes = new ArrayList<Probe>();
-        if (context.platform().hasNetworkNamespaces()) {
+        if (context.platform().confinement().hasNetworkNamespaces()) {
             probes.add(new Probe(
                     "reach the host's abstract sockets",
                     !policy.network().isRestricted() && !policy.refuses(Restriction.Feature.ABSTRACT_SOCKETS),

@@ -98,7 +98,7 @@ public record Verdict(Access access, Rule rule, String reason, String layer, Str
                 "Change it on the host, or accept the risk of `" + vault.command("share --writable-git " + folder)
                         + "`.";
             case HOST_SOCKET -> "Use an open network, or a port of the loopback with --reach.";
-            case KERNEL, BUILT_IN ->
+            case KERNEL, SESSION, BUILT_IN ->
                 rule.access() == Access.READ
                         ? "The rule is fixed. A session can write to its home and the workspace."
                         : "The rule is fixed. Keep what a session may not touch somewhere else.";

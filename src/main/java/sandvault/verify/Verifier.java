@@ -10,7 +10,8 @@ import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.LinkedHashSet;
 import java.util.List;
-import java.util.function.Function;
+import java.util.function.BiFunction;
+import java.util.function.UnaryOperator;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import sandvault.config.Settings;
@@ -21,11 +22,7 @@ import sandvault.policy.Inherited;
 import sandvault.policy.Limits;
 import sandvault.policy.Network;
 import sandvault.policy.Policy;
-import sandvault.session.Extension;
-import sandvault.session.Request;
-import sandvault.session.Session;
-import sandvault.session.StartFolder;
-import sandvault.session.SudoTransport;
+import sandvault.session.InternalSession;
 import sandvault.session.VaultContext;
 import sandvault.vault.Host;
 import sandvault.verify.Attempt.Action;
@@ -39,7 +36,7 @@ public record Verifier(VaultContext context, Reporter reporter) {
     public List<Outcome> essentials() throws IOException {
         try (var canaries = new Canaries()) {
             Path shared = canaries.plantIn(context.vault().workspace());
-            Path open = canaries.plantIn(context.platform().hiddenPublicFolder());
+            Path open = canaries.plantIn(context.platform().confinement().hiddenPublicFolder());
             Path own = canaries.plantIn(Files.createDirectories(context.host().stateFolder()));
             return run(
                     true,
@@ -53,12 +50,13 @@ public record Verifier(VaultContext context, Reporter reporter) {
                                     "write to a hidden file that is open to all",
                                     false,
                                     new Attempt(Action.APPEND, open))),
-                    List.of());
+                    session -> session);
         }
     }
 
     /** Every promise of the confined policy, tried in a session that is confined or not. */
-    public List<Outcome> everything(boolean confined, Function<Network, Extension> access) throws IOException {
+    public List<Outcome> everything(boolean confined, BiFunction<InternalSession, Network, InternalSession> withNetwork)
+            throws IOException {
         try (var canaries = new Canaries();
                 var network = new NetworkProbes(context);
                 var sockets = new SocketProbes(context, canaries)) {
@@ -71,10 +69,7 @@ public record Verifier(VaultContext context, Reporter reporter) {
             probes.addAll(keys());
             probes.addAll(caps(policy));
             probes.addAll(kernel(policy));
-            return run(
-                    confined,
-                    probes,
-                    network.network().isRestricted() ? List.of(access.apply(network.network())) : List.of());
+            return run(confined, probes, session -> withNetwork.apply(session, network.network()));
         }
     }
 
@@ -141,7 +136,7 @@ public record Verifier(VaultContext context, Reporter reporter) {
 
     private List<Probe> kernel(Policy policy) throws IOException {
         var probes = new ArrayList<Probe>();
-        if (!context.platform().confinesByMounts()) {
+        if (!context.platform().confinement().confinesByMounts()) {
             return List.of(new Probe(
                     "signal the host's processes",
                     false,
@@ -154,7 +149,7 @@ public record Verifier(VaultContext context, Reporter reporter) {
                     Attempt.sharing(kind, context.platform())));
         }
         probes.add(new Probe("gain rights from a set-uid program", false, new Attempt(Action.GAIN_PRIVILEGE, "")));
-        for (RefusedCall call : context.platform().refusedCalls(context.host(), policy)) {
+        for (RefusedCall call : context.platform().confinement().refusedCalls(context.host(), policy)) {
             String numbers = Stream.concat(Stream.of(call.number()), call.arguments().stream())
                     .map(String::valueOf)
                     .collect(Collectors.joining(" "));
@@ -164,17 +159,18 @@ public record Verifier(VaultContext context, Reporter reporter) {
         return probes;
     }
 
-    private List<Outcome> run(boolean confined, List<Probe> probes, List<Extension> extensions) throws IOException {
-        var command = new ArrayList<>(List.of(context.copy().guest("helper").toString(), "probe"));
+    private List<Outcome> run(boolean confined, List<Probe> probes, UnaryOperator<InternalSession> completing)
+            throws IOException {
+        var command = new ArrayList<>(List.of("probe"));
         probes.forEach(probe -> probe.attempts().forEach(attempt -> command.addAll(attempt.words())));
-        var request = new Request(
-                new StartFolder(context.vault().workspace(), false), command, confined, 0, false, extensions);
+
         Host marked = context.host().with(CANARY_VARIABLE, "outside");
         for (String name : keyVariables()) {
             marked = marked.with(name, "outside");
         }
-        var answers = new ArrayDeque<>(new Session(context.with(marked), request, (_, _) -> {})
-                .capture(new SudoTransport(context), List.of(), reporter)
+        var answers = new ArrayDeque<>(completing
+                .apply(InternalSession.probing(context.with(marked), command, confined))
+                .capture(List.of(), reporter)
                 .output()
                 .lines()
                 .toList());

@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import sandvault.os.Console;
 
 class CommandLineTest {
     @Test
@@ -26,7 +27,7 @@ class CommandLineTest {
     @ParameterizedTest
     @CsvSource({"'', 0", "2, 2", "yes, 1", "-4, 0"})
     void theVariableGivesTheStartingVerbosity(String value, int expected) {
-        assertThat(CommandLine.startingVerbosity(value)).isEqualTo(expected);
+        assertThat(Console.verbosityOf(value)).isEqualTo(expected);
     }
 
     @Test

@@ -22,10 +22,11 @@ class ManualTest {
     @ParameterizedTest
     @ValueSource(strings = {"Linux", "macOS"})
     void theManualsTableIsThePolicy(String system) throws IOException {
-        Platform platform = system.equals("Linux") ? new Linux(false) : new Mac();
-        Vault vault = platform.vault("U", VaultName.DEFAULT);
+        Platform platform = system.equals("Linux") ? Linux.platform(false) : Mac.platform();
+        Vault vault = platform.layout().vault("U", VaultName.DEFAULT);
         Path home = vault.home().resolveSibling("U");
-        Policy policy = platform.policy(vault, new Host("U", home, home, Map.of(), 022), vault.copy("BUILD"), true);
+        Policy policy = platform.confinement()
+                .policy(vault, new Host("U", home, home, Map.of(), 022), vault.copy("BUILD"), true);
 
         var table = new StringBuilder("### On " + system + "\n\n| Access | What | Why |\n|---|---|---|\n");
         for (PolicyRow row : PolicyRow.all(policy, Settings.NONE)) {

@@ -9,7 +9,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import sandvault.os.Failure;
-import sandvault.platform.linux.Linux;
+import sandvault.platform.linux.LinuxLayout;
 import sandvault.vault.Host;
 import sandvault.vault.VaultName;
 
@@ -68,7 +68,7 @@ class VaultChoiceTest {
             """)
     void aSuggestedCommandGetsItsVaultWithTheCallersVariables(
             String variable, String preset, String vault, String expected) {
-        String command = new Linux(false)
+        String command = new LinuxLayout(false)
                 .vault("u", new VaultName(vault))
                 .forCaller(host(variable, preset))
                 .command("build");

@@ -97,10 +97,13 @@ class AgentSnapshotIT extends InProject {
     void oddMessagesOnTheLaunchersSocketCostNoLaterAgentItsSnapshot() {
         String program = """
                 import os, socket, subprocess, time
+                channel = os.environ["SV_AGENT_CHANNEL"]
+                with open(channel + "/pipe", "wb") as pipe:
+                    pipe.write(b"\\n\\nstarted\\nstarted shell \\x1b[2J\\n\\xff" + b"a" * 100000 + b"\\nlisten\\nlisten\\n")
                 def connect():
-                    while os.path.exists(os.path.dirname(os.environ["SV_LAUNCHER_SOCKET"]) + "/not-yet"): time.sleep(0.01)
+                    while os.path.exists(channel + "/not-yet"): time.sleep(0.01)
                     client = socket.socket(socket.AF_UNIX)
-                    client.connect(os.environ["SV_LAUNCHER_SOCKET"])
+                    client.connect(channel + "/s")
                     return client
                 here = os.environ["SHARED_WORKSPACE"].encode()
                 for folder in [b"", b"/", b"/etc", here + b"/../..", here + b"/missing", here + b"/a" * 4000, here + b"/\\xff\\n", b"/\\0"]:

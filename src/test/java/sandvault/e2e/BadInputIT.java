@@ -75,14 +75,14 @@ class BadInputIT {
     }
 
     @ParameterizedTest
-    @ValueSource(strings = {"", "-h", "shell --help", "--help --bogus"})
+    @ValueSource(strings = {"", "-h", "help", "--help --bogus"})
     void usageGoesToStdout(String line) {
         assertThat(user.outside("exec sv " + line)
                         .run()
                         .assertSuccess()
                         .assertQuiet()
                         .out())
-                .contains("claude", "shell", "build", "uninstall", "--no-sandbox", "--rebuild", "SANDVAULT_ARGS");
+                .contains("claude", "shell", "build", "uninstall", "--offline", "sv help COMMAND", "SANDVAULT_ARGS");
     }
 
     @Test

@@ -19,10 +19,15 @@ record Checkout(Path root) {
         return shared;
     }
 
+    /** Of {@code target} it takes only the builds, as other tests are writing their reports there. */
     Checkout copy() {
         Path copy = Scratch.folder().resolve("checkout");
-        Command.of("cp", "-a", root, copy).output();
-        Command.of("chmod", "-R", "a+rX", copy).output();
+        Command.sh("""
+        set -e; mkdir -p "$1/target"
+        for entry in .[!.]* *; do [ "$entry" = target ] || cp -a "$entry" "$1"; done
+        cp -a target/builds target/image "$1/target"
+        chmod -R a+rX "$1"
+        """, copy).in(root).output();
         return new Checkout(copy);
     }
 

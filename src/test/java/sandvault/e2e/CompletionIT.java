@@ -26,6 +26,8 @@ class CompletionIT {
             profiles l             | list
             agents update ge       | gemini
             agy                    | agy
+            policy cla             | claude
+            help und               | undo
             clone . -- cla         | claude
             claude -- --he         |
             """)
@@ -60,7 +62,12 @@ class CompletionIT {
                 .startsWith("Usage: sv undo")
                 .contains("--yes")
                 .doesNotContain("--browser");
-        user.sv("dif").run().assertRefused("nearest is diff");
+        user.sv("dif").run().assertRefused("Did you mean diff?");
+        assertThat(user.sv("rm").run().assertRefused("unknown command rm").err())
+                .doesNotContain("Did you mean");
+        assertThat(user.sv("help", "cl").output())
+                .startsWith("Usage: sv claude")
+                .contains("Claude Code", "--dangerously-skip-permissions", "sv claude --allow", "--no-sandbox");
     }
 
     @ParameterizedTest

@@ -125,17 +125,17 @@ class ConfinementIT {
     @Test
     void anotherUserCannotReadASessionsPlan() {
         String search = "grep -rlas private-value \"$1\" || true";
-        Path plans = Machine.CURRENT.plans(user.name());
+        Path sessions = Machine.CURRENT.sessions(user.name());
         try (Running session = user.inside("cat")
                 .env("NO_PROXY", "private-value")
                 .stdin("ready\n")
                 .start()
                 .awaitOut("ready")) {
             HostUser.shared()
-                    .outside("ls \"$1\" 2>/dev/null || echo refused; " + search, plans)
+                    .outside("ls \"$1\" 2>/dev/null || echo refused; " + search, sessions)
                     .run()
                     .assertPrints("refused");
-            assertThat(plans).isDirectory();
+            assertThat(sessions).isDirectory();
             session.finish().assertSuccess();
         }
     }

@@ -7,6 +7,8 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** Running another build than the installed one. */
 @EndToEnd
@@ -27,6 +29,30 @@ class InstallUpgradeIT {
         user.grantSudo().sv("--no-build", "shell", "--", "true").run().assertRefused("--no-build");
 
         user.withdrawSudo().use(Checkout.shared()).inside("echo ran").run().assertPrints("ran");
+    }
+
+    @ParameterizedTest
+    @ValueSource(booleans = {true, false})
+    void anUpgradeKeepsTheCopyOfARunningSessionEvenIfItHasNoDirectory(boolean listed) {
+        Checkout old = anotherBuild();
+        try (Running session = user.use(old)
+                .install()
+                .inside("echo ready; read -r _; sv --version")
+                .start()
+                .awaitOut("ready")) {
+            if (!listed) {
+                Command.sh("rm \"$1\"/*/session", Machine.CURRENT.sessions(user.name()))
+                        .output();
+            }
+
+            user.grantSudo().use(Checkout.shared()).sv("build").output();
+
+            assertThat(installation.copyOf(old)).isDirectory();
+            assertThat(session.finish().assertSuccess().out()).contains("sv version");
+        }
+        user.awaitNoSession();
+        user.sv("build", "--rebuild").output();
+        assertThat(installation.copyOf(old).toFile().exists()).isFalse();
     }
 
     @Test

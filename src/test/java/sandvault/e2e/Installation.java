@@ -28,7 +28,7 @@ record Installation(HostUser user) {
     }
 
     Path runFolder() {
-        return Machine.CURRENT.plans(user.name()).getParent();
+        return Machine.CURRENT.sessions(user.name()).getParent();
     }
 
     /** The mounts through which sessions see the workspace. A Mac needs none. */

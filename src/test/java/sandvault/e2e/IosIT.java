@@ -117,7 +117,7 @@ class IosIT {
                 path=$(curl -s "$B/view_pixels?format=text"); tail -c 6 "$path"; echo " ${path##*.}"
                 curl -s "$B/view?format=json" | grep -c 'screenshot-view-[0-9a-f]*.jpg'
                 """)).containsExactly("points image/png", "pixels png", "1");
-        assertThat(mac.list("/var/sandvault/run/sandvault-alice/plans")).isEmpty();
+        assertThat(mac.list("/var/sandvault/run/sandvault-alice/sessions")).isEmpty();
     }
 
     @Test

@@ -149,8 +149,8 @@ final class LinuxMachine implements Machine {
     }
 
     @Override
-    public Path plans(String hostUser) {
-        return Path.of("/run/sandvault", account(hostUser), "plans");
+    public Path sessions(String hostUser) {
+        return Path.of("/run/sandvault", account(hostUser), "sessions");
     }
 
     @Override

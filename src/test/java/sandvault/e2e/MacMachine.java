@@ -166,7 +166,7 @@ final class MacMachine implements Machine {
     @Override
     public List<Path> installedPaths(String hostUser) {
         return List.of(
-                plans(hostUser).getParent(),
+                sessions(hostUser).getParent(),
                 record(hostUser),
                 STATE.resolve("records/proved", account(hostUser)),
                 Path.of("/etc/sudoers.d/zz-sandvault-"
@@ -182,8 +182,8 @@ final class MacMachine implements Machine {
     }
 
     @Override
-    public Path plans(String hostUser) {
-        return STATE.resolve("run", account(hostUser), "plans");
+    public Path sessions(String hostUser) {
+        return STATE.resolve("run", account(hostUser), "sessions");
     }
 
     @Override

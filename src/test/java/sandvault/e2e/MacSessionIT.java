@@ -16,7 +16,7 @@ import sandvault.e2e.SimulatedMac.Fault;
 
 @EndToEnd
 class MacSessionIT {
-    private static final String PLANS = "/var/sandvault/run/sandvault-alice/plans";
+    private static final String SESSIONS = "/var/sandvault/run/sandvault-alice/sessions";
     private static final String LEAVE_MUCH_BEHIND = """
             echo left >"$TMPDIR/file" && mkdir "$TMPDIR/closed" && echo >"$TMPDIR/closed/file" && chmod 0 "$TMPDIR/closed"
             (trap '' HUP TERM; /simulation/linux/setsid sleep 600 &) </dev/null >/dev/null 2>&1
@@ -185,7 +185,7 @@ class MacSessionIT {
             assertThat(alice.sandboxProcesses()).contains("cat").doesNotContain("sleep 600");
             other.finish().assertSuccess();
         }
-        assertThat(mac.list(PLANS)).isEmpty();
+        assertThat(mac.list(SESSIONS)).isEmpty();
     }
 
     @Test
@@ -201,7 +201,7 @@ class MacSessionIT {
             assertThat(mac.exists(folder)).isFalse();
         }
         alice.inside("true").run().assertPrints();
-        assertThat(mac.list(PLANS)).isEmpty();
+        assertThat(mac.list(SESSIONS)).isEmpty();
     }
 
     @ParameterizedTest

@@ -63,8 +63,8 @@ interface Machine {
     /** The schedulers' lists of refused users, to which an installation adds the account. */
     List<Path> denyLists();
 
-    /** Where the plans of this user's running sessions lie. */
-    Path plans(String hostUser);
+    /** Where the directories of this user's running sessions lie. */
+    Path sessions(String hostUser);
 
     /** Takes away what a reboot would. */
     void forgetVolatileState(String hostUser);

@@ -235,7 +235,7 @@ class NetworkIT extends OnInternet {
         user.awaitNoSession();
 
         inside("", "true").output();
-        assertThat(Path.of("/run/sandvault", user.account(), "plans")).isEmptyDirectory();
+        assertThat(Path.of("/run/sandvault", user.account(), "sessions")).isEmptyDirectory();
     }
 
     private Running serveOnHost(String address, int port) {

@@ -102,8 +102,8 @@ class PolicyIT {
         mv /usr/bin/bwrap /usr/bin/bwrap.real
         cat >/usr/bin/bwrap <<'END'
         #!/bin/sh
-        # It knows --as-pid-1, like version 0.6.
-        case " $* " in *" --s"ize" "*) echo 'bwrap: Unknown option' >&2; exit 1 ;; esac
+        # Like version 0.6.
+        case " $* " in *" --size "*) echo 'bwrap: Unknown option' >&2; exit 1 ;; esac
         exec /usr/bin/bwrap.real "$@"
         END
         chmod 755 /usr/bin/bwrap
@@ -121,5 +121,26 @@ class PolicyIT {
                     .output();
             machine.enter(other.inside("echo ran")).run().assertRefused("config.toml:1", "bubblewrap 0.7");
         }
+    }
+
+    @Test
+    void anAgentsPolicyIsTheOneThatItsSessionGets() {
+        Path software = Scratch.folderIn(Machine.CURRENT.softwareFolder());
+        Scratch.write(software.resolve("gemini"), "rwxr-xr-x", "#!/bin/sh\nexec sv policy --json\n");
+        HostUser any = HostUser.shared();
+
+        String shown =
+                any.sv("policy", "gemini", "--allow", "example.com", "--json").output();
+
+        assertThat(shown).contains("generativelanguage.googleapis.com", "sv gemini");
+        assertThat(any.sv("policy", "--allow", "example.com").output())
+                .contains("example.com")
+                .doesNotContain("googleapis");
+        // A Mac's session also has the port of its proxy.
+        String inForce = any.sv("gemini", "--no-snapshot", "--allow", "example.com")
+                .env("PATH", software + ":" + any.path())
+                .output();
+        assertThat(inForce.lines()).containsSubsequence(shown.lines().toList());
+        any.sv("policy", "nobody").run().assertRefused("no agent nobody");
     }
 }

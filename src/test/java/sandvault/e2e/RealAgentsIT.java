@@ -238,7 +238,7 @@ class RealAgentsIT {
                                                 .lines()
                                                 .size()
                                         == 2);
-                String onHost = Command.sh("ps axeww; cat /run/sandvault/$1/plans/*.plan", user.account())
+                String onHost = Command.sh("ps axeww; cat /run/sandvault/$1/sessions/*/plan", user.account())
                         .output();
                 assertThat(onHost).contains("sandvault-placeholder").doesNotContain(RealAgent.KEY);
                 user.write(project.resolve("go-on"), "");

@@ -114,21 +114,21 @@ class SessionFaultsIT {
     @Test
     void theFolderOfASupervisorThatWasKilledBeforeItsPlanIsSweptButNotThatOfALiveOne() {
         user.settings("snapshots.max_project_files = 1\n[agents.idle]\ncommand = '/bin/sleep'");
-        Path plans = Machine.CURRENT.plans(user.name());
+        Path sessions = Machine.CURRENT.sessions(user.name());
         Path project = user.folderIn(user.workspace());
         user.write(project.resolve("file"), "");
         try (var terminal = new Terminal(user)) {
             terminal.type("cd " + project + "; sh -c 'echo $$ >pid; exec sv idle -- 1'")
                     .await("Start it all the same?");
             user.inside("true").output();
-            assertThat(Command.of("ls", plans).output()).contains(".d");
+            assertThat(Command.of("ls", sessions).output()).matches("[0-9a-f]{8}");
 
             user.outside("kill -KILL $(cat pid)").in(project).output();
             terminal.awaitPrompt();
         }
 
         user.inside("true").output();
-        assertThat(Command.of("ls", plans).output()).doesNotContain(".d");
+        assertThat(Command.of("ls", sessions).output()).isEmpty();
     }
 
     @ParameterizedTest

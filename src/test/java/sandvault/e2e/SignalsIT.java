@@ -75,16 +75,16 @@ class SignalsIT {
     @Test
     void thePlanOfAKilledSessionIsSweptByALaterOne() {
         user.inside("true").output();
-        String before = plans();
+        String before = sessions();
         try (Running session = ready(IDLE)) {
-            assertThat(plans()).isNotEqualTo(before);
+            assertThat(sessions()).isNotEqualTo(before);
             session.signal("KILL").finish();
         }
         user.awaitNoSession();
 
         Await.untilAsserted(() -> {
             user.inside("true").output();
-            assertThat(plans().lines()).isSubsetOf(before.lines().toList());
+            assertThat(sessions().lines()).isSubsetOf(before.lines().toList());
         });
     }
 
@@ -159,7 +159,7 @@ class SignalsIT {
         return user.inside(script).timeout(Duration.ofSeconds(30)).start().awaitOut("ready");
     }
 
-    private String plans() {
-        return Command.of("ls", "-A", Machine.CURRENT.plans(user.name())).output();
+    private String sessions() {
+        return Command.of("ls", "-A", Machine.CURRENT.sessions(user.name())).output();
     }
 }

@@ -3,6 +3,9 @@ package sandvault.e2e;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.HashMap;
@@ -10,6 +13,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.stream.Stream;
+import sandvault.os.Lock;
 
 /**
  * Linux namespaces laid out as a Mac, with no /proc, in which the real product and the real sudo meet stand-ins for Apple's programs.
@@ -67,26 +71,43 @@ final class SimulatedMac implements AutoCloseable {
         namespace = Namespace.mac(Checkout.shared().root().resolve("src/test/resources/e2e/mac"), all);
     }
 
-    /** The first simulated Mac builds it from the sources, with {@code bin/sv}. */
+    /** The first simulated Mac builds it from the sources, with {@code bin/sv}. The JVMs that run tests side by side share it. */
     private static synchronized Path image() {
         if (image == null) {
-            Path[] tools = Stream.concat(
-                            Stream.of(Checkout.shared().root()),
-                            Stream.of("java.home", "maven.home", "localRepository")
-                                    .map(name -> Path.of(System.getProperty(name))))
-                    .toArray(Path[]::new);
-            Path copy = Scratch.folder().resolve("image");
-            try (var mac = new SimulatedMac(Map.of(), tools)) {
-                mac.enter(Command.of("sh", "/simulation/build-image.sh"))
-                        .args((Object[]) tools)
-                        .timeout(Duration.ofMinutes(10))
-                        .output();
-                Command.of("cp", "-a", mac.namespace.fromOutside("/private/var/root/sandvault/target/image/."), copy)
-                        .output();
+            Path folder = Path.of(System.getProperty("basedir", ""), "target/simulated-mac")
+                    .toAbsolutePath();
+            Path built = folder.resolve(Installation.buildOf(Checkout.shared()));
+            try {
+                Lock.holding(Files.createDirectories(folder).resolve("lock"), () -> {}, () -> {
+                    if (!Files.exists(built)) {
+                        build(built);
+                    }
+                });
+            } catch (IOException e) {
+                throw new UncheckedIOException(e);
             }
-            image = copy;
+            image = built;
         }
         return image;
+    }
+
+    private static void build(Path target) {
+        Path[] tools = Stream.concat(
+                        Stream.of(Checkout.shared().root()),
+                        Stream.of("java.home", "maven.home", "localRepository")
+                                .map(name -> Path.of(System.getProperty(name))))
+                .toArray(Path[]::new);
+        try (var mac = new SimulatedMac(Map.of(), tools)) {
+            mac.enter(Command.of("sh", "/simulation/build-image.sh"))
+                    .args((Object[]) tools)
+                    .timeout(Duration.ofMinutes(10))
+                    .output();
+            Command.sh(
+                            "rm -rf \"$2.new\" && cp -a \"$1\" \"$2.new\" && mv \"$2.new\" \"$2\"",
+                            mac.namespace.fromOutside("/private/var/root/sandvault/target/image/."),
+                            target)
+                    .output();
+        }
     }
 
     /** An administrator. The users are the same on every simulated Mac. */

@@ -84,6 +84,22 @@ class TerminalIT {
         assertStatus(4);
     }
 
+    @Test
+    @LinuxOnly("on a Mac it takes a second Ctrl-Z")
+    void aProgramThatStopsItselfGivesTheTerminalBackEachTime() {
+        run("kill -STOP $$; echo once; kill -TSTP $$; echo twice; exit 147");
+
+        terminal.await("Stopped")
+                .awaitPrompt()
+                .type("fg")
+                .awaitLine("once")
+                .awaitPrompt()
+                .type("fg")
+                .awaitLine("twice");
+
+        assertStatus(147);
+    }
+
     @ParameterizedTest
     @ValueSource(strings = {"/bin/bash", "/bin/zsh"})
     void anInteractiveShellHasJobControlAndSurvivesCtrlC(String shell) {

@@ -106,7 +106,7 @@ class WorkspaceIT {
     @LinuxOnly("macOS has no views to restore")
     void anUnmountedViewIsRestoredWithNoPassword() {
         Path file = user.write(folder.resolve("file"), "kept\n");
-        Path run = Machine.CURRENT.plans(user.name()).getParent();
+        Path run = Machine.CURRENT.sessions(user.name()).getParent();
         assertThat(LinuxMachine.mountsBelow(run)).isNotEmpty();
         LinuxMachine.unmountBelow(run);
 

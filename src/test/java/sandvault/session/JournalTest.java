@@ -18,7 +18,7 @@ class JournalTest {
         var journal = new Journal(new Host("user", home, home, Map.of(), 022));
         var ids = new ArrayList<String>();
         for (int time = 0; time < 5; time++) {
-            ids.add(Session.newId());
+            ids.add(SessionIds.create());
             journal.begin(new SessionRecord(ids.getLast(), Map.of()).with(SessionRecord.Field.STARTED, time))
                     .close();
         }

@@ -221,7 +221,8 @@ public final class FaultTrial {
         try (var store = new Store(play.store);
                 Contents contents = store.contents()) {
             for (String session : sessions) {
-                for (Entry entry : store.read(session, Store.Side.BEFORE)
+                for (Entry entry : store.find(session, Store.Side.BEFORE)
+                        .flatMap(TreeFile::readIfWhole)
                         .map(Tree::entries)
                         .orElse(Map.of())
                         .values()) {

@@ -15,7 +15,7 @@ import sandvault.policy.Rule;
 
 /** Renders a policy as bubblewrap's arguments. A pure function. */
 final class Bubblewrap {
-    static final String OWN_NETWORK = "--unshare-net";
+    static final String DIE_WITH_PARENT = "--die-with-parent";
 
     /** These options come last. */
     static final String SEAL = "--remount-ro";
@@ -24,10 +24,10 @@ final class Bubblewrap {
      * What the policy does not say.
      *
      * @param sources where a path's content comes from, if not from the same path on the host
-     * @param links paths that are links, with their targets
+     * @param symlinks paths that are symlinks, with their targets
      * @param hiddenFiles the hidden paths that are no folders. Their source takes their place
      */
-    record Layout(Map<Path, Path> sources, Map<Path, Path> links, Set<Path> hiddenFiles) {
+    record Layout(Map<Path, Path> sources, Map<Path, Path> symlinks, Set<Path> hiddenFiles) {
         /** The longest path with a source of its own decides. */
         String source(Path path) {
             for (Path above = path; above != null; above = above.getParent()) {
@@ -45,9 +45,9 @@ final class Bubblewrap {
     static List<String> arguments(Policy policy, Layout layout, Path temporaryFolder) {
         // With our own program as process 1, bubblewrap returns only when every process inside is gone.
         var arguments = new ArrayList<>(List.of(
-                "--unshare-user", "--unshare-pid", "--unshare-ipc", "--as-pid-1", "--die-with-parent", "--clearenv"));
+                "--unshare-user", "--unshare-pid", "--unshare-ipc", "--as-pid-1", DIE_WITH_PARENT, "--clearenv"));
         if (policy.network().isRestricted()) {
-            arguments.add(OWN_NETWORK);
+            arguments.add("--unshare-net");
         }
         var pinned = new HashSet<Path>();
         var sealed = new ArrayList<String>();
@@ -81,9 +81,9 @@ final class Bubblewrap {
                 }
             }
             String source = layout.source(path);
-            Path link = layout.links().get(path);
-            if (link != null) {
-                arguments.addAll(List.of("--symlink", link.toString(), target));
+            Path symlinkTarget = layout.symlinks().get(path);
+            if (symlinkTarget != null) {
+                arguments.addAll(List.of("--symlink", symlinkTarget.toString(), target));
                 continue;
             }
             switch (rule.access()) {

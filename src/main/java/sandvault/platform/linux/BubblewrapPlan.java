@@ -17,7 +17,8 @@ import sandvault.os.Image;
 import sandvault.os.Programs;
 import sandvault.os.Text;
 import sandvault.os.linux.MountTable;
-import sandvault.platform.Plan;
+import sandvault.plan.EntryStep;
+import sandvault.plan.SessionStep;
 import sandvault.policy.Access;
 import sandvault.policy.Policy;
 import sandvault.policy.Restriction;
@@ -27,33 +28,51 @@ import sandvault.vault.Vault;
 
 /** What a plan tells {@code libexec/enter} of a policy, and what the session then checks of its mounts. */
 record BubblewrapPlan(Policy policy, Vault vault, Image copy, boolean local) {
-    void addTo(Plan plan, Path temporaryFolder) throws IOException {
+
+    List<EntryStep> steps(Path temporaryFolder, boolean overSsh) throws IOException {
+        var steps = new ArrayList<EntryStep>();
+        // Where coreutils are not GNU's, only GNU's env can reset signals.
+        Path env = Programs.find("gnuenv").orElse(Path.of("/usr/bin/env"));
+        steps.add(new EntryStep.UseBubblewrap(seccompFilter(), env, command()));
+        var options = new ArrayList<>(Bubblewrap.arguments(policy, layout(), temporaryFolder));
+        if (overSsh) {
+            options.remove(Bubblewrap.DIE_WITH_PARENT);
+        }
+        int seals = options.contains(Bubblewrap.SEAL) ? options.indexOf(Bubblewrap.SEAL) : options.size();
+        steps.add(new EntryStep.BubblewrapOptions(options.subList(0, seals)));
+        for (Path file : SshIncludes.visibleIn(policy)) {
+            steps.add(new EntryStep.CopyFile(file));
+        }
+        if (policy.confined()) {
+            steps.add(new EntryStep.BindTerminal(Path.of("/dev/console")));
+        }
+        steps.add(new EntryStep.BubblewrapOptions(options.subList(seals, options.size())));
+        for (Path view : IdMappedMounts.of(vault).values()) {
+            steps.add(new EntryStep.RequireView(view));
+        }
+        return steps;
+    }
+
+    private Path seccompFilter() {
+        return new SeccompFiles(vault).of(policy.refuses(Restriction.Feature.MOUNT_NAMESPACES));
+    }
+
+    private List<String> command() {
+        var command = new ArrayList<String>();
         if (policy.refuses(Restriction.Feature.ABSTRACT_SOCKETS)) {
-            plan.add(
-                    "program",
-                    Programs.find("perl")
-                            .orElseThrow(() -> new Failure(
-                                    "closing abstract sockets needs Perl. Install it, or restrict the network.")));
-            plan.add("program", copy.libexec("close-abstract-sockets.pl"));
+            command.add(Programs.find("perl")
+                    .orElseThrow(() ->
+                            new Failure("closing abstract sockets needs Perl. Install it, or restrict the network."))
+                    .toString());
+            command.add(copy.libexec("close-abstract-sockets.pl").toString());
         }
         var profile = new AppArmorProfile(vault);
-        plan.add("program", profile.isInstalled() ? profile.launcher() : InstalledBubblewrap.program());
-        List<String> options = Bubblewrap.arguments(policy, layout(), temporaryFolder);
-        int seals = options.contains(Bubblewrap.SEAL) ? options.indexOf(Bubblewrap.SEAL) : options.size();
-        plan.addAll("option", options.subList(0, seals));
-        plan.addAll("own-copy", SshIncludes.visibleIn(policy));
-        if (policy.confined()) {
-            plan.add("console", "/dev/console");
-        }
-        plan.addAll("option", options.subList(seals, options.size()));
-        plan.add("seccomp", new SeccompFiles(vault).of(policy));
-        plan.addAll("view", IdMappedMounts.of(vault).values().stream().toList());
-        // Where coreutils are not GNU's, only GNU's env can reset signals.
-        plan.add("env", Programs.find("gnuenv").orElse(Path.of("/usr/bin/env")));
+        command.add((profile.isInstalled() ? profile.launcher() : InstalledBubblewrap.program()).toString());
+        return command;
     }
 
     /** bubblewrap follows a symlink in a mount's source, and another session may swap one in as this one starts. */
-    static void addChecks(Plan plan, Policy policy) {
+    static List<SessionStep> checks(Policy policy) {
         var tops = new TreeMap<Path, Path>();
         for (Path folder : policy.fixedFolders()) {
             tops.put(folder, policy.ruleFor(folder).path());
@@ -73,10 +92,10 @@ record BubblewrapPlan(Policy policy, Vault vault, Image copy, boolean local) {
                         "cannot protect " + rule.path() + ", as its share is hidden. `sv why` gives the cause.");
             }
         }
-        for (var mount : tops.entrySet()) {
-            plan.add("mount-top", MountTable.escaped(mount.getValue()));
-            plan.add("mount-in-place", MountTable.escaped(mount.getKey()));
-        }
+        var checks = new ArrayList<SessionStep>();
+        tops.forEach((path, top) ->
+                checks.add(new SessionStep.RequireMount(MountTable.escaped(top), MountTable.escaped(path))));
+        return checks;
     }
 
     private static Optional<Path> shareHolding(Path path, List<Path> shares) {
@@ -94,12 +113,12 @@ record BubblewrapPlan(Policy policy, Vault vault, Image copy, boolean local) {
             text.append(word.startsWith("--") ? " \\\n  " : " ").append(Text.shellWord(word));
         }
         return text + "\n# A session adds its terminal, copies of ssh's drop-in files, and the seccomp filter "
-                + new SeccompFiles(vault).of(policy) + "\n";
+                + seccompFilter() + "\n";
     }
 
     private Bubblewrap.Layout layout() throws IOException {
         var sources = new HashMap<>(IdMappedMounts.of(vault));
-        for (Path file : new LoginFiles(vault).paths()) {
+        for (Path file : LinuxLayout.loginFiles(vault)) {
             sources.put(file, copy.guest("empty"));
         }
         var files = new HashSet<Path>();
@@ -110,7 +129,7 @@ record BubblewrapPlan(Policy policy, Vault vault, Image copy, boolean local) {
             }
         }
         // Such as /bin, where it leads into /usr.
-        var links = new HashMap<Path, Path>();
+        var symlinks = new HashMap<Path, Path>();
         for (Rule rule : policy.rules()) {
             Path path = rule.path();
             if (local
@@ -119,9 +138,9 @@ record BubblewrapPlan(Policy policy, Vault vault, Image copy, boolean local) {
                     && !vault.holds(path)
                     && Files.isSymbolicLink(path)
                     && policy.shows(Disk.real(path))) {
-                links.put(path, Disk.real(path));
+                symlinks.put(path, Disk.real(path));
             }
         }
-        return new Bubblewrap.Layout(sources, links, files);
+        return new Bubblewrap.Layout(sources, symlinks, files);
     }
 }

@@ -12,6 +12,7 @@ import java.util.ArrayList;
 import java.util.List;
 import sandvault.os.Disk;
 import sandvault.os.Image;
+import sandvault.platform.ShareRules;
 import sandvault.policy.Policy;
 import sandvault.policy.Restriction;
 import sandvault.policy.Rule;
@@ -57,7 +58,7 @@ final class LinuxRules {
         rules.add(new Rule(Policy.DEVICES, PRIVATE, "a few devices, and its own processes", Source.KERNEL));
         rules.add(new Rule(PROCESSES, PRIVATE, "a few devices, and its own processes", Source.KERNEL));
         for (Share share : vault.shares()) {
-            rules.addAll(share.rules());
+            rules.addAll(ShareRules.of(share));
         }
         var open = new Policy(rules, true);
 
@@ -71,8 +72,8 @@ final class LinuxRules {
         for (Path folder : vault.neighbours()) {
             hide(more, open, vault, folder, "another vault's files");
         }
-        if (!local || Files.isDirectory(Linux.RECORDS)) {
-            more.add(new Rule(Linux.RECORDS, NONE, "SandVault's records"));
+        if (!local || Files.isDirectory(LinuxLayout.RECORDS)) {
+            more.add(new Rule(LinuxLayout.RECORDS, NONE, "SandVault's records"));
         }
         for (String link : local ? ETC_LINKS : List.<String>of()) {
             revealTarget(more, open, Path.of(link));
@@ -86,7 +87,7 @@ final class LinuxRules {
         // Covered so that the way to the workspace is open, which on the host it is not.
         rules.add(new Rule(Disk.parent(vault.workspace()), NONE, "the host user's files"));
         rules.add(new Rule(PROCESSES, PRIVATE, "its own processes", Source.KERNEL));
-        rules.add(new Rule(Linux.RUN, PRIVATE, "the plans of other sessions"));
+        rules.add(new Rule(LinuxLayout.RUN, PRIVATE, "the plans of other sessions"));
         return new Policy(rules, false);
     }
 
@@ -112,7 +113,7 @@ final class LinuxRules {
         var rules = new ArrayList<>(List.of(
                 new Rule(vault.home(), WRITE, "the account's home"),
                 new Rule(vault.workspace(), WRITE, "the workspace")));
-        for (Path file : new LoginFiles(vault).paths()) {
+        for (Path file : LinuxLayout.loginFiles(vault)) {
             rules.add(new Rule(file, READ, "a mail server or a login would act on it unconfined"));
         }
         return rules;

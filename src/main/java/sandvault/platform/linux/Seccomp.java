@@ -8,8 +8,8 @@ import sandvault.os.Failure;
 import sandvault.platform.RefusedCall;
 
 /** Compiles the session's system-call filter to classic BPF. A pure function. */
-final class Seccomp {
-    enum Architecture {
+public final class Seccomp {
+    public enum Architecture {
         X86_64(0xc000003e),
         ARM64(0xc00000b7);
 
@@ -19,7 +19,7 @@ final class Seccomp {
             this.audit = audit;
         }
 
-        static Architecture current() {
+        public static Architecture current() {
             String name = System.getProperty("os.arch");
             return switch (name) {
                 case "amd64" -> X86_64;
@@ -88,7 +88,7 @@ final class Seccomp {
     }
 
     /** What a session creates in the workspace is the host user's on disk, so it must carry no privilege. */
-    static byte[] filter(Architecture architecture, boolean hostIsRoot, boolean refusesMountNamespaces) {
+    public static byte[] filter(Architecture architecture, boolean hostIsRoot, boolean refusesMountNamespaces) {
         var filter = new Seccomp(architecture);
         filter.refuseForeignCalls();
         filter.on(

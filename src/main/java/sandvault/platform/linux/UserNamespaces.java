@@ -7,13 +7,13 @@ import java.util.Optional;
 import sandvault.vault.Vault;
 
 /** The ways in which a machine withholds user namespaces, which bubblewrap needs. */
-final class UserNamespaces {
+public final class UserNamespaces {
     private static final String APPARMOR = "kernel.apparmor_restrict_unprivileged_userns";
 
     private UserNamespaces() {}
 
     /** As on Ubuntu, where a program gets a usable one only through a profile. */
-    static boolean areRestrictedByAppArmor() {
+    public static boolean areRestrictedByAppArmor() {
         return is(APPARMOR, "1");
     }
 
@@ -32,7 +32,7 @@ final class UserNamespaces {
     }
 
     /** For a user namespace that even root cannot make. */
-    static String remedy() {
+    public static String remedy() {
         return switchedOff()
                 .orElse("This machine does not allow user namespaces or mounts, as in an unprivileged container. "
                         + "Run SandVault on the host, or start the container with --privileged.");

@@ -8,6 +8,7 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import sandvault.os.Image;
+import sandvault.platform.ShareRules;
 import sandvault.policy.Access;
 import sandvault.policy.Allowance;
 import sandvault.policy.Policy;
@@ -35,15 +36,15 @@ final class MacRules {
                         rule("/private/tmp", WRITE, "temporary files"),
                         rule("/private/var/folders", WRITE, "temporary files and caches"),
                         rule("/dev", WRITE, "terminals and devices, but no raw disk"),
-                        new Rule(Mac.BASE, NONE, "SandVault's records"),
+                        new Rule(MacLayout.BASE, NONE, "SandVault's records"),
                         new Rule(copy.root(), READ, "SandVault itself"),
                         new Rule(vault.home(), WRITE, "the account's home"),
-                        new Rule(launchAgents(vault), READ, "launchd would run these unconfined"),
+                        new Rule(MacLayout.launchAgents(vault), READ, "launchd would run these unconfined"),
                         new Rule(vault.workspace(), WRITE, "the workspace")),
                 true);
         var hidden = new ArrayList<Rule>();
         for (Share share : vault.shares()) {
-            hidden.addAll(share.rules());
+            hidden.addAll(ShareRules.of(share));
         }
         for (Path folder : vault.neighbours()) {
             if (open.shows(folder)) {
@@ -59,16 +60,14 @@ final class MacRules {
         }
         // Bun before 1.4 starts with an empty environment if it cannot open a folder above its own. The folders above
         // a share stay closed even so, as their names are the user's.
-        return open.with(hidden).with(new Allowance.Listing(Path.of("/Users"))).with(new Allowance.Listing(Mac.SHARED));
+        return open.with(hidden)
+                .with(new Allowance.Listing(Path.of("/Users")))
+                .with(new Allowance.Listing(MacLayout.SHARED));
     }
 
     static Policy unconfined() {
         return new Policy(
                 List.of(new Rule(Path.of("/"), WRITE, "only Unix permissions are left", Source.NO_SANDBOX)), false);
-    }
-
-    static Path launchAgents(Vault vault) {
-        return vault.home().resolve("Library/LaunchAgents");
     }
 
     private static Rule rule(String path, Access access, String reason) {

@@ -1,13 +1,12 @@
 package sandvault.platform.linux;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.nio.file.Path;
 import java.util.List;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
-import sandvault.platform.Plan;
+import sandvault.plan.SessionStep;
 import sandvault.policy.Access;
 import sandvault.policy.Policy;
 import sandvault.policy.Rule;
@@ -24,12 +23,11 @@ class BubblewrapPlanTest {
                         new Rule(Path.of("/app/var/a.sock"), Access.NONE, "", Source.HOST_SOCKET),
                         new Rule(Path.of("/app/tools/hooks"), Access.READ, "", Source.SHARE_GIT_INPUT)),
                 true);
-        var plan = new Plan();
-
-        BubblewrapPlan.addChecks(plan, readOnly ? policy.withSharesReadOnly() : policy);
-
-        assertThat(new String(plan.bytes(), UTF_8).replace('\0', ' '))
-                .contains("mount-top /app mount-in-place /app/.git mount-top /app mount-in-place /app/tools "
-                        + "mount-top /app mount-in-place /app/tools/hooks mount-top /app mount-in-place /app/var ");
+        assertThat(BubblewrapPlan.checks(readOnly ? policy.withSharesReadOnly() : policy))
+                .containsExactly(
+                        new SessionStep.RequireMount("/app", "/app/.git"),
+                        new SessionStep.RequireMount("/app", "/app/tools"),
+                        new SessionStep.RequireMount("/app", "/app/tools/hooks"),
+                        new SessionStep.RequireMount("/app", "/app/var"));
     }
 }

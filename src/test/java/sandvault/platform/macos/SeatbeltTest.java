@@ -1,6 +1,5 @@
 package sandvault.platform.macos;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.nio.file.Path;
@@ -12,7 +11,8 @@ import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.EnumSource;
 import org.junit.jupiter.params.provider.ValueSource;
 import sandvault.os.Image;
-import sandvault.platform.Plan;
+import sandvault.plan.EntryStep;
+import sandvault.plan.PlanFormat;
 import sandvault.policy.Access;
 import sandvault.policy.Network;
 import sandvault.policy.Policy;
@@ -27,8 +27,8 @@ class SeatbeltTest {
     private static final long TIOCSTI = 0x80017472L;
     private static final long TIOCGWINSZ = 0x40087468L;
 
-    private final Mac mac = new Mac();
-    private final Vault vault = mac.vault("jane", VaultName.DEFAULT);
+    private final MacConfinement mac = new MacConfinement();
+    private final Vault vault = new MacLayout().vault("jane", VaultName.DEFAULT);
     private final Image copy = vault.copy("build");
     private final Evaluator profile = profileFor("/Users/jane");
 
@@ -210,12 +210,10 @@ class SeatbeltTest {
     @ParameterizedTest
     @ValueSource(booleans = {true, false})
     void onlyAConfinedPolicyGetsAProfile(boolean confined) {
-        Plan plan = new Plan();
+        List<EntryStep> steps = mac.entrySteps(
+                mac.policy(vault, host("/Users/jane"), copy, confined), vault, copy, Path.of("/private/tmp/a"), false);
 
-        mac.confine(
-                plan, mac.policy(vault, host("/Users/jane"), copy, confined), vault, copy, Path.of("/private/tmp/a"));
-
-        assertThat(new String(plan.bytes(), UTF_8).contains("sandbox-exec")).isEqualTo(confined);
+        assertThat(PlanFormat.text(steps).contains("sandbox-exec")).isEqualTo(confined);
     }
 
     @ParameterizedTest

@@ -1,0 +1,96 @@
+package sandvault.cli;
+
+import java.io.IOException;
+import java.util.List;
+import java.util.Optional;
+import sandvault.config.AgentSummary;
+import sandvault.launch.Launcher;
+import sandvault.os.Console;
+import sandvault.os.Image;
+import sandvault.os.Signals;
+import sandvault.platform.Platform;
+import sandvault.session.Ending;
+import sandvault.session.VaultContext;
+import sandvault.snapshot.SessionSnapshotter;
+import sandvault.vault.Host;
+import sandvault.vault.VaultName;
+
+/** Carries out a command on the host. */
+record HostCommands(Host host, Platform platform) implements Commands {
+    @Override
+    public VaultContext context(CommandLine line) throws IOException {
+        return VaultContext.of(
+                platform,
+                host,
+                Image.running(),
+                line.vault(host).map(VaultChoice::vault).orElse(VaultName.DEFAULT));
+    }
+
+    @Override
+    public VaultContext withSettings(VaultContext context) throws IOException {
+        return Invocation.SETTINGS.load(context);
+    }
+
+    @Override
+    public int run(CommandLine line) throws IOException {
+        Command command = Grammar.command(line);
+        if ((command == Command.AGENT && !line.has(Option.NO_SNAPSHOT))
+                || line.has(Option.SNAPSHOT)
+                || command == Command.UNDO) {
+            SessionSnapshotter.warmUp();
+        }
+        Invocation invocation = invocation(line);
+        if (line.vaults().isEmpty()) {
+            invocation.context().warnOfIgnoredVariable(invocation.console());
+        }
+        return run(invocation);
+    }
+
+    Invocation invocation(CommandLine line) throws IOException {
+        var console = new Console(line.verbosity());
+        if (Grammar.command(line).has(Declaration.Trait.IGNORES_SETTINGS)) {
+            return new Invocation(line, context(line), console);
+        }
+        VaultContext configured = withSettings(context(line));
+        return VaultsCommand.isCalledAsProfiles(line, configured.agents())
+                ? invocation(line.withWords(List.of(Command.VAULTS.toString())))
+                : new Invocation(line, new TypedOptions(line).network().over(configured), console);
+    }
+
+    static int run(Invocation invocation) throws IOException {
+        Optional<AgentSummary> agent = invocation.checkedAgent();
+        return switch (Grammar.command(invocation.line())) {
+            case AGENT, SHELL -> launch(invocation.launcher(agent));
+            case AGENTS -> new AgentsCommand(invocation).runOnHost();
+            case CP -> new CopyCommand(invocation).run();
+            case SHARE -> new ShareCommand(invocation).share();
+            case UNSHARE -> new ShareCommand(invocation).unshare();
+            case CLONE -> new CloneCommand(invocation).run();
+            case PULL -> new PullCommand(invocation).run();
+            case GIT_SERVE -> new PullCommand(invocation).serve();
+            case PS -> new LogCommand(invocation).ps();
+            case KILL -> new KillCommand(invocation).run();
+            case LOG -> new LogCommand(invocation).log();
+            case DIFF -> new DiffCommand(invocation).run();
+            case UNDO -> new UndoCommand(invocation).run();
+            case POLICY -> new PolicyCommand(invocation, new HostViewpoint(invocation)).run();
+            case WHY -> new WhyCommand(invocation, new HostViewpoint(invocation)).run();
+            case VERIFY -> new VerifyCommand(invocation).run();
+            case KEY -> new KeyCommand(invocation).run();
+            case BUILD -> new BuildCommand(invocation).run();
+            case DOCTOR -> new DoctorCommand(invocation).run();
+            case VAULTS -> new VaultsCommand(invocation).run();
+            case COMPLETION -> new CompletionCommand(invocation).run();
+            case AGENTSVIEW -> new AgentsviewCommand(invocation).run();
+            case UNINSTALL -> new UninstallCommand(invocation).run();
+        };
+    }
+
+    private static int launch(Launcher launcher) throws IOException {
+        Ending ending = launcher.run();
+        if (ending.interrupt() != Ending.Interrupt.NOBODY) {
+            Signals.dieOfInterrupt(ending.interrupt() == Ending.Interrupt.THE_CALLERS_JOB);
+        }
+        return ending.status();
+    }
+}

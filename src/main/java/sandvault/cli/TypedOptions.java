@@ -1,0 +1,117 @@
+package sandvault.cli;
+
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.Stream;
+import sandvault.browser.Browser;
+import sandvault.config.AgentSummary;
+import sandvault.config.AllowList;
+import sandvault.launch.LaunchOptions;
+import sandvault.launch.NetworkOptions;
+import sandvault.os.Failure;
+import sandvault.os.Image;
+import sandvault.plan.ServiceSpec;
+import sandvault.policy.Destination;
+import sandvault.policy.Network;
+import sandvault.setup.SetupOptions;
+import sandvault.vault.Host;
+
+/** Reads the options of a command line into the values that a launch takes. */
+record TypedOptions(CommandLine line) {
+    private static final List<Option> FOR_NETWORK = List.of(Option.ALLOW, Option.OFFLINE, Option.REACH, Option.PUBLISH);
+
+    LaunchOptions launch(Optional<AgentSummary> agent, Host host) throws IOException {
+        boolean startsProgram = Grammar.command(line).has(Declaration.Trait.STARTS_SESSION);
+        boolean wantsSimulator = startsProgram && (line.has(Option.IOS) || line.has(Option.IOS_GUI));
+        return new LaunchOptions(
+                agent,
+                line.arguments(),
+                line.operands().stream().findFirst().filter(_ -> startsProgram),
+                !line.has(Option.NO_SANDBOX),
+                line.has(Option.SSH),
+                snapshot(),
+                browser(),
+                wantsSimulator ? Optional.of(new ServiceSpec.Simulator(line.has(Option.IOS_GUI))) : Optional.empty(),
+                network(),
+                line.has(Option.NATIVE_INSTALL),
+                setup(host),
+                line.has(Option.YES),
+                line.verbosity());
+    }
+
+    SetupOptions setup(Host host) {
+        // The name may be a typo, or come from a forgotten variable, or be meant for the agent.
+        Optional<String> newVault = line.vault(host)
+                .filter(choice -> !choice.typed() || line.has(Option.PROFILE))
+                .map(choice -> choice + " names a new vault."
+                        + (choice.typed() && Grammar.command(line) == Command.AGENT
+                                ? " An agent's own --profile follows `--`."
+                                : ""));
+        return new SetupOptions(
+                line.has(Option.REBUILD), !line.has(Option.NO_BUILD), line.has(Option.FIX_PERMISSIONS), newVault);
+    }
+
+    boolean changesNetwork() {
+        return !Collections.disjoint(line.options().keySet(), FOR_NETWORK);
+    }
+
+    NetworkOptions network() throws IOException {
+        if (!changesNetwork()) {
+            return NetworkOptions.NONE;
+        }
+        List<Network.Grant> allowed = new AllowList(Image.running())
+                .grants(
+                        items(Option.ALLOW),
+                        "listed",
+                        Option.ALLOW.toString(),
+                        problem -> new Failure(Option.ALLOW + " " + problem + "."));
+        return new NetworkOptions(
+                allowed,
+                CommandLine.joined(ports(Option.REACH, Network.Use.REACH), ports(Option.PUBLISH, Network.Use.PUBLISH)),
+                line.has(Option.OFFLINE));
+    }
+
+    private LaunchOptions.SnapshotWish snapshot() {
+        if (line.has(Option.SNAPSHOT)) {
+            return LaunchOptions.SnapshotWish.ALWAYS;
+        }
+        return line.has(Option.NO_SNAPSHOT) ? LaunchOptions.SnapshotWish.NEVER : LaunchOptions.SnapshotWish.USUAL;
+    }
+
+    /** The command line keeps only the last of these options. */
+    private Optional<Browser.Kind> browser() {
+        if (line.has(Option.CHROME)) {
+            return Optional.of(Browser.Kind.CHROME);
+        }
+        if (line.has(Option.LIGHTPANDA)) {
+            return Optional.of(Browser.Kind.LIGHTPANDA);
+        }
+        return line.has(Option.BROWSER) ? Optional.of(Browser.Kind.ANY) : Optional.empty();
+    }
+
+    private List<String> items(Option option) {
+        return line.values(option).stream()
+                .flatMap(value -> Stream.of(value.split(",", -1)))
+                .map(String::strip)
+                .toList();
+    }
+
+    private List<Network.Port> ports(Option option, Network.Use use) {
+        if (items(option).size() > Network.MAX_PORTS) {
+            throw new Failure(option + " takes up to " + Network.MAX_PORTS + " ports.");
+        }
+        var ports = new ArrayList<Network.Port>();
+        for (String text : items(option)) {
+            int number = text.matches("\\d{1,5}") ? Integer.parseInt(text) : 0;
+            if (number < Network.LOWEST_PORT || number > Destination.MAX_PORT) {
+                throw new Failure(option + " needs a port from " + Network.LOWEST_PORT + " to " + Destination.MAX_PORT
+                        + ", not \"" + text + "\".");
+            }
+            ports.add(new Network.Port(number, use, option.toString()));
+        }
+        return ports;
+    }
+}

@@ -1,0 +1,48 @@
+package sandvault.launch;
+
+import java.io.IOException;
+import java.util.List;
+import sandvault.home.GitIdentity;
+import sandvault.policy.Network;
+import sandvault.session.SessionFacts;
+import sandvault.session.SessionRequest;
+import sandvault.session.VaultContext;
+
+/**
+ * All that the {@link Planner} knows of the machine. It is read once.
+ *
+ * @param network with the hosts of the agent, if one is to start
+ * @param commandIsAgent whether a shell's command is an agent's program, as in {@code sv shell -- /usr/local/bin/claude}
+ * @param oneDestination whether the caller's stdout and stderr lead to the same place
+ */
+public record Facts(
+        VaultContext context,
+        SessionRequest request,
+        SessionFacts session,
+        Network network,
+        String gitIdentity,
+        boolean commandIsAgent,
+        boolean oneDestination) {
+    static Facts gather(
+            VaultContext context, LaunchOptions options, SessionRequest request, String id, boolean oneDestination)
+            throws IOException {
+
+        return new Facts(
+                context,
+                request,
+                SessionFacts.gather(context, request, id),
+                AgentNetwork.of(context.settings(), options.agent()),
+                GitIdentity.read(context.host()),
+                options.agent().isEmpty() && namesAgent(context, options.arguments()),
+                oneDestination);
+    }
+
+    private static boolean namesAgent(VaultContext context, List<String> command) throws IOException {
+        if (command.isEmpty()) {
+            return false;
+        }
+        String name = command.getFirst().substring(command.getFirst().lastIndexOf('/') + 1);
+        return context.settings().agents().containsKey(name)
+                || context.agents().builtInNames().contains(name);
+    }
+}

@@ -1,0 +1,45 @@
+package sandvault.launch;
+
+import java.io.IOException;
+import java.nio.file.Path;
+import sandvault.os.Background;
+import sandvault.os.Failure;
+import sandvault.policy.Access;
+import sandvault.policy.Policy;
+import sandvault.snapshot.LinkedRepository;
+import sandvault.snapshot.ProjectFolder;
+import sandvault.snapshot.SessionSnapshotter;
+import sandvault.snapshot.SnapshotWork;
+import sandvault.vault.Vault;
+
+/** The snapshot from before a session or an agent's start, which is taken while the supervisor prepares the rest. */
+record FirstSnapshot(String session, Path project, Background<SnapshotWork.Start> work) {
+    static FirstSnapshot begin(SessionSnapshotter snapshotter, String session, Path project, Policy policy) {
+        Vault vault = snapshotter.context().vault();
+        return new FirstSnapshot(
+                session,
+                project,
+                Background.start(() -> snapshotter.before(
+                        session,
+                        project,
+                        LinkedRepository.of(project, folder -> isWritableThroughout(folder, policy, vault)))));
+    }
+
+    /** For a session that gets no record, without which no undo would find it. */
+    void discard(SessionSnapshotter snapshotter) {
+        try {
+            var _ = work.await();
+            snapshotter.remove(session);
+        } catch (Failure | IOException e) {
+            // There is none, or it goes with the other old ones.
+        }
+    }
+
+    /** An undo must change nothing that the session could not have changed. */
+    private static boolean isWritableThroughout(Path folder, Policy policy, Vault vault) {
+        return ProjectFolder.canHaveSnapshot(folder, vault)
+                && policy.ruleFor(folder).access() == Access.WRITE
+                && policy.rules().stream()
+                        .noneMatch(rule -> rule.path().startsWith(folder) && rule.access() == Access.READ);
+    }
+}

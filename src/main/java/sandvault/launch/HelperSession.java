@@ -1,0 +1,72 @@
+package sandvault.launch;
+
+import java.io.IOException;
+import java.util.List;
+import java.util.Optional;
+import sandvault.agent.Launchers;
+import sandvault.home.GitIdentity;
+import sandvault.home.UserSetup;
+import sandvault.network.NetworkAccess;
+import sandvault.network.NetworkFeature;
+import sandvault.network.Traffic;
+import sandvault.os.Failure;
+import sandvault.os.Parcel;
+import sandvault.os.Programs;
+import sandvault.os.Reporter;
+import sandvault.plan.Feature;
+import sandvault.plan.ServiceSpec;
+import sandvault.policy.Network;
+import sandvault.session.InternalSession;
+import sandvault.session.Service;
+import sandvault.session.VaultContext;
+
+/** Has {@code guest/helper} do one task in a session. The sandbox wrote what comes back. */
+public record HelperSession(VaultContext context, Reporter reporter) {
+    /** With the user's set-up and network, so that the helper finds and can install the programs that a launch would. */
+    public static String askAsLaunch(Launcher launcher, List<String> task) throws IOException {
+        VaultContext context = launcher.context();
+        LaunchOptions options = launcher.options();
+        NetworkFeature network =
+                Planner.network(context, AgentNetwork.of(context.settings(), options.agent()), false, false);
+        List<Feature> features = List.of(
+                new UserSetup(context.vault(), GitIdentity.read(context.host())),
+                network,
+                new Launchers(context, Optional.empty(), options.installInside(), true));
+        List<Service> services = network.needsService()
+                ? List.of(Services.network(
+                        launcher, network.network(), new ServiceSpec.NetworkAccess(false, false), new Traffic()))
+                : List.of();
+        return new HelperSession(context, launcher.prompter())
+                .run(InternalSession.of(context, "helper", task).with(features, services), List.of());
+    }
+
+    /** Gives a session of {@code sv verify} that network: with no API keys, whose commands might ask questions, and with no word on the refusals that the probes provoke. */
+    public static InternalSession withQuietNetwork(InternalSession session, Network network) {
+        VaultContext context = session.context();
+        return !network.isRestricted()
+                ? session
+                : session.with(
+                        List.of(Planner.network(context, network, false, false)),
+                        List.of(new NetworkAccess(
+                                context, network, () -> network, List.of(), false, new Traffic(), (_, _) -> {})));
+    }
+
+    public String deliver(List<String> task, List<Parcel.Entry> parcel) throws IOException {
+        return run(InternalSession.of(context, "helper", task), parcel);
+    }
+
+    /** Under the policy that the user's own session would get. */
+    public String tryOut(List<String> task, boolean confined) throws IOException {
+        return run(InternalSession.probing(context, task, confined), List.of());
+    }
+
+    private String run(InternalSession session, List<Parcel.Entry> parcel) throws IOException {
+        Programs.Result result = session.capture(parcel, reporter);
+        if (!result.succeeded()) {
+            throw result.status() == 1
+                    ? Failure.alreadyReported()
+                    : new Failure("the work inside the sandbox ended with status " + result.status());
+        }
+        return result.output();
+    }
+}

@@ -1,0 +1,63 @@
+package sandvault.launch;
+
+import java.util.List;
+import java.util.Optional;
+import sandvault.browser.Browser;
+import sandvault.config.AgentSummary;
+import sandvault.plan.ServiceSpec;
+import sandvault.session.SessionRequest;
+import sandvault.session.StartFolder;
+import sandvault.setup.SetupOptions;
+
+/**
+ * What the user asked of a session.
+ *
+ * @param agent empty for a shell
+ * @param arguments all that follows {@code --}
+ * @param startFolder as it was typed
+ * @param installInside whether the host's copies of agents are passed over
+ * @param assumeYes whether every question counts as answered with yes
+ */
+public record LaunchOptions(
+        Optional<AgentSummary> agent,
+        List<String> arguments,
+        Optional<String> startFolder,
+        boolean confined,
+        boolean overSsh,
+        SnapshotWish snapshot,
+        Optional<Browser.Kind> browser,
+        Optional<ServiceSpec.Simulator> simulator,
+        NetworkOptions network,
+        boolean installInside,
+        SetupOptions setup,
+        boolean assumeYes,
+        int verbosity) {
+    public enum SnapshotWish {
+        /** For agents, and not for a shell. */
+        USUAL,
+        ALWAYS,
+        NEVER
+    }
+
+    /** What a plain SSH login gets. */
+    public static LaunchOptions ofLogin() {
+        return new LaunchOptions(
+                Optional.empty(),
+                List.of(),
+                Optional.empty(),
+                true,
+                true,
+                SnapshotWish.USUAL,
+                Optional.empty(),
+                Optional.empty(),
+                NetworkOptions.NONE,
+                false,
+                new SetupOptions(false, true, false, Optional.empty()),
+                false,
+                0);
+    }
+
+    public SessionRequest request(StartFolder start, boolean onTerminal) {
+        return new SessionRequest(start, arguments, confined, verbosity, onTerminal);
+    }
+}

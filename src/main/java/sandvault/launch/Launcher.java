@@ -1,0 +1,97 @@
+package sandvault.launch;
+
+import java.io.IOException;
+import sandvault.agentsview.Export;
+import sandvault.os.Failure;
+import sandvault.os.Prompter;
+import sandvault.plan.Launch;
+import sandvault.session.Ending;
+import sandvault.session.SessionIds;
+import sandvault.session.SessionRequest;
+import sandvault.session.SessionRunner;
+import sandvault.session.StartFolder;
+import sandvault.session.SudoTransport;
+import sandvault.session.SupervisedDirectory;
+import sandvault.session.Transport;
+import sandvault.session.VaultContext;
+import sandvault.setup.SettingsLoader;
+import sandvault.setup.Setup;
+import sandvault.ssh.SshTransport;
+
+/**
+ * Carries out what the user asked for, from the check of the installation to the last snapshot.
+ *
+ * @param context with the settings, and the options for the network laid over them
+ * @param settings reads them again, so that an edit of the allow-list counts at once
+ */
+public record Launcher(VaultContext context, LaunchOptions options, SettingsLoader settings, Prompter prompter) {
+    public Ending run() throws IOException {
+        SessionRequest request =
+                options.request(StartFolder.resolve(options.startFolder(), context), prompter.isTerminal());
+        if (options.simulator().isPresent() && !context.platform().system().hasSimulators()) {
+            throw new Failure("the iOS Simulator exists only on macOS.");
+        }
+        context.warnOfShares(prompter);
+        new Setup(context, options.setup(), prompter).ensure();
+        new HostPreparation(context, options, prompter).ensure();
+        Transport transport = transport();
+        Facts facts = Facts.gather(
+                context, options, request, SessionIds.create(), options.overSsh() && prompter.hasOneDestination());
+        Ending ending = run(Planner.plan(options, facts), transport);
+        exportTranscripts();
+        return ending;
+    }
+
+    /** What {@link #run} would plan in the workspace. Nothing is changed. */
+    public Launch preview() throws IOException {
+        SessionRequest request = options.request(new StartFolder(context.vault().workspace(), false), false);
+        return Planner.plan(options, Facts.gather(context, options, request, SessionIds.NONE, false));
+    }
+
+    private Ending run(Launch launch, Transport transport) throws IOException {
+        launch.notices().forEach(prompter::notice);
+        try (var directory = new SupervisedDirectory(context, launch.places().id(), options.overSsh())) {
+            var services = new Services(this, launch);
+            var runner = new SessionRunner(
+                    context,
+                    directory,
+                    transport,
+                    context.platform().entry().standardStreams(options.confined()),
+                    prompter);
+            int status = 1;
+            try {
+                if (!services.mayStartSlowly()) {
+                    services.recorder().beginSnapshot(launch);
+                }
+                Ending ending = runner.run(launch, services.all());
+                status = ending.status();
+                if (ending.outputStalled() && prompter.hasOneDestination()) {
+                    prompter.mute();
+                }
+                return ending;
+            } finally {
+                services.recorder().finish(status);
+            }
+        }
+    }
+
+    private Transport transport() throws IOException {
+        if (!options.overSsh()) {
+            return new SudoTransport(context);
+        }
+        boolean terminal = (options.agent().isPresent() || options.arguments().isEmpty()) && prompter.readsTerminal();
+        return new SshTransport(context, terminal, options.setup().mayChange());
+    }
+
+    private void exportTranscripts() {
+        try {
+            var export = new Export(context);
+            if (export.choice().orElse(false)) {
+                export.refresh(prompter);
+            }
+        } catch (IOException | Failure e) {
+            // The status is the program's.
+            prompter.notice("cannot copy the transcripts for agentsview: " + e.getMessage());
+        }
+    }
+}

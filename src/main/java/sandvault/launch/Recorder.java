@@ -1,0 +1,270 @@
+package sandvault.launch;
+
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+import sandvault.agent.AgentListener;
+import sandvault.network.Traffic;
+import sandvault.os.Failure;
+import sandvault.os.Prompter;
+import sandvault.os.Reporter;
+import sandvault.plan.Launch;
+import sandvault.plan.ServiceSpec;
+import sandvault.plan.ServiceSpec.Snapshots;
+import sandvault.plan.SessionStep;
+import sandvault.policy.Policy;
+import sandvault.policy.PolicyText;
+import sandvault.session.Fingerprints;
+import sandvault.session.Journal;
+import sandvault.session.RunningSessions;
+import sandvault.session.Service;
+import sandvault.session.SessionIds;
+import sandvault.session.SessionRecord;
+import sandvault.session.SessionRecord.Field;
+import sandvault.session.VaultContext;
+import sandvault.snapshot.ProjectFolder;
+import sandvault.snapshot.SessionSnapshotter;
+import sandvault.snapshot.Store;
+
+/** Keeps a session's record, and has a snapshot taken of each project before an agent starts in it. */
+final class Recorder implements Service, AgentListener.Receiver {
+    /** The session itself names these, and each takes time and room on the host. */
+    private static final int MAX_PROJECTS = 10;
+
+    /** Pruning reads every record, so it waits until there are this many more than it would keep. */
+    private static final int SPARE_RECORDS = 100;
+
+    private final VaultContext context;
+    private final LaunchOptions options;
+    private final ServiceSpec.Recorder spec;
+    private final Traffic traffic;
+    private final Prompter prompter;
+    private final SessionSnapshotter snapshotter;
+
+    /** Those with a snapshot, in the order in which they got it. */
+    private final List<Recording> withSnapshot = new ArrayList<>();
+
+    /** With the projects for which that failed. */
+    private final Set<Path> tried = new HashSet<>();
+
+    private @Nullable Recording own;
+
+    /** Until the record takes it over. */
+    private @Nullable FirstSnapshot begun;
+
+    private boolean finished;
+
+    Recorder(
+            VaultContext context,
+            LaunchOptions options,
+            ServiceSpec.Recorder spec,
+            Traffic traffic,
+            Prompter prompter) {
+        this.context = context;
+        this.options = options;
+        this.spec = spec;
+        this.traffic = traffic;
+        this.prompter = prompter;
+        this.snapshotter = new SessionSnapshotter(context, prompter);
+    }
+
+    /** Begins the snapshot that {@link #start} would take, so that it runs while the other services start. */
+    synchronized void beginSnapshot(Launch launch) {
+        if (spec.snapshots().isAtStart()
+                && context.trust().check(new Journal(context.host()).folder()).isPresent()) {
+            begun = ProjectFolder.around(spec.folder(), context.vault())
+                    .map(project ->
+                            FirstSnapshot.begin(snapshotter, launch.places().id(), project, launch.policy()))
+                    .orElse(null);
+        }
+    }
+
+    @Override
+    public synchronized Launch start(Launch launch) throws IOException {
+        Policy policy = launch.policy();
+        SessionRecord record = SessionRecord.starting(launch.places().id())
+                .with(Field.VAULT, context.vault().name())
+                .with(Field.COMMAND, spec.command())
+                .with(Field.FOLDER, spec.folder())
+                .with(Field.CALLED_FROM, context.host().workingFolder())
+                .with(Field.TRANSPORT, options.overSsh() ? "ssh" : "sudo")
+                .with(Field.POLICY, PolicyText.of(policy))
+                .withAll(Field.FINGERPRINTS, Fingerprints.of(policy).lines());
+        new RunningSessions(context).warnOfOtherProtection(policy, prompter);
+        Recording recording;
+        try {
+            Path records = new Journal(context.host()).folder();
+            if (context.trust().check(records).isEmpty()) {
+                throw new IOException(records + " lies where a sandbox can change it");
+            }
+            recording = new Recording(snapshotter, prompter, record);
+        } catch (IOException e) {
+            // As on a full disk, or for a service's account with no home.
+            discardBegun();
+            withoutSnapshot(
+                    "cannot keep a record of this session: " + Failure.of(e).text() + ".");
+            return launch;
+        }
+        own = recording;
+        return spec.snapshots().isAtStart() ? snapshotAtStart(recording, launch) : launch;
+    }
+
+    @Override
+    public synchronized void runs(String agent, String version) {
+        Recording recording = own;
+        if (!finished
+                && recording != null
+                && spec.command().equals(agent)
+                && recording.record().text(Field.VERSION).isEmpty()) {
+            recording.update(recording.record().with(Field.VERSION, version));
+        }
+    }
+
+    @Override
+    public synchronized List<String> starting(String agent, Path folder) {
+        Recording recording = own;
+        if (finished || spec.snapshots() == Snapshots.NEVER) {
+            return List.of();
+        }
+        if (recording == null) {
+            return spec.snapshots().isAtStart()
+                    ? List.of()
+                    : List.of("this session has no record, so " + agent + " cannot be undone.");
+        }
+        Optional<Path> project = ProjectFolder.around(folder, context.vault()).filter(Files::isDirectory);
+        if (project.isEmpty() || isSettled(project.get())) {
+            return List.of();
+        }
+        var notices = new ArrayList<String>();
+        try {
+            snapshotForAgent(recording, agent, project.get(), (_, text) -> notices.add(text));
+        } catch (Failure | IOException failure) {
+            notices.add(cannotSnapshot(project.get(), failure) + " What " + agent + " does there cannot be undone.");
+        }
+        return notices;
+    }
+
+    /** After the session, or after a start that failed. */
+    synchronized void finish(int status) throws IOException {
+        Recording recording = own;
+        finished = true;
+        discardBegun();
+        if (recording == null) {
+            return;
+        }
+        // A bare undo takes the record that ended last. Where projects overlap, the earliest snapshot takes the most
+        // back.
+        var all = new LinkedHashSet<>(withSnapshot.reversed());
+        all.add(recording);
+        all.forEach(one -> one.finish(status, traffic));
+        for (Recording one : all) {
+            one.close();
+        }
+        var journal = new Journal(context.host());
+        if (journal.size() > Journal.KEPT + context.settings().snapshots().keep() + SPARE_RECORDS) {
+            journal.prune(Journal.KEPT, Store.sessions(context.host()));
+        }
+    }
+
+    private Launch snapshotAtStart(Recording recording, Launch launch) throws IOException {
+        if (begun == null) {
+            beginSnapshot(launch);
+        }
+        FirstSnapshot snapshot = begun;
+        begun = null;
+        if (snapshot == null) {
+            if (spec.snapshots() == Snapshots.REQUIRED) {
+                withoutSnapshot("cannot take a snapshot of " + spec.folder()
+                        + ", which is in neither the workspace nor a writable share.");
+            }
+            return launch;
+        }
+        try {
+            tried.add(snapshot.project());
+            recording.awaitSnapshot(snapshot, prompter);
+            withSnapshot.add(recording);
+            return launch.with(new SessionStep.StayWithin(snapshot.project()));
+        } catch (Failure | IOException failure) {
+            withoutSnapshot(cannotSnapshot(snapshot.project(), failure));
+            return launch;
+        }
+    }
+
+    private void discardBegun() {
+        if (begun != null) {
+            begun.discard(snapshotter);
+            begun = null;
+        }
+    }
+
+    /** Whether a snapshot holds it, or the user has been told that none does. */
+    private boolean isSettled(Path project) {
+        for (Recording recording : withSnapshot) {
+            if (project.startsWith(recording.record().path(Field.PROJECT).orElseThrow())) {
+                return true;
+            }
+        }
+        return tried.contains(project);
+    }
+
+    /** The project that the session started in goes on its own record, and any other on a record of its own. */
+    private void snapshotForAgent(Recording recording, String agent, Path project, Reporter reporter)
+            throws IOException {
+        if (tried.size() == MAX_PROJECTS) {
+            throw new Failure("one session gets snapshots of at most " + MAX_PROJECTS + " projects.");
+        }
+        tried.add(project);
+        SessionRecord record = recording.record();
+        Policy policy = PolicyText.parse(record.text(Field.POLICY).orElseThrow());
+        if (record.path(Field.PROJECT).isEmpty()
+                && ProjectFolder.around(record.path(Field.FOLDER).orElseThrow(), context.vault())
+                        .equals(Optional.of(project))) {
+            recording.awaitSnapshot(FirstSnapshot.begin(snapshotter, record.id(), project, policy), reporter);
+            withSnapshot.add(recording);
+            return;
+        }
+        SessionRecord part = SessionRecord.starting(SessionIds.create())
+                .with(Field.PART_OF, record.id())
+                .with(Field.COMMAND, agent)
+                .with(Field.FOLDER, project);
+        for (Field field : List.of(Field.VAULT, Field.CALLED_FROM, Field.TRANSPORT, Field.POLICY, Field.FINGERPRINTS)) {
+            part = part.withAll(field, record.all(field));
+        }
+        var further = new Recording(snapshotter, prompter, part);
+        try {
+            further.awaitSnapshot(FirstSnapshot.begin(snapshotter, part.id(), project, policy), reporter);
+            withSnapshot.add(further);
+        } catch (Failure | IOException failure) {
+            further.finish(1, traffic);
+            further.close();
+            throw failure;
+        }
+    }
+
+    private static String cannotSnapshot(Path project, Exception cause) {
+        return "cannot take a snapshot of " + project + ": "
+                + (cause instanceof IOException e ? Failure.of(e).text() + "." : cause.getMessage());
+    }
+
+    private void withoutSnapshot(String cause) throws IOException {
+        if (spec.snapshots() == Snapshots.REQUIRED) {
+            throw new Failure(cause + " Nothing ran.");
+        }
+        if (!spec.snapshots().isAtStart()) {
+            prompter.step(cause);
+            return;
+        }
+        prompter.notice(cause + " This session cannot be undone. --no-snapshot says so beforehand.");
+        // The agent would clear the screen before anyone had read that.
+        if (prompter.isTerminal() && !options.assumeYes() && !prompter.confirm("Start it all the same?")) {
+            throw new Failure("nothing ran");
+        }
+    }
+}

@@ -1,0 +1,125 @@
+package sandvault.os;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.io.ByteArrayInputStream;
+import java.io.Closeable;
+import java.io.FileDescriptor;
+import java.io.FileOutputStream;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.OutputStream;
+import java.io.PrintStream;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.List;
+import java.util.Locale;
+import java.util.Objects;
+import java.util.Set;
+
+/** All that {@code sv} says goes to stderr. Stdout is for results and for the program. */
+public record Console(int verbosity) implements Prompter {
+
+    /** For the value of SV_VERBOSE. */
+    public static int verbosityOf(String value) {
+        try {
+            return value.isEmpty() ? 0 : Math.clamp(Long.parseLong(value), 0, 99);
+        } catch (NumberFormatException e) {
+            return 1;
+        }
+    }
+
+    @Override
+    public void say(int level, String text) {
+        if (verbosity >= level) {
+            passOn("sv: " + Text.printable(text));
+        }
+    }
+
+    @Override
+    public void passOn(String line) {
+        ElapsedTime.printAbove(line);
+    }
+
+    @Override
+    public Closeable progress(String text, Duration patience) {
+        return ElapsedTime.showAfter(patience, () -> {
+            boolean onTerminal = isTerminal(2);
+            if (!text.isEmpty()) {
+                say(onTerminal ? 0 : 1, text);
+            }
+            return onTerminal;
+        });
+    }
+
+    @Override
+    public boolean readsTerminal() throws IOException {
+        return isTerminal(0);
+    }
+
+    public void print(String result) {
+        try {
+            // Not System.out, which hides errors.
+            new FileOutputStream(FileDescriptor.out).write(result.getBytes(UTF_8));
+        } catch (IOException e) {
+            // A reader such as head has all that it wants.
+            if (!"Broken pipe".equals(e.getMessage())) {
+                throw new Failure("cannot write the output: " + e.getMessage());
+            }
+        }
+    }
+
+    @Override
+    public void mute() {
+        System.setErr(new PrintStream(OutputStream.nullOutputStream(), false, UTF_8));
+    }
+
+    @SuppressWarnings("SystemConsoleNull") // Java 25 returns null again.
+    @Override
+    public boolean isTerminal() {
+        java.io.Console console = System.console();
+        return console != null && console.isTerminal();
+    }
+
+    @Override
+    public boolean hasOneDestination() throws IOException {
+        return Files.isSameFile(Path.of("/dev/fd/1"), Path.of("/dev/fd/2"));
+    }
+
+    /** Stdin, or on a terminal one line that does not show as it is typed. */
+    public InputStream secretInput(String question) throws IOException {
+        if (!readsTerminal()) {
+            return System.in;
+        }
+        if (!isTerminal()) {
+            throw new Failure(
+                    "an API key that is typed would show, as stdout is not the terminal. Pipe the key in, or redirect nothing.");
+        }
+        char[] typed = Objects.requireNonNull(System.console()).readPassword("%s", question);
+        return new ByteArrayInputStream((typed == null ? "" : new String(typed)).getBytes(UTF_8));
+    }
+
+    /** Asks on stdout, of a user who is known to be there. */
+    public boolean agrees(String question) {
+        print(Text.printable(question) + " [y/N] ");
+        return String.valueOf(IO.readln()).strip().equalsIgnoreCase("y");
+    }
+
+    @Override
+    public boolean confirm(String question) throws IOException {
+        if (!readsTerminal()) {
+            return true;
+        }
+        System.err.print("sv: " + Text.printable(question) + " [y/N] ");
+        String answer = IO.readln();
+        return answer != null && Set.of("y", "yes").contains(answer.strip().toLowerCase(Locale.ROOT));
+    }
+
+    private static boolean isTerminal(int descriptor) throws IOException {
+        return Programs.await(Programs.builder(List.of("test", "-t", "" + descriptor))
+                        .inheritIO()
+                        .start())
+                == 0;
+    }
+}

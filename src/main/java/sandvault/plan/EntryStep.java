@@ -1,0 +1,79 @@
+package sandvault.plan;
+
+import java.nio.file.Path;
+import java.util.List;
+
+/** What {@code libexec/enter} or {@code enter-macos} does as the account, before the sandbox is on. */
+public sealed interface EntryStep extends Step {
+    /** Linux: how to start bubblewrap. The command may begin with a wrapper. */
+    record UseBubblewrap(Path seccompFilter, Path env, List<String> command) implements EntryStep {
+        @Override
+        public List<?> words() {
+            return List.of("bubblewrap", seccompFilter, env, command);
+        }
+    }
+
+    /** Linux: further arguments for bubblewrap, whose order matters. */
+    record BubblewrapOptions(List<String> options) implements EntryStep {
+        @Override
+        public List<?> words() {
+            return List.of("bubblewrap-options", options);
+        }
+    }
+
+    /** Linux: gives the session a copy of a system file that the account owns. */
+    record CopyFile(Path file) implements EntryStep {
+        @Override
+        public List<?> words() {
+            return List.of("copy-file", file);
+        }
+    }
+
+    /** Linux: mounts the session's terminal there, in the cases where bubblewrap does not. */
+    record BindTerminal(Path target) implements EntryStep {
+        @Override
+        public List<?> words() {
+            return List.of("bind-terminal", target);
+        }
+    }
+
+    /** Linux: refuses to start unless this id-mapped mount is in place. */
+    record RequireView(Path view) implements EntryStep {
+        @Override
+        public List<?> words() {
+            return List.of("require-view", view);
+        }
+    }
+
+    /** macOS: the command that applies the profile, which is empty with {@code -x}. */
+    record UseSeatbelt(Path home, Path temporaryFolder, List<String> command) implements EntryStep {
+        @Override
+        public List<?> words() {
+            return List.of("seatbelt", home, temporaryFolder, command);
+        }
+    }
+
+    /** For a plain SSH login, which has no supervisor to write the files of its session directory. */
+    record DescribeLogin(String description, String policy) implements EntryStep {
+        @Override
+        public List<?> words() {
+            return List.of("describe-login", description, policy);
+        }
+    }
+
+    /** Signals processes of the account, which the host user may not, and starts no session. */
+    record SendSignal(String signal, List<Long> processIds) implements EntryStep {
+        @Override
+        public List<?> words() {
+            return List.of("send-signal", signal, processIds);
+        }
+    }
+
+    /** Prints the reason and starts no session. */
+    record Refuse(String reason) implements EntryStep {
+        @Override
+        public List<?> words() {
+            return List.of("refuse", reason);
+        }
+    }
+}

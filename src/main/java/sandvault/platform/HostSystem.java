@@ -1,0 +1,32 @@
+package sandvault.platform;
+
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Optional;
+import sandvault.vault.Host;
+
+/** The programs and habits of the operating system. */
+public interface HostSystem {
+
+    default String usualShell(Host host) {
+        return host.variable("SHELL").endsWith("/zsh") ? "zsh" : "bash";
+    }
+
+    /** The end of a session's PATH. */
+    List<Path> systemPath();
+
+    /** The system, as Node.js names it. */
+    String nodeName();
+
+    /** Empty where agents are installed inside. */
+    default Optional<HostPackages> hostPackages() {
+        return Optional.empty();
+    }
+
+    default boolean hasSimulators() {
+        return false;
+    }
+
+    /** Lets this process open as many files as the system allows it. Its children would inherit that. */
+    void raiseFileLimit();
+}

@@ -1,0 +1,116 @@
+package sandvault.platform.linux;
+
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Optional;
+import sandvault.os.Failure;
+import sandvault.os.Image;
+import sandvault.plan.EntryStep;
+import sandvault.plan.SessionStep;
+import sandvault.platform.Confinement;
+import sandvault.platform.HostSockets;
+import sandvault.platform.Namespaces;
+import sandvault.platform.RefusedCall;
+import sandvault.policy.Limits;
+import sandvault.policy.Policy;
+import sandvault.policy.Restriction;
+import sandvault.vault.Host;
+import sandvault.vault.SessionDirectory;
+import sandvault.vault.Vault;
+
+/** Confines with bubblewrap and a seccomp filter. See {@link LinuxLayout} for {@code local}. */
+record LinuxConfinement(boolean local) implements Confinement {
+
+    @Override
+    public String name() {
+        return "bubblewrap";
+    }
+
+    @Override
+    public Optional<Namespaces> namespaces() {
+        return Optional.of(new LinuxNamespaces());
+    }
+
+    @Override
+    public boolean hasNetworkNamespaces() {
+        return true;
+    }
+
+    @Override
+    public List<RefusedCall> refusedCalls(Host host, Policy policy) {
+        return Seccomp.samples(
+                Seccomp.Architecture.current(),
+                host.user().equals("root"),
+                policy.refuses(Restriction.Feature.MOUNT_NAMESPACES));
+    }
+
+    @Override
+    public Policy policy(Vault vault, Host host, Image copy, boolean confined) throws IOException {
+        return confined ? LinuxRules.confined(vault, host, copy, local) : LinuxRules.unconfined(vault);
+    }
+
+    @Override
+    public Policy enforceable(Policy wanted, Vault vault) throws IOException {
+        Policy policy = wanted;
+        if (local && policy.network().isRestricted()) {
+            policy = policy.with(HostSockets.hiding(ReachableSockets.under(policy, vault)));
+        }
+        // A restricted network has abstract sockets of its own.
+        if (!policy.network().isRestricted()
+                && policy.network().abstractSocketsClosedBy().isPresent()) {
+            policy = policy.with(new Restriction(
+                    Restriction.Feature.ABSTRACT_SOCKETS,
+                    "the host's, which Landlock closes",
+                    policy.network().abstractSocketsClosedBy().get()));
+        }
+        policy = LinuxRules.guardingMounts(policy, local && new SeccompFiles(vault).hasOnlyStrict());
+        return local ? policy.with(enforceable(policy.limits(), vault)) : policy;
+    }
+
+    @Override
+    public Path temporaryFolder(Vault vault, Policy policy, String sessionId) {
+        // Short, because programs put sockets here. With -x, /tmp is the host's and would keep it.
+        return (policy.confined() ? Path.of("/tmp") : LinuxLayout.RUN)
+                .resolve("sv-" + SessionDirectory.shortId(sessionId));
+    }
+
+    @Override
+    public Path hiddenPublicFolder() {
+        return Path.of("/tmp");
+    }
+
+    @Override
+    public String describe(Policy policy, Vault vault, Image copy, Path temporaryFolder) throws IOException {
+        return new BubblewrapPlan(policy, vault, copy, local).describe(temporaryFolder);
+    }
+
+    @Override
+    public String remedy(String complaint, Vault vault) {
+        return complaint.contains("Landlock")
+                ? "Use such a kernel, restrict the network, or remove abstract_sockets under [network] in the settings."
+                : UserNamespaces.remedy(complaint, vault);
+    }
+
+    @Override
+    public List<EntryStep> entrySteps(Policy policy, Vault vault, Image copy, Path temporaryFolder, boolean overSsh)
+            throws IOException {
+        return new BubblewrapPlan(policy, vault, copy, local).steps(temporaryFolder, overSsh);
+    }
+
+    @Override
+    public List<SessionStep> checks(Policy policy) {
+        return BubblewrapPlan.checks(policy);
+    }
+
+    private static Limits enforceable(Limits wanted, Vault vault) throws IOException {
+        if (wanted.temporaryMb() == 0 || InstalledBubblewrap.limitsFolderSizes(vault)) {
+            return wanted;
+        }
+        if (wanted.temporaryMb() != Limits.USUAL.temporaryMb()) {
+            throw new Failure("limits.temporary_mb (" + wanted.source()
+                    + ") needs bubblewrap 0.7 or later. Upgrade it, or remove the setting.");
+        }
+        return new Limits(wanted.processes(), 0, wanted.source());
+    }
+}

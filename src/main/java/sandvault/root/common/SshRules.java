@@ -1,0 +1,84 @@
+package sandvault.root.common;
+
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Optional;
+import sandvault.os.Disk;
+import sandvault.os.Image;
+import sandvault.os.Programs;
+import sandvault.os.Reporter;
+import sandvault.os.Text;
+import sandvault.platform.SshServerSettings;
+import sandvault.vault.Vault;
+
+/** What sshd may do for a vault's account: admit the host user's chosen keys, to a confined session and nothing else. */
+public record SshRules(Vault vault, Path file) {
+
+    /** Returns whether sshd has to read its settings again. They are written even without it, for the day it is installed. */
+    public boolean write(Image copy, Reporter reporter) throws IOException {
+        // The settings name this file, so that an upgrade changes none of them.
+        Disk.folder(Disk.parent(gate()), 0, 0, 0755);
+        Disk.replace(
+                gate(),
+                "#!/bin/sh\nexec " + Text.shellWord(copy.libexec("ssh-keys").toString()) + " " + vault.name()
+                        + " \"$@\"\n",
+                0755);
+        Optional<String> obstacle = obstacle();
+        obstacle.ifPresent(reason -> reporter.notice("the account stays shut to SSH, as " + reason));
+        String text =
+                "# Written by `sv build`.\n" + (obstacle.isPresent() ? "DenyUsers " + vault.account() + "\n" : rules());
+        if (Files.exists(file) && Files.readString(file).equals(text)) {
+            return false;
+        }
+        Files.createDirectories(Disk.parent(file));
+        Disk.replace(file, text, 0644);
+        return true;
+    }
+
+    public boolean remove() throws IOException {
+        Files.deleteIfExists(gate());
+        Disk.deleteIfEmpty(Disk.parent(gate()));
+        return Files.deleteIfExists(file);
+    }
+
+    private String rules() {
+        return """
+            Match User %s
+                AuthenticationMethods publickey
+                PubkeyAuthentication yes
+                # The sandbox can write the account's own files of keys and commands.
+                AuthorizedKeysFile none
+                AuthorizedPrincipalsFile none
+                TrustedUserCAKeys none
+                PermitUserRC no
+                AuthorizedKeysCommand %s %%k
+                AuthorizedKeysCommandUser "%s"
+                # sshd itself would do these, outside the sandbox. The forced command also displaces its built-in sftp.
+                DisableForwarding yes
+                AllowAgentForwarding no
+                X11Forwarding no
+                PermitTunnel no
+                ForceCommand sv-ssh
+            Match all
+            """.formatted(vault.account(), gate(), vault.user());
+    }
+
+    private Optional<String> obstacle() throws IOException {
+        if (vault.user().matches("(?s).*[\"\\\\\\p{Cntrl}].*")) {
+            return Optional.of("sshd's settings cannot hold your user name");
+        }
+        // sshd knows best, but does not answer while it is stopped.
+        boolean readsVariables = SshServerSettings.readsUsersVariables()
+                || (Programs.find("sshd").isPresent()
+                        && SshServerSettings.readsUsersVariables(
+                                Programs.run("sshd", "-T").output()));
+        return readsVariables
+                ? Optional.of("sshd has PermitUserEnvironment on, through which the sandbox could run code unconfined")
+                : Optional.empty();
+    }
+
+    private Path gate() {
+        return vault.record().resolveSibling("ssh").resolve(vault.account().text());
+    }
+}

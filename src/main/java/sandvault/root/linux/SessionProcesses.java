@@ -1,0 +1,107 @@
+package sandvault.root.linux;
+
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.List;
+import java.util.function.Predicate;
+import java.util.regex.Pattern;
+import sandvault.os.Disk;
+import sandvault.os.Failure;
+import sandvault.os.Programs;
+import sandvault.platform.linux.LinuxProcessStarts;
+import sandvault.vault.Ids;
+import sandvault.vault.SessionDescription;
+import sandvault.vault.SessionDirectory;
+import sandvault.vault.Share;
+import sandvault.vault.Vault;
+
+/** Finds and ends the processes of a vault's account, by what the kernel says of them. */
+record SessionProcesses(Vault vault, Ids account) {
+    private static final int KILL_ROUNDS = 200;
+
+    /** Process 1 of a PID namespace directly below ours. A session can neither hide that it has one, nor make another. */
+    private static final Pattern FIRST_OF_A_SESSION = Pattern.compile("NSpid:\t\\d+\t1");
+
+    void endAll() throws IOException {
+        end(_ -> true);
+    }
+
+    /** Spares only the sessions whose directory shows that they lack the share. */
+    void endSessionsWith(Share share) throws IOException {
+        var doomed = new HashSet<>(sessionsBesides(session -> !session.shares().contains(share.path())));
+        // These include a bubblewrap that has yet to start its process 1.
+        doomed.addAll(holders(session -> session.shares().contains(share.path())));
+        List.copyOf(doomed).forEach(top -> top.descendants().forEach(doomed::add));
+        end(doomed::contains);
+    }
+
+    boolean hasUnlistedSessions() throws IOException {
+        return !sessionsBesides(_ -> true).isEmpty();
+    }
+
+    /** The first process of each session, except of those whose directory passes the test. */
+    private List<ProcessHandle> sessionsBesides(Predicate<SessionDescription> test) throws IOException {
+        // In this order, as a holder is on record before its session has a first process.
+        var firsts =
+                new ArrayList<>(processes(status -> status.stream().anyMatch(FIRST_OF_A_SESSION.asMatchPredicate())));
+        for (ProcessHandle holder : holders(test)) {
+            holder.descendants().forEach(firsts::remove);
+        }
+        return firsts;
+    }
+
+    private List<ProcessHandle> holders(Predicate<SessionDescription> test) throws IOException {
+        var holders = new ArrayList<ProcessHandle>();
+        for (SessionDirectory directory : SessionDirectory.all(vault)) {
+            if (directory.description().filter(test).isPresent()) {
+                directory.holder(new LinuxProcessStarts()).ifPresent(holders::add);
+            }
+        }
+        return holders;
+    }
+
+    /** The host user writes the session directories, so whatever those say, only the account's processes are ended. */
+    private void end(Predicate<ProcessHandle> chosen) throws IOException {
+        for (int round = 0; round < KILL_ROUNDS; round++) {
+            List<ProcessHandle> left =
+                    processes(_ -> true).stream().filter(chosen).toList();
+            if (left.isEmpty()) {
+                return;
+            }
+            left.forEach(ProcessHandle::destroyForcibly);
+            Programs.pause(50);
+        }
+        throw new Failure("processes of " + vault.account() + " do not end. Restart the machine and try again.");
+    }
+
+    /** The account's live processes, of which the lines in their status file pass the test. */
+    private List<ProcessHandle> processes(Predicate<List<String>> test) throws IOException {
+        // Not by the folder's owner, which is root for a process that made itself undumpable.
+        String uid = "Uid:\t" + Integer.toUnsignedString(account.uid()) + "\t";
+        var found = new ArrayList<ProcessHandle>();
+        for (Path folder : Disk.list(Path.of("/proc"))) {
+            List<String> status = status(folder);
+            boolean dead = status.contains("State:\tZ (zombie)") && status.contains("Threads:\t1");
+            if (!dead && status.stream().anyMatch(line -> line.startsWith(uid)) && test.test(status)) {
+                ProcessHandle.of(Long.parseLong(String.valueOf(folder.getFileName())))
+                        .ifPresent(found::add);
+            }
+        }
+        return found;
+    }
+
+    /** Split at line feeds alone, as a process's name may hold a carriage return. */
+    private static List<String> status(Path process) {
+        try {
+            return List.of(
+                    Files.readString(process.resolve("status"), ISO_8859_1).split("\n", -1));
+        } catch (IOException goneOrNoProcess) {
+            return List.of();
+        }
+    }
+}

@@ -1,0 +1,5 @@
+/** Root's work on macOS. */
+@NullMarked
+package sandvault.root.macos;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,12 @@
+package sandvault.session;
+
+import java.util.List;
+
+/**
+ * What any session needs to be told, whether the user asked for it or sv runs it for work of its own.
+ *
+ * @param command empty for a shell that reads its commands
+ * @param onTerminal whether a person is there to read a notice
+ */
+public record SessionRequest(
+        StartFolder start, List<String> command, boolean confined, int verbosity, boolean onTerminal) {}

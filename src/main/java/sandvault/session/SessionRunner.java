@@ -1,0 +1,57 @@
+package sandvault.session;
+
+import java.io.IOException;
+import java.util.List;
+import sandvault.os.Failure;
+import sandvault.os.Reporter;
+import sandvault.plan.Launch;
+import sandvault.platform.StandardStreams;
+import sandvault.policy.PolicyText;
+import sandvault.repository.Protection;
+import sandvault.vault.SessionDirectory;
+
+/** Carries out a launch: starts its services, has the session supervised, and closes the services in reverse order. */
+public record SessionRunner(
+        VaultContext context,
+        SupervisedDirectory directory,
+        Transport transport,
+        StandardStreams streams,
+        Reporter reporter) {
+    public Ending run(Launch launch, List<Service> services) throws IOException {
+        if (services.isEmpty()) {
+            return watchingShares(launch);
+        }
+        try (Service first = services.getFirst()) {
+            return run(first.start(launch), services.subList(1, services.size()));
+        }
+    }
+
+    /** Warns afterwards if what the host's git runs has changed. */
+    private Ending watchingShares(Launch launch) throws IOException {
+        if (!launch.policy().hasWritableShare()) {
+            return supervise(launch);
+        }
+        Fingerprints before = Fingerprints.of(launch.policy());
+        try {
+            return supervise(launch);
+        } finally {
+            before.warnOfChanges(reporter);
+            warnOfNewUses(before);
+        }
+    }
+
+    private Ending supervise(Launch launch) throws IOException {
+        directory.write(SessionDirectory.POLICY, PolicyText.of(launch.policy()), 0644);
+        String plan = SessionPlan.text(context, launch, directory.isOverSsh(), List.of());
+        return new Supervisor(context, transport, reporter).run(directory, plan, streams);
+    }
+
+    private void warnOfNewUses(Fingerprints before) {
+        try {
+            before.warnOfNewUses(Protection.of(context.vault().shares(), context.host()), reporter);
+        } catch (Failure | IOException e) {
+            // The session's own status stands.
+            reporter.notice("warning: cannot tell what your git now uses in the shares: " + e.getMessage());
+        }
+    }
+}

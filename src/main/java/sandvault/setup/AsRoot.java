@@ -1,0 +1,98 @@
+package sandvault.setup;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import com.sun.security.auth.module.UnixSystem;
+import java.io.IOException;
+import java.lang.ProcessBuilder.Redirect;
+import java.nio.file.Files;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.TimeUnit;
+import sandvault.os.Failure;
+import sandvault.os.Image;
+import sandvault.os.Programs;
+import sandvault.os.Prompter;
+import sandvault.root.Main;
+import sandvault.session.VaultContext;
+import sandvault.vault.Vault;
+
+/** Runs one task of the root program, from a root-owned copy of this image, with one call of sudo. */
+public record AsRoot(VaultContext context, Prompter prompter) {
+    /** How long to wait for the rest of root's output. A service that a package has started may hold the pipe. */
+    private static final Duration LAST_LINES = Duration.ofSeconds(2);
+
+    public void run(String task, List<String> words) throws IOException {
+        check(task, Programs.await(builder(task, prompter.verbosity(), words).start()));
+    }
+
+    void build(int verbosity, BuildLog log) throws IOException {
+        Process process = builder("build", verbosity, List.of())
+                .redirectError(Redirect.PIPE)
+                .start();
+        var relay = CompletableFuture.runAsync(() -> process.errorReader(UTF_8)
+                .lines()
+                .forEach(line -> {
+                    boolean shown = !line.startsWith(Main.LOG_ONLY);
+                    log.add(shown ? line : "sv: " + line.substring(Main.LOG_ONLY.length()));
+                    if (shown) {
+                        prompter.passOn(line);
+                    }
+                }));
+        int status = Programs.await(process);
+        relay.completeOnTimeout(null, LAST_LINES.toMillis(), TimeUnit.MILLISECONDS)
+                .join();
+        log.add("root's part ended with status " + status);
+        check("build", status);
+    }
+
+    private ProcessBuilder builder(String task, int verbosity, List<String> words) throws IOException {
+        Vault vault = context.vault();
+        String refusal = "this sv lies in " + Image.running().origin() + ", where the sandbox can change it, so root "
+                + "will not run it. Use a copy outside the workspace.";
+        var image =
+                new Image(vault.trust().require(Image.running().root(), refusal).path());
+        var self = new UnixSystem();
+        var command = new ArrayList<String>();
+        if (self.getUid() != 0) {
+            if (Programs.find("sudo").isEmpty()) {
+                throw new Failure("sudo is missing. Have root install it and let " + vault.user() + " use it.");
+            }
+            command.addAll(List.of("sudo", "--"));
+        }
+        // As text, so that root runs no file that is the user's.
+        command.addAll(List.of("/bin/sh", "-c", Files.readString(image.libexec("install-copy.sh")), "sv"));
+        command.addAll(List.of(image.root().toString(), context.copy().root().toString(), task, vault.user()));
+        command.addAll(List.of("" + (int) self.getUid(), "" + (int) self.getGid(), "" + verbosity, lowestId()));
+        command.add(vault.name().text());
+        command.addAll(words);
+
+        var builder = Programs.builder(command).redirectOutput(Redirect.INHERIT).redirectError(Redirect.INHERIT);
+        // With no terminal, sudo can still ask through these.
+        Map<String, String> variables = context.userPrograms().variables();
+        variables.keySet().retainAll(List.of("SUDO_ASKPASS", "DISPLAY", "XAUTHORITY", "TERM"));
+        builder.environment().putAll(variables);
+        return builder;
+    }
+
+    private static void check(String task, int status) {
+        if (status == Main.REPORTED) {
+            throw Failure.alreadyReported();
+        }
+        if (status != 0) {
+            throw new Failure("`sv " + task + "` did not finish as root (status " + status
+                    + "). It needs sudo once: run it again in a terminal, as a user who may use sudo.");
+        }
+    }
+
+    private String lowestId() {
+        String given = context.host().variable("SV_MIN_ID");
+        if (!given.matches("([1-9]\\d{0,8})?")) {
+            throw new Failure("SV_MIN_ID is " + given + ", and must be a number above 0 of at most nine digits.");
+        }
+        return given.isEmpty() ? "600" : given;
+    }
+}

@@ -1,0 +1,59 @@
+package sandvault.setup;
+
+import static java.nio.file.LinkOption.NOFOLLOW_LINKS;
+
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Set;
+import sandvault.config.ApiKey;
+import sandvault.config.Settings;
+import sandvault.network.Secret;
+import sandvault.network.StoredApiKeys;
+import sandvault.os.Disk;
+import sandvault.os.Failure;
+import sandvault.os.Image;
+import sandvault.session.VaultContext;
+
+/**
+ * Reads the user's settings and stored API keys, on the host.
+ *
+ * @param commandNames the words that no agent of the settings may take
+ */
+public record SettingsLoader(Set<String> commandNames) {
+    public VaultContext load(VaultContext context) throws IOException {
+        Settings settings = read(context);
+        var stored = new ArrayList<>(new StoredApiKeys(context.host(), context.vault()).names());
+        for (ApiKey key : settings.keys()) {
+            stored.remove(key.name());
+        }
+        return context.with(Secret.keptOut(context.with(settings.withKeys(ApiKey.builtIn(stored, Image.running())))));
+    }
+
+    private Settings read(VaultContext context) throws IOException {
+        Path file = context.host().settingsFile();
+        if (isAbsent(file)) {
+            return Settings.NONE;
+        }
+        String refusal = file + " lies where the sandbox can change it. Keep it outside the shares and "
+                + context.vault().workspace() + ".";
+        return Settings.read(
+                context.trust().require(file, refusal).path(),
+                context.vault().name().text(),
+                Image.running(),
+                commandNames);
+    }
+
+    /** Settings that are there but out of reach must not count as none. */
+    private static boolean isAbsent(Path file) {
+        Path above = file;
+        while (!Files.exists(above, NOFOLLOW_LINKS)) {
+            above = Disk.parent(above);
+        }
+        if (!above.equals(file) && (!Files.exists(above) || (Files.isDirectory(above) && !Files.isExecutable(above)))) {
+            throw new Failure("cannot look for the settings, as " + above + " is closed or is a broken symlink.");
+        }
+        return !above.equals(file);
+    }
+}

@@ -219,6 +219,9 @@
             <configuration>
               <forkCount>${forks}</forkCount>
               <jvm>${project.basedir}/scripts/lib/own-machine/bin/java</jvm>
+              <environmentVariables>
+                <SV_TEST_JAVA_HOME>${java.home}</SV_TEST_JAVA_HOME>
+              </environmentVariables>
               <!-- These JVMs mostly wait, and their compilers would take processors from the product. -->
               <argLine>-XX:+UseSerialGC -XX:TieredStopAtLevel=1 -XX:-UsePerfData</argLine>
               <!-- In this order the longest classes are not the last. -->

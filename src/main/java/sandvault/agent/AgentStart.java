@@ -33,7 +33,7 @@ public final class AgentStart {
     /** A cached plan would not repeat a notice, so none is cached after one. */
     private boolean gaveNotice;
 
-    /** @param forCache the steps of a plan that later starts can use, which begin with its conditions */
+    /** The second is a plan that later starts can use, which begins with its conditions. */
     public record Planned(List<LauncherStep> steps, Optional<List<LauncherStep>> forCache) {}
 
     public AgentStart(Agent agent, VaultContext context, Reporter reporter) {

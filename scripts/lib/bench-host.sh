@@ -6,10 +6,13 @@ home=/home/$user
 sudo_rule=/etc/sudoers.d/$user
 # A command that enters other namespaces first.
 user_place=()
+# A folder of programs that sessions can read, once a benchmark has made one.
+software=''
 
+# Starts in $start, or else in the home.
 as_user() {
-    (cd "$home" && exec "${user_place[@]}" setpriv --reuid "$user" --regid "$user" --init-groups \
-        env -i HOME="$home" USER="$user" LANG=C.UTF-8 PATH="$scratch/bin:/usr/local/bin:/usr/bin:/bin" "$@") </dev/null
+    (cd "${start:-$home}" && exec "${user_place[@]}" setpriv --reuid "$user" --regid "$user" --init-groups \
+        env -i HOME="$home" USER="$user" LANG=C.UTF-8 PATH="${software:+$software/bin:}$scratch/bin:/usr/local/bin:/usr/bin:/bin" "$@") </dev/null
 }
 
 # Makes the user and their sandbox, and sets $sv. All of it goes when the script ends.
@@ -41,5 +44,5 @@ remove_host() {
     as_user "$sv" uninstall --all --yes >/dev/null 2>&1 || say "could not uninstall the sandbox of $user"
     rm -f "$sudo_rule"
     userdel "$user" || true
-    rm -rf --one-file-system "$home" "/srv/sandvault/$user" "$scratch"
+    rm -rf --one-file-system "$home" "/srv/sandvault/$user" "$scratch" ${software:+"$software"}
 }

@@ -35,7 +35,7 @@ final class Scan {
     /** Restored by the host user, a set-uid file would run as them. */
     private static final int FILE_MODES = 01777;
 
-    /** @param repository the top of the one that it lies in, if any */
+    /** A path, and the top of the repository that it lies in, if any. */
     private record Place(String path, String name, @Nullable String repository, int depth) {}
 
     private final StoredTree stored;

@@ -16,7 +16,7 @@ import sandvault.vault.Host;
 public record SnapshotWork(Host host, SnapshotLimits limits, Budget budget) {
     private static final int MAX_LISTED = 100;
 
-    /** @param unread the paths that could not be read */
+    /** The second is the paths that could not be read. */
     public record Start(Optional<FileId> projectId, List<String> unread) {}
 
     /** The last two are folders that snapshots leave out. */

@@ -8,7 +8,7 @@ import sandvault.vault.Vault;
 import sandvault.vault.VaultLayout;
 import sandvault.vault.VaultName;
 
-/** @param local false on another system, whose folders say nothing about a Linux machine */
+/** It is not {@code local} on another system, whose folders say nothing about a Linux machine. */
 public record LinuxLayout(boolean local) implements VaultLayout {
     public static final Path RECORDS = Path.of("/etc/sandvault");
     public static final Path RUN = Path.of("/run/sandvault");

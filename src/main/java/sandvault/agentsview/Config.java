@@ -23,7 +23,7 @@ import sandvault.vault.Host;
 /**
  * A change to agentsview's settings that adds the copy's folders and touches nothing else.
  *
- * @param keys those that change
+ * @param keys the names of the settings that change
  */
 public record Config(Path file, String before, String after, List<String> keys) {
     private static final String MARK = "\ufeff";
@@ -87,7 +87,7 @@ public record Config(Path file, String before, String after, List<String> keys) 
 
     public String diff() {
         List<String> old = before.lines().toList();
-        // Little context, as the file also holds secrets.
+        // The diff has no context lines, because the file also holds secrets.
         return String.join(
                         "\n",
                         UnifiedDiffUtils.generateUnifiedDiff(
@@ -109,7 +109,7 @@ public record Config(Path file, String before, String after, List<String> keys) 
         Disk.replace(file, after, Files.exists(file) ? Disk.mode(file) & 0777 : 0600);
     }
 
-    /** Before every table, and below a heading of comments that a blank line sets apart. */
+    /** Inserts the additions before every table, and below any opening comments that a blank line sets apart. */
     private static String withOnTop(String text, String additions) {
         Matcher heading = Pattern.compile("(?:[ \\t]*#.*\\n)++[ \\t]*\\n").matcher(text);
         int start = heading.lookingAt() ? heading.end() : 0;

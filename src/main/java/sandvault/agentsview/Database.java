@@ -15,9 +15,9 @@ import sandvault.session.VaultContext;
 record Database(Path file) {
     static final String NAME = "opencode/opencode.db";
 
-    /** A cleaned copy, unless the host has one of this time already. */
+    /** Returns a copy without the logins, unless the host already has a copy with this modification time. */
     Optional<Parcel.Entry> entry(Set<String> known, VaultContext context, Reporter reporter) throws IOException {
-        // Recent rows may be only in the log.
+        // Recent rows may be only in the write-ahead log.
         long changed = Math.max(
                 file.toFile().lastModified(),
                 new File(file + "-wal").length() > 0 ? new File(file + "-wal").lastModified() : 0);

@@ -48,7 +48,7 @@ public record Export(VaultContext context) {
         return folder().resolve("declined.keys");
     }
 
-    /** Empty until the user has been asked. */
+    /** Returns whether the export is enabled, or empty until the user has been asked. */
     public Optional<Boolean> choice() throws IOException {
         return Files.exists(stateFile())
                 ? Optional.of(Files.readString(stateFile()).strip().equals("enabled"))
@@ -84,7 +84,9 @@ public record Export(VaultContext context) {
                 .resolve(context.vault().account().text());
     }
 
-    /** A session sends what is new. It is told what we have, as lines of stamp and name. */
+    /**
+     * Updates the copy. A session is given the stamps and names of the files that the host has, and sends what is new.
+     */
     public void refresh(Reporter reporter) throws IOException {
         Lock.holding(folder().resolve("lock"), () -> {}, () -> {
             var present = new TreeMap<String, Path>();
@@ -113,7 +115,7 @@ public record Export(VaultContext context) {
         });
     }
 
-    /** The other half, inside. */
+    /** Sends the new transcripts. This is the half of {@link #refresh} that runs inside the session. */
     public static void send(InputStream parcel, OutputStream output, VaultContext context, Reporter reporter)
             throws IOException {
         Vault vault = context.vault();
@@ -137,7 +139,7 @@ public record Export(VaultContext context) {
                 new Database(file.getValue()).entry(known, context, reporter).ifPresent(entries::add);
                 continue;
             }
-            // A hard link could be a login under another name.
+            // A hard link could be a credentials file under another name.
             if (!known.contains(file.getKey())
                     && Files.getAttribute(file.getValue(), "unix:nlink").equals(1)) {
                 entries.add(Parcel.Entry.of(file.getKey(), file.getValue()));
@@ -146,7 +148,7 @@ public record Export(VaultContext context) {
         Parcel.write(entries, output);
     }
 
-    /** By names of the form MODIFIED/SIZE/AGENT/PATH. */
+    /** Collects the transcripts under names of the form MODIFIED/SIZE/AGENT/PATH. */
     private static void list(Path top, Source source, Map<String, Path> found) throws IOException {
         Files.walkFileTree(top, Set.of(), MAX_DEPTH, new SimpleFileVisitor<>() {
             @Override
@@ -212,7 +214,10 @@ public record Export(VaultContext context) {
                 + " would pass 100,000 files or 8 GiB. Delete old ones, there and in the sandbox.");
     }
 
-    /** It handles an agent's database after the last snapshot, where a change would go unreported. */
+    /**
+     * The export's session handles an agent's database after the last snapshot, so a change to the workspace would go
+     * unreported.
+     */
     private Launch withWorkspaceReadOnly(Launch launch) {
         return launch.with(new Rule(context.vault().workspace(), Access.READ, "the workspace"));
     }

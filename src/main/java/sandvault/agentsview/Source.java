@@ -8,7 +8,7 @@ import java.util.regex.Pattern;
 /**
  * An agent whose transcripts agentsview reads.
  *
- * @param key in agentsview's settings
+ * @param key the name of its setting in agentsview's configuration
  * @param defaults the folders below the home that it reads while the key is absent. The first is the one that is copied
  * @param wanted the paths below that one that are transcripts. The rest may be logins
  */
@@ -30,7 +30,7 @@ record Source(String agent, String key, List<String> defaults, Pattern wanted) {
         this(agent, key, List.of(defaults), Pattern.compile(wanted, Pattern.DOTALL));
     }
 
-    /** Both sides ask this, and the host's answer is the one that counts. */
+    /** Whether a path is a transcript. Both sides check this, and the host's answer is the one that counts. */
     boolean takes(String path) {
         return wanted.matcher(path).matches()
                 && !LOGIN.matcher(path).matches()

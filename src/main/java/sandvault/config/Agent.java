@@ -32,16 +32,19 @@ public record Agent(
         List<String> logins) {
 
     /**
-     * What turns the prompts off.
+     * The command-line options that turn the agent's permission prompts off.
      *
-     * @param conflicts for a switch, the user's words that keep it out
-     * @param subcommands take no switch
+     * @param conflicts for each switch, the user's arguments that suppress it
+     * @param subcommands those that take none of the switches
      * @param follow subcommands that take the switches after their name
      */
     public record Switches(
             List<String> args, Map<String, List<String>> conflicts, List<String> subcommands, List<String> follow) {}
 
-    /** What points the agent at a key's gateway, where the key's variables are not enough. */
+    /**
+     * The arguments and environment that point the agent at an API key's gateway, where the usual environment variables
+     * are not enough.
+     */
     public record WithKey(List<String> args, Map<String, String> env) {}
 
     /**
@@ -61,12 +64,12 @@ public record Agent(
     /**
      * Values that a JSON or TOML file gets where it lacks them.
      *
-     * @param when a variable that has to be set
+     * @param when an environment variable that has to be set
      */
     public record FirstRun(String file, Optional<String> when, Map<String, Object> values) {}
 
     /**
-     * Where a copy can come from.
+     * The ways to install the agent.
      *
      * @param node the oldest Node.js that runs the npm package
      * @param oldest the oldest version of the agent that knows our switches

@@ -113,7 +113,10 @@ final class AgentFile {
         return List.copyOf(entries);
     }
 
-    /** The built-in installers do not provide another command. */
+    /**
+     * Returns the install table. If the command was replaced, the built-in installers are left out, since they do not
+     * provide it.
+     */
     private static Section installers(Section agent, String command, boolean replaced) {
         Section all = agent.section("install");
         if (command.contains("/") && agent.sets("install")) {

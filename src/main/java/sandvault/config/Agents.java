@@ -23,8 +23,8 @@ public record Agents(Image image, Settings settings) {
     private static final String SUFFIX = ".toml";
     private static final Pattern NAME = Pattern.compile("[A-Za-z][\\w-]{0,39}");
     /**
-     * The settings could never give these names to an agent of their own. Any other built-in name may be in use there,
-     * so it stays the user's unless the table says {@code built_in = true}. This set must not grow.
+     * Earlier settings could never give these names to a custom agent. Any other built-in name may already name one, so
+     * it stays the user's unless the table says {@code built_in = true}. This set must not grow.
      */
     private static final Set<String> RESERVED =
             Set.of("claude", "codex", "copilot", "cursor", "gemini", "muse", "opencode", "pi");
@@ -39,12 +39,12 @@ public record Agents(Image image, Settings settings) {
         return all;
     }
 
-    /** By name or alias. */
+    /** Finds an agent by its name or an alias. */
     public Optional<Agent> find(String word) throws IOException {
         if (settings.agents().containsKey(word) || builtInNames().contains(word)) {
             return Optional.of(named(word));
         }
-        // The settings first, so that they keep working when a built-in agent gains the same alias.
+        // The settings are searched first, so that they keep working when a built-in agent gains the same alias.
         return Stream.concat(settings.agents().values().stream(), all().stream())
                 .filter(agent -> agent.aliases().contains(word))
                 .findFirst();
@@ -72,7 +72,7 @@ public record Agents(Image image, Settings settings) {
         return find(word).orElseThrow(() -> new Failure("there is no agent " + word + ". `sv agents` lists them."));
     }
 
-    /** Without those that the settings use for an agent of their own, as its name or an alias. */
+    /** The built-in agents' names, except those that the settings use as the name or an alias of a custom agent. */
     public List<String> builtInNames() throws IOException {
         var names = new ArrayList<>(shippedNames(image));
         for (Agent agent : settings.agents().values()) {

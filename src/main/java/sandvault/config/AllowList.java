@@ -16,7 +16,10 @@ import sandvault.policy.Network;
 public record AllowList(Image image) {
     public static final int MAX_ENTRIES = 1000;
 
-    /** Calls {@code refusal} with what is wrong with an entry. */
+    /**
+     * Parses the entries, expanding presets. For an invalid entry it passes the problem to {@code refusal} and throws
+     * the result.
+     */
     public List<Network.Grant> grants(
             List<String> entries, String reason, String source, Function<String, Failure> refusal) throws IOException {
         if (entries.size() > MAX_ENTRIES) {
@@ -67,7 +70,7 @@ public record AllowList(Image image) {
         if (mode.isPresent()) {
             return new Network(mode.get(), network.origin("mode"), grants, ports);
         }
-        // Whoever writes a list means it to count.
+        // An allow-list with no mode implies the allow-list mode.
         return network.sets("allow")
                 ? new Network(Network.Mode.ALLOW_LIST, network.origin("allow"), grants, ports)
                 : Network.OPEN.with(grants, ports);

@@ -12,12 +12,12 @@ import sandvault.os.Image;
 import sandvault.policy.Destination;
 
 /**
- * A service whose key stays on the host.
+ * A service whose API key stays on the host.
  *
  * @param upstream with no final slash
- * @param prefix goes before the key in the header
- * @param keyVariable holds the placeholder inside
- * @param urlVariable holds the address that stands for the upstream inside
+ * @param prefix the text before the API key in the header
+ * @param keyVariable the environment variable that holds the placeholder inside
+ * @param urlVariable the environment variable that holds the gateway's URL inside
  * @param origin the file and line that set it up
  */
 public record ApiKey(
@@ -43,7 +43,7 @@ public record ApiKey(
         return text.matches("[a-z0-9][a-z0-9_-]{0,39}");
     }
 
-    /** Those of the names that need no table in the settings. */
+    /** Returns the built-in services among the names. Those need no table in the settings. */
     public static List<ApiKey> builtIn(Collection<String> names, Image image) throws IOException {
         var keys = new ArrayList<ApiKey>();
         if (!names.isEmpty()) {
@@ -84,7 +84,7 @@ public record ApiKey(
         return keys;
     }
 
-    /** The host's variables that may hold the real key. */
+    /** The host's environment variables that may hold the real API key. */
     public List<String> secretVariables() {
         return from instanceof From.Variable(String source) ? List.of(keyVariable, source) : List.of(keyVariable);
     }

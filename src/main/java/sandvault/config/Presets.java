@@ -15,7 +15,7 @@ import sandvault.policy.Network;
 public final class Presets {
     private static final String REDIRECTS = "redirects";
 
-    /** One may complete another, whose downloads are redirected to its hosts. */
+    /** The hosts of one preset. A preset completes another if the other's downloads are redirected to its hosts. */
     private record Preset(List<String> hosts, Optional<String> completes) {
         boolean has(Destination destination) {
             return hosts.stream()
@@ -31,7 +31,7 @@ public final class Presets {
         this.image = image;
     }
 
-    /** With the @. */
+    /** The presets' names, each with its leading @. */
     public List<String> names() {
         return List.copyOf(all().keySet());
     }
@@ -40,7 +40,9 @@ public final class Presets {
         return Optional.ofNullable(all().get(name)).map(Preset::hosts);
     }
 
-    /** The one to name when a destination is refused. One that completes a preset in force comes first. */
+    /**
+     * Returns the preset to suggest when a destination is refused. One that completes a preset in force is preferred.
+     */
     public Optional<String> toOffer(Destination destination, Network network) {
         List<Map.Entry<String, Preset>> having = all().entrySet().stream()
                 .filter(one -> one.getValue().has(destination))

@@ -18,12 +18,15 @@ public final class RunsOnHost {
     private static final String FILE = "/runs-on-host.toml";
     private static final List<Kind> KINDS = read();
 
-    /** The parents are the folders that patterns begin with. A symlink in the place of one can supply the rest. */
+    /**
+     * One kind of file. Its parents are the folders that its patterns begin with: a symlink in the place of one can
+     * supply the rest of the path.
+     */
     private record Kind(String name, Pattern paths, Pattern parents) {}
 
     private RunsOnHost() {}
 
-    /** For a path from the project's top. */
+    /** Returns the kind of a path, which is relative to the project's top folder. */
     public static Optional<String> kindOf(String path, boolean isSymlink) {
         return KINDS.stream()
                 .filter(kind -> kind.paths().matcher(path).find()
@@ -48,7 +51,7 @@ public final class RunsOnHost {
         }
     }
 
-    /** In any case of letters, which a Mac's disk ignores. */
+    /** The pattern ignores letter case, as a Mac's disk does. */
     private static Pattern pattern(Stream<String> globs, String end) {
         String choices = globs.map(glob -> glob.replace(".", "\\.")
                         .replace("*", "[^/]*")

@@ -25,18 +25,21 @@ import sandvault.policy.Destination;
 import sandvault.policy.Network;
 
 /**
- * A TOML table whose every complaint names the file and the line.
+ * A TOML table whose error messages all name the file and the line.
  *
- * @param base supplies the keys that this table lacks
+ * @param base the table that supplies the TOML keys that this table lacks
  */
 record Section(Path file, List<String> path, TomlTable table, Optional<Section> base) {
     private static final int MAX_SHOWN_NAME = 120;
     private static final int MAX_SHOWN_PROBLEM = 500;
 
-    /** In one table or list. The time that a shell takes to start grows with the square of its variables. */
+    /**
+     * The limit for one table or list. A shell's start-up time grows with the square of the number of its environment
+     * variables.
+     */
     private static final int MAX_ENTRIES = 2000;
 
-    /** Linux starts no program with an argument, or a variable and its name, of 128 KiB. */
+    /** Linux refuses to start a program if one argument, or one environment variable with its name, reaches 128 KiB. */
     private static final int MAX_TEXT_BYTES = 130_000;
 
     private static final int MAX_NAME = 1000;
@@ -80,7 +83,7 @@ record Section(Path file, List<String> path, TomlTable table, Optional<Section> 
                 Optional.of(base.map(below -> below.over(other)).orElse(other)));
     }
 
-    /** Refuses every other key. */
+    /** Refuses every TOML key other than the known ones. */
     Section allowing(String... known) {
         for (String key : table.keySet()) {
             if (!Arrays.asList(known).contains(key)) {
@@ -90,7 +93,7 @@ record Section(Path file, List<String> path, TomlTable table, Optional<Section> 
         return this;
     }
 
-    /** Whether this file has the key, in this table or one that it lies over. */
+    /** Whether this file has the TOML key, in this table or in one of its bases. */
     boolean sets(String key) {
         return table.contains(List.of(key))
                 || base.filter(other -> other.file.equals(file) && other.sets(key))
@@ -101,20 +104,23 @@ record Section(Path file, List<String> path, TomlTable table, Optional<Section> 
         return base.map(Section::lowest).orElse(this);
     }
 
-    /** The uppermost table that has one of the keys, alone. */
+    /**
+     * Returns the first table, going from this one through its bases, that has one of the TOML keys. The result has no
+     * base.
+     */
     Section nearestWith(String... keys) {
         return base.isEmpty() || Stream.of(keys).anyMatch(key -> table.contains(List.of(key)))
                 ? new Section(file, path, table, Optional.empty())
                 : base.get().nearestWith(keys);
     }
 
-    /** Without the tables of other files. */
+    /** Returns this table without the bases that come from other files. */
     Section own() {
         return new Section(
                 file, path, table, base.filter(other -> other.file.equals(file)).map(Section::own));
     }
 
-    /** The file and line of a key. */
+    /** The file and line of a setting. */
     String origin(String key) {
         if (!table.contains(List.of(key)) && base.isPresent()) {
             return base.get().origin(key);
@@ -123,7 +129,7 @@ record Section(Path file, List<String> path, TomlTable table, Optional<Section> 
         return file + (position == null ? "" : ":" + position.line());
     }
 
-    /** With all that it lies over. */
+    /** Returns the table as plain maps, merged with its bases. */
     Map<String, Object> tree() {
         var tree = new LinkedHashMap<>(base.map(Section::tree).orElse(Map.of()));
         Tree.of(table)
@@ -195,7 +201,7 @@ record Section(Path file, List<String> path, TomlTable table, Optional<Section> 
         return numbers.stream().map(Long::intValue).toList();
     }
 
-    /** Empty if there is none. */
+    /** Returns a nested table, which is empty if the file lacks it. */
     Section section(String key) {
         Optional<TomlTable> own =
                 table.contains(List.of(key)) ? value(key, TomlTable.class, "a table") : Optional.empty();

@@ -20,7 +20,7 @@ import sandvault.policy.Network;
 /**
  * What {@code config.toml} says.
  *
- * @param pass the host's variables that enter a session
+ * @param pass the host's environment variables that enter a session
  * @param agents those that the file defines or changes, by name
  * @param forSession the part that an {@code sv} inside needs, as TOML. Empty if there is none
  */
@@ -52,7 +52,7 @@ public record Settings(
     private static final int MAX_ENTRIES = 100;
     private static final int MIN_PROCESSES = 32;
 
-    /** The settings of one vault, once those of all are found valid. No agent may take the name of a command. */
+    /** Validates the settings of all vaults, and returns those of one. No agent may take the name of a command. */
     public static Settings read(Path file, String vault, Image image, Set<String> commands) throws IOException {
         Section top = TomlFile.read(file).withinLimits();
         if (top.number("format").orElse(FORMAT) != FORMAT) {
@@ -90,7 +90,10 @@ public record Settings(
         return with(pass.stream().filter(harmless).toList(), keys);
     }
 
-    /** With more keys. No session then inherits a variable that holds one, not even a session that gets no placeholder. */
+    /**
+     * Adds API keys. No session then inherits an environment variable that holds one, not even a session that gets no
+     * placeholder.
+     */
     public Settings withKeys(List<ApiKey> more) {
         var passed = new ArrayList<>(pass);
         var all = new ArrayList<>(keys);
@@ -119,7 +122,8 @@ public record Settings(
         for (String name : env.section("set").keys()) {
             origins.put("set." + name, env.section("set").origin(name));
         }
-        // Built anew from the values, as a comment may hold what the user took out of use.
+        // The text is generated from the values, because a comment in the file may hold something that the user
+        // disabled.
         var values = new LinkedHashMap<>(top.tree());
         values.keySet().removeAll(Set.of("vaults", "network", "keys"));
         return new Settings(

@@ -42,7 +42,10 @@ public record SnapshotLimits(List<String> leaveOut, long keep, long storeBytes, 
         }
     }
 
-    /** For the snapshot before an undo, which a project that has run wild needs most. */
+    /**
+     * Lifts the limits on a project's size for the snapshot before an undo, which a project that has grown out of
+     * control needs most.
+     */
     public SnapshotLimits forAnySize() {
         return new SnapshotLimits(leaveOut, keep, storeBytes, Long.MAX_VALUE, Long.MAX_VALUE);
     }

@@ -27,7 +27,7 @@ public final class Spelling {
                 .min(Comparator.comparingInt(word -> distance(start, word)));
     }
 
-    /** Insertions and deletions alone, so that a shared stem counts for more than an equal length. */
+    /** Counts only insertions and deletions, so that a shared stem counts for more than an equal length. */
     private static int distance(String a, String b) {
         int[][] common = new int[a.length() + 1][b.length() + 1];
         for (int i = 0; i < a.length(); i++) {

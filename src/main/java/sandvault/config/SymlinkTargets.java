@@ -13,7 +13,10 @@ import java.util.Optional;
 public record SymlinkTargets(Map<String, String> kinds) {
     private static final int MAX_SYMLINKS = 40;
 
-    /** From each symlink's path and target. One that is absolute or leaves the project is not followed. */
+    /**
+     * Follows the symlinks, given as each one's path and target. One that is absolute or leaves the project is not
+     * followed.
+     */
     public static SymlinkTargets of(Map<String, String> symlinks) {
         var kinds = new HashMap<String, String>();
         for (String symlink : symlinks.keySet()) {
@@ -22,7 +25,7 @@ public record SymlinkTargets(Map<String, String> kinds) {
         return new SymlinkTargets(kinds);
     }
 
-    /** For a target, what lies in it, and the further symlinks on the way to it. */
+    /** Returns the kind of a symlink's target, of anything inside it, and of the further symlinks that lead to it. */
     public Optional<String> kindOf(String path) {
         for (int end = path.length(); end > 0; end = path.lastIndexOf('/', end - 1)) {
             String kind = kinds.get(path.substring(0, end));

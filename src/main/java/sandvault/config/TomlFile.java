@@ -13,7 +13,7 @@ import org.tomlj.TomlParseResult;
 import sandvault.os.Failure;
 import sandvault.os.Text;
 
-/** Reads a TOML file as people save it, or names what is wrong with it. */
+/** Reads a TOML file, accepting any line endings and a byte order mark, or says what is wrong with it. */
 public final class TomlFile {
     private static final int MAX_BYTES = 1 << 20;
     private static final int MAX_SHOWN = 300;
@@ -62,7 +62,7 @@ public final class TomlFile {
         return result;
     }
 
-    /** What text pasted from a page or a chat brings with it, and an editor does not show. */
+    /** Points out characters that come with text pasted from a web page or a chat, and are hard to see in an editor. */
     private static String hint(String line) {
         if (line.matches(".*[\u2018\u2019\u201c\u201d].*")) {
             return ". The line has curly quotes: use straight ones.";

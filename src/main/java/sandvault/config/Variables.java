@@ -7,10 +7,10 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.regex.Pattern;
 
-/** The variables that settings may give a session. */
+/** Checks the environment variables that the settings may give a session. */
 final class Variables {
     private static final Pattern NAME = Pattern.compile("[A-Za-z_]\\w*");
-    /** Those that say where a session is, and those that steer the shell that starts it. */
+    /** The environment variables that describe a session, and those that control the shell that starts it. */
     private static final Pattern RESERVED = Pattern.compile(
             "HOME|USER|LOGNAME|SHELL|PATH|TMPDIR|SHARED_WORKSPACE"
                     + "|INITIAL_DIR|(SV|sv)_.*|PWD|OLDPWD|SHLVL|IFS|E?UID|PPID|BASH(OPTS|PID|_.*)?|SHELLOPTS|POSIXLY_CORRECT|ZDOTDIR");
@@ -42,7 +42,7 @@ final class Variables {
 
     private static void check(Section section, String key, String name) {
         if (!NAME.matcher(name).matches()) {
-            // Not shown: it may be NAME=SECRET.
+            // The message leaves out the name, because it may be NAME=SECRET.
             throw section.error(key, "must name variables with letters, digits and _ alone");
         }
         if (RESERVED.matcher(name).matches()) {

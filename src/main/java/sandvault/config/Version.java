@@ -19,7 +19,7 @@ public record Version(String text) {
         return text.matches(NUMBERS);
     }
 
-    /** The first in what a program printed. */
+    /** Finds the first version in a program's output. */
     public static Optional<Version> in(String output) {
         Matcher matcher = Pattern.compile(EXACT).matcher(output);
         return matcher.find() ? Optional.of(new Version(matcher.group())) : Optional.empty();

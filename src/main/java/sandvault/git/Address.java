@@ -13,7 +13,7 @@ record Address(String text) {
     private static final Pattern GITHUB = Pattern.compile(
             "(?:https?://github\\.com/|ssh://git@github\\.com/|git@github\\.com[:/])([\\w.-]+/[\\w.-]+?)(?:\\.git)?/?");
 
-    /** Without secrets. Over HTTP a user's name may be a token too. */
+    /** Returns the URL without secrets. Over HTTP the user name may be a token too. */
     String clean() {
         Matcher parts = PARTS.matcher(text);
         if (!parts.matches() || parts.group(2).equals("file")) {
@@ -40,7 +40,7 @@ record Address(String text) {
                 clean().substring(0, clean().length() - Math.max(0, path)));
     }
 
-    /** As OWNER/REPO. */
+    /** Returns OWNER/REPO, if the repository is on GitHub. */
     Optional<String> onGitHub() {
         Matcher matcher = GITHUB.matcher(clean());
         return matcher.matches() && !matcher.group(1).startsWith("-")
@@ -52,7 +52,7 @@ record Address(String text) {
         return text.matches("(?s)(git\\+)?ssh://.*|[^/:]+:(?!//|:).*");
     }
 
-    /** The same for the ways to spell one repository. */
+    /** Returns a value that is the same for every spelling of one repository's URL. */
     String identity() {
         return onGitHub()
                 .map(name -> "github.com/" + name.toLowerCase(Locale.ROOT))

@@ -5,7 +5,7 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 
-/** One path that differs between two commits, with its mode in the later one and its object there. */
+/** One path that differs between two commits, with its mode and object id in the later commit. */
 record ChangedFile(String path, String mode, String later) {
     /** A diff that runs no program of the user's on the content. */
     static final List<String> DIFF = List.of(

@@ -17,14 +17,17 @@ import sandvault.os.Failure;
 import sandvault.os.Parcel;
 import sandvault.os.Text;
 
-/** The uncommitted changes of a working tree, as a parcel. An entry's mode tells links and deletions from files. */
+/**
+ * The uncommitted changes of a working tree, as a parcel. An entry's mode distinguishes symlinks and deletions from
+ * files.
+ */
 public final class Changes {
     private static final int DELETED = -1;
     private static final int LINK = -2;
 
     private Changes() {}
 
-    /** Ignored files are not among them, nor are other repositories within. A changed submodule is one name. */
+    /** Lists the changed paths, without ignored files and nested repositories. A changed submodule is one path. */
     static List<String> names(Path top, HostTools tools) throws IOException {
         return tools
                 .list(
@@ -73,12 +76,12 @@ public final class Changes {
         }
     }
 
-    /** Inside a session. */
+    /** Applies a parcel of changes. This runs inside a session. */
     public static void unpack(InputStream parcel, Path top) throws IOException {
         Parcel.read(parcel, (name, mode, content) -> put(top.toRealPath(), name, mode, content));
     }
 
-    /** Inside a session. */
+    /** Writes the named files as a parcel. This runs inside a session. */
     public static void pack(Path top, List<String> names, OutputStream parcel) throws IOException {
         var entries = new ArrayList<Parcel.Entry>();
         for (String name : names) {

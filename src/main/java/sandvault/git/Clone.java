@@ -20,9 +20,10 @@ import sandvault.vault.Vault;
 /**
  * The host's own record of a clone. It outlives the clone, so that a deploy key never goes to another project.
  *
- * @param id tells it from an earlier clone of the same name, whose remote may still exist. Empty in a record of format 1
+ * @param id distinguishes it from an earlier clone of the same name, whose remote may still exist. Empty in a record of
+ *     format 1
  * @param made when it was last made afresh, in milliseconds since 1970, or 0 for a clone that is older than its record
- * @param project its identity
+ * @param project the project's identity
  * @param task empty for the project's main clone
  * @param origin the identity of where the project is published, or else of its repository
  * @param remote its name in the user's repository, or empty
@@ -38,7 +39,7 @@ record Clone(
         return host.stateFolder().resolve("clones").resolve(vault.account().text());
     }
 
-    /** Held while a record is chosen or written. */
+    /** The lock file that is held while a record is chosen or written. */
     static Path recordsLock(VaultContext context) {
         return records(context.vault(), context.host()).resolve("lock");
     }
@@ -83,12 +84,12 @@ record Clone(
         return records(context.vault(), context.host()).resolve(name + SUFFIX);
     }
 
-    /** Held while the clone is made or refreshed. */
+    /** The lock file that is held while the clone is made or refreshed. */
     Path lock(VaultContext context) {
         return records(context.vault(), context.host()).resolve(name + ".lock");
     }
 
-    /** False once its name has gone to another clone. */
+    /** Whether this record is still current, which it is not once another clone has taken its name. */
     boolean isOnRecord(VaultContext context) throws IOException {
         return all(context.vault(), context.host()).stream()
                 .anyMatch(other -> other.name.equals(name) && other.id.equals(id));
@@ -102,7 +103,7 @@ record Clone(
     /** Whether nothing is left that needs the name: neither the clone nor a deploy key. */
     boolean isAbandoned(Vault vault) {
         Path clones = Disk.parent(folder(vault));
-        // Behind a symlink or a closed folder the clone may well exist.
+        // Behind a symlink or an inaccessible folder the clone may still exist.
         boolean deleted = Files.notExists(clones, NOFOLLOW_LINKS)
                 || (Files.isDirectory(clones, NOFOLLOW_LINKS) && Files.notExists(folder(vault), NOFOLLOW_LINKS));
         return deleted && keyFor.isEmpty() && !Files.exists(key(vault), NOFOLLOW_LINKS);
@@ -130,7 +131,7 @@ record Clone(
         return vault.workspace().resolve("_sandvault/.ssh/deploy_" + name);
     }
 
-    /** Whether something has its name, as far as can be told without following a link. */
+    /** Whether anything exists at the clone's path, as far as can be told without following a symlink. */
     boolean isThere(Vault vault) {
         return Files.isDirectory(Disk.parent(folder(vault)), NOFOLLOW_LINKS)
                 && Files.exists(folder(vault), NOFOLLOW_LINKS);

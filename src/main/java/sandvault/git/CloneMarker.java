@@ -21,14 +21,17 @@ final class CloneMarker {
 
     private CloneMarker() {}
 
-    /** For a clone that no session can reach yet. */
+    /** Writes the marker in a clone that no session can reach yet. */
     static void write(Path staged, String id) throws IOException {
         if (!id.isEmpty()) {
             Files.writeString(staged.resolve(".git").resolve(NAME), FORMAT + id + "\n");
         }
     }
 
-    /** Empty for a clone of an earlier release, a repository that was made anew, or a file that holds no id. */
+    /**
+     * Returns the id, or empty for a clone of an earlier release, a repository that was made anew, or a file that holds
+     * no id.
+     */
     static Optional<String> read(Path clone, Vault vault) {
         byte[] bytes = new byte[64];
         try (Handle git = Handle.passTo(
@@ -38,7 +41,7 @@ final class CloneMarker {
                         false);
                 Handle file = git.file(NAME)) {
             return Optional.of(new String(bytes, 0, file.fill(bytes), US_ASCII))
-                    // The id may go into a shell command.
+                    // The id is checked strictly, because it may go into a shell command.
                     .filter(text -> text.matches(FORMAT + "[0-9a-f]{32}\n"))
                     .map(text -> text.substring(FORMAT.length()).strip());
         } catch (IOException e) {

@@ -19,7 +19,7 @@ import sandvault.session.VaultContext;
 import sandvault.vault.Host;
 import sandvault.vault.Vault;
 
-/** {@code sv clone} up to the start of the session. */
+/** Does the work of {@code sv clone} up to the start of the session. */
 public final class Cloner {
     public enum Key {
         NONE,
@@ -34,7 +34,7 @@ public final class Cloner {
      */
     public record Wish(String source, String task, Key key, boolean withChanges, boolean progress) {}
 
-    /** Where to start, and a public key that the user has to register. */
+    /** The folder to start in, and the public half of a deploy key that the user has to register. */
     public record Result(Path start, Optional<String> publicKey) {}
 
     private final Wish wish;
@@ -42,7 +42,7 @@ public final class Cloner {
     private final HostTools tools;
     private final Project project;
 
-    /** Refuses a bad wish, and changes nothing. */
+    /** Refuses an invalid request, and changes nothing. */
     public Cloner(Wish wish, VaultContext context, Reporter reporter) throws IOException {
         this.wish = wish;
         this.context = context;
@@ -65,7 +65,7 @@ public final class Cloner {
         return task;
     }
 
-    /** For {@code sv uninstall}, which cannot take them back. */
+    /** Lists the deploy keys for {@code sv uninstall}, which cannot revoke them. */
     public static List<String> keysOf(Vault vault, Host host) throws IOException {
         var keys = new ArrayList<String>();
         for (Clone clone : Clone.all(vault, host)) {
@@ -104,7 +104,7 @@ public final class Cloner {
     }
 
     private Result prepare(Clone chosen) throws IOException {
-        // Beside the clone, as each takes long in a large repository.
+        // The changes are listed while the clone is made, because both take long in a large repository.
         CompletableFuture<List<String>> changes = CompletableFuture.supplyAsync(
                 this::uncommitted, work -> Thread.ofPlatform().daemon().start(work));
         boolean fresh = !chosen.isThere(context.vault());

@@ -15,7 +15,10 @@ import sandvault.os.Programs;
 import sandvault.os.Reporter;
 import sandvault.session.VaultContext;
 
-/** A key with which one clone reaches one repository. Its private half is made inside, and never leaves. */
+/**
+ * An SSH key that gives one clone access to one repository. Its private half is made inside the sandbox, and never
+ * leaves.
+ */
 record DeployKey(Clone kept, Address origin, HostTools tools) {
     private static final Pattern PUBLIC = Pattern.compile("ssh-ed25519 [A-Za-z0-9+/]{68}");
 
@@ -27,7 +30,7 @@ record DeployKey(Clone kept, Address origin, HostTools tools) {
         return "sandvault-deploy-" + clone.name() + "@" + Programs.check("uname", "-n");
     }
 
-    /** Returns the public key if the user has to register it. */
+    /** Sets up the deploy key, and returns its public half if the user has to register it. */
     Optional<String> setUp(boolean write) throws IOException {
         VaultContext context = tools.context();
         Reporter reporter = tools.reporter();
@@ -39,7 +42,7 @@ record DeployKey(Clone kept, Address origin, HostTools tools) {
         }
         String line = made.group() + " " + title(kept);
         Optional<String> repository = origin.onGitHub();
-        // Before it is registered, so that `sv uninstall` names it whatever happens next.
+        // The deploy key is recorded before it is registered, so that `sv uninstall` names it whatever happens next.
         kept.withKeyFor(repository.map(DeployKey::page).orElse(origin.clean())).write(context);
 
         if (repository.isEmpty()) {
@@ -67,7 +70,7 @@ record DeployKey(Clone kept, Address origin, HostTools tools) {
         return Optional.empty();
     }
 
-    /** Whether the registered key can write. Empty if it is not registered. */
+    /** Registers the deploy key and returns whether it can write, or empty if it could not be registered. */
     private Optional<Boolean> register(String repository, String key, String line, boolean write) throws IOException {
         if (!tools.has("gh") || !gh("auth", "status").succeeded()) {
             tools.reporter().notice("gh is missing or not signed in, so the key is not registered");
@@ -83,14 +86,14 @@ record DeployKey(Clone kept, Address origin, HostTools tools) {
             if (!readOnly || !write) {
                 return Optional.of(!readOnly);
             }
-            // GitHub cannot change a key's access in place.
+            // GitHub cannot change a deploy key's access in place.
             HostTools.Answer deleted = gh(
                     "repo", "deploy-key", "delete", String.valueOf(present.get().get("id")), "-R", repository);
             if (!deleted.succeeded()) {
                 return failed("replace the read-only key", deleted).or(() -> Optional.of(false));
             }
         }
-        // A file of the host's, since the sandbox could swap its own.
+        // gh reads a file of the host's, because a session could replace one in the sandbox.
         Path file = Files.writeString(Files.createTempFile("sv-deploy-", ".pub"), line + "\n");
         try {
             var words = new ArrayList<>(
@@ -105,10 +108,13 @@ record DeployKey(Clone kept, Address origin, HostTools tools) {
         }
     }
 
-    /** By the key itself. One with only our title is from a key file that is gone, or from another machine. */
+    /**
+     * Finds the deploy key by the public key. One that shares only our title is from a key file that is gone, or from
+     * another machine.
+     */
     private Optional<Map<?, ?>> find(String listing, String key) throws IOException {
         String title = title(kept);
-        // With no keys gh prints nothing at all.
+        // With no deploy keys gh prints nothing at all.
         if (Json.read("{\"keys\":" + listing + "}").orElse(Map.of()).get("keys") instanceof List<?> keys) {
             for (Object item : keys) {
                 if (item instanceof Map<?, ?> entry

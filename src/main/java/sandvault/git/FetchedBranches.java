@@ -28,7 +28,10 @@ record FetchedBranches(Project.Local project, String place, Map<String, String> 
         return new FetchedBranches(project, place, tips, tools);
     }
 
-    /** Call it after the fetch. The ids that it gives are the user's way back to those commits. */
+    /**
+     * Reports the commits that the fetch dropped, with the ids by which the user can recover them. Call it after the
+     * fetch.
+     */
     void nameDroppedCommits() throws IOException {
         Map<String, String> now = in(project, place, tools).tips();
         Set<String> unreachable = unreachable(tips.entrySet().stream()

@@ -16,7 +16,7 @@ import sandvault.os.Failure;
 import sandvault.session.VaultContext;
 import sandvault.vault.Vault;
 
-/** Makes a new clone on the stage, where the sandbox has had no hand in it yet, so the host's git is safe. */
+/** Makes a new clone in a staging folder. No session has touched it yet, so the host's git can safely run there. */
 record FirstClone(HostTools tools, boolean withChanges, boolean progress) {
     void make(Project project, String task, Path target) throws IOException {
         var workingTrees = new LinkedHashMap<Path, Path>();
@@ -33,10 +33,11 @@ record FirstClone(HostTools tools, boolean withChanges, boolean progress) {
         if (!task.isEmpty()) {
             tools.git(target, "checkout", "--quiet", "-B", "sv/" + task);
         } else if (!Files.readString(target.resolve(".git/HEAD")).startsWith("ref:")) {
-            // A fetch brings only branches.
+            // A detached HEAD gets a branch, because a fetch brings only branches.
             tools.git(target, "checkout", "--quiet", "-B", "sv/detached");
         }
-        // After the last git command on the stage. A session may have written these, and a filter would run among them.
+        // The changes are applied after the last git command in the staging folder. A session may have written them,
+        // and a filter would run among them.
         if (withChanges) {
             for (var tree : workingTrees.entrySet()) {
                 Changes.apply(Changes.of(tree.getKey(), Changes.names(tree.getKey(), tools), tools), tree.getValue());
@@ -44,7 +45,7 @@ record FirstClone(HostTools tools, boolean withChanges, boolean progress) {
         }
     }
 
-    /** With the user's credentials, so not where an agent could have pushed the list of them. */
+    /** Fetches with the user's credentials, and so is skipped if an agent could have pushed the list of submodules. */
     private void fetchSubmodules(Address address, HostTools trusted, Path target) throws IOException {
         VaultContext context = tools.context();
         for (Vault vault : context.vaults().all()) {
@@ -96,9 +97,9 @@ record FirstClone(HostTools tools, boolean withChanges, boolean progress) {
                     .notice(source.top() + " is a partial clone, so old files need access to origin from inside");
         }
         if (large) {
-            // Git LFS would link them, and a write inside would then reach the user's store.
+            // Git LFS would hard-link the objects, and a write inside would then reach the user's store.
             Changes.apply(LargeFiles.parcel(source, LargeFiles.atHead(source, tools)), target);
-            // So that the clone has the filter whether or not the account's settings do.
+            // This gives the clone the filter even if the account's git configuration lacks it.
             tools.git(target, "lfs", "install", "--local", "--skip-repo");
         }
         if (options.contains("--no-checkout")
@@ -140,7 +141,7 @@ record FirstClone(HostTools tools, boolean withChanges, boolean progress) {
     }
 
     private void copy(HostTools with, String source, Path target, List<String> options) throws IOException {
-        // No template, whose hooks and settings are the user's own affair.
+        // No template is used, because its hooks and settings are meant only for the user.
         var words = new ArrayList<>(
                 List.of("clone", "--origin=origin", "--template=", progress ? "--progress" : "--quiet"));
         words.addAll(options);

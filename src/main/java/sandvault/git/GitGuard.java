@@ -20,7 +20,7 @@ import sandvault.vault.Trust;
 /**
  * Keeps the git that {@code sv} runs in one folder from settings and programs that a session could have written.
  *
- * @param settings those that switch off what it must not run there
+ * @param settings the git settings that switch off what it must not run there
  * @param untrustedGlobal a file of the user's own settings that lies in a share, as in a repository of dotfiles
  */
 record GitGuard(Map<String, String> settings, Optional<Path> untrustedGlobal) {
@@ -37,7 +37,7 @@ record GitGuard(Map<String, String> settings, Optional<Path> untrustedGlobal) {
         var remaining = new ArrayList<>(repository.isPresent() ? inputs.namedBySettingsOf(repository.get()) : global);
         Optional<Path> untrustedGlobal = Optional.empty();
         for (GitInput input : global) {
-            // Once only: the repository's own settings may include the same file.
+            // Only one occurrence is removed, because the repository's own settings may include the same file.
             if (input.use() == GitInput.Use.SETTINGS
                     && trust.check(input.path()).isEmpty()
                     && remaining.remove(input)) {
@@ -73,7 +73,10 @@ record GitGuard(Map<String, String> settings, Optional<Path> untrustedGlobal) {
         return new GitGuard(settings, untrustedGlobal);
     }
 
-    /** In a share, git is safe at the top of a repository that is kept read-only. Further down one could be planted. */
+    /**
+     * Refuses an untrusted folder. In a share, git is safe only at the top of a repository whose .git is read-only,
+     * since a session could plant another repository further down.
+     */
     static void refuseUntrusted(Path folder, Trust trust) {
         Path git = folder.resolve(".git");
         boolean isTop = Files.exists(git, NOFOLLOW_LINKS);

@@ -25,21 +25,21 @@ import sandvault.vault.UserPrograms;
 /**
  * Runs git and gh as the user, with the user's settings and credentials.
  *
- * @param settings for git, in variables, which {@code ps} does not show
+ * @param settings git settings, which are passed in environment variables that {@code ps} does not show
  */
 record HostTools(VaultContext context, Reporter reporter, Map<String, String> settings) {
     private static final int MAX_OUTPUT = 256 << 20;
-    /** As a hook has them set, they would turn git to another repository. */
+    /** These environment variables, which are set when sv runs from a hook, would point git at another repository. */
     private static final Pattern PLACES = Pattern.compile(
             "GIT_(DIR|WORK_TREE|INDEX_FILE|COMMON_DIR|NAMESPACE|PREFIX|OBJECT_DIRECTORY|ALTERNATE_OBJECT_DIRECTORIES|CONFIG)");
 
-    /** Stdout apart from the complaints. */
+    /** A command's exit status, stdout and stderr. */
     record Answer(int status, String output, String complaint) {
         boolean succeeded() {
             return status == 0;
         }
 
-        /** Of a command that ends each item with a NUL. */
+        /** Splits the output of a command that ends each item with a NUL. */
         List<String> items() {
             return itemsOf(output);
         }
@@ -66,7 +66,7 @@ record HostTools(VaultContext context, Reporter reporter, Map<String, String> se
         return answer.output();
     }
 
-    /** Empty if it fails or says nothing. */
+    /** Returns a git command's output, or empty if it fails or prints nothing. */
     Optional<String> ask(Path folder, String... words) throws IOException {
         return Optional.of(tryGit(folder, words))
                 .filter(Answer::succeeded)
@@ -74,7 +74,7 @@ record HostTools(VaultContext context, Reporter reporter, Map<String, String> se
                 .filter(text -> !text.isEmpty());
     }
 
-    /** Of a command that ends each item with a NUL. */
+    /** Runs a git command that ends each item with a NUL, and returns the items. */
     List<String> list(Path folder, String... words) throws IOException {
         return itemsOf(git(folder, words));
     }
@@ -85,7 +85,10 @@ record HostTools(VaultContext context, Reporter reporter, Map<String, String> se
                 .toList();
     }
 
-    /** Its items are the ignored paths, with "./" in front so that a leading colon is not pathspec magic. */
+    /**
+     * Runs git check-ignore. The answer's items are the ignored paths, with "./" in front so that a leading colon is
+     * not pathspec magic.
+     */
     Answer checkIgnore(Path top, List<String> paths, String... options) throws IOException {
         var words = new ArrayList<>(List.of("check-ignore", "-z", "--stdin"));
         words.addAll(List.of(options));
@@ -98,7 +101,10 @@ record HostTools(VaultContext context, Reporter reporter, Map<String, String> se
         return run(builder("git", folder, List.of(words)), "");
     }
 
-    /** For the user's own source alone, whose progress and questions go straight to the terminal. */
+    /**
+     * Runs git with its progress and questions going straight to the terminal. Use it only for a source that the user
+     * named.
+     */
     boolean show(Path folder, List<String> words) throws IOException {
         return Programs.await(builder("git", folder, words)
                         .redirectOutput(Redirect.DISCARD)
@@ -125,7 +131,7 @@ record HostTools(VaultContext context, Reporter reporter, Map<String, String> se
         variables.keySet().removeIf(name -> PLACES.matcher(name).matches());
 
         variables.putAll(guard.variables());
-        // A look at the user's repository leaves its index alone.
+        // This keeps git from refreshing the index when it only reads the user's repository.
         variables.put("GIT_OPTIONAL_LOCKS", "0");
         String given = variables.getOrDefault("GIT_CONFIG_COUNT", "");
         int count = given.matches("\\d{1,6}") ? Integer.parseInt(given) : 0;
@@ -144,7 +150,7 @@ record HostTools(VaultContext context, Reporter reporter, Map<String, String> se
             try (var stream = process.getOutputStream()) {
                 stream.write(input.getBytes(UTF_8));
             } catch (IOException e) {
-                // Its status tells why it stopped reading.
+                // The exit status tells why the program stopped reading.
             }
         });
         Thread listener = Thread.ofPlatform().daemon().start(() -> {
@@ -152,7 +158,7 @@ record HostTools(VaultContext context, Reporter reporter, Map<String, String> se
                 complaint.writeBytes(stream.readNBytes(1 << 16));
                 stream.transferTo(OutputStream.nullOutputStream());
             } catch (IOException e) {
-                // The status remains.
+                // The exit status is still available.
             }
         });
         String output;

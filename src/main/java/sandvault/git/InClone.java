@@ -12,13 +12,13 @@ import sandvault.os.Reporter;
 import sandvault.session.InternalSession;
 import sandvault.session.VaultContext;
 
-/** Work in a clone, done by a confined session. The sandbox wrote what comes back. */
+/** Runs work in a clone through a confined session. The results are untrusted, because the sandbox wrote them. */
 record InClone(VaultContext context, Path folder, Reporter reporter) {
     InClone(VaultContext context, Clone clone, Reporter reporter) {
         this(context, clone.folder(context.vault()), reporter);
     }
 
-    /** A task of guest/git.sh. */
+    /** Runs a task of guest/git.sh, which may fail. */
     Programs.Result attempt(String task, String... words) throws IOException {
         return script(task, List.of(words)).capture(List.of(), reporter);
     }

@@ -34,7 +34,7 @@ final class LargeFiles {
         return !Disk.list(project.store().resolve("lfs/objects")).isEmpty();
     }
 
-    /** Those of the current commit that the user has. */
+    /** Lists the objects that the current commit uses and the user has. */
     static List<String> atHead(Project.Local project, HostTools tools) throws IOException {
         return tools.ask(project.top(), "lfs", "ls-files", "--long", "HEAD")
                 .orElse("")
@@ -68,7 +68,7 @@ final class LargeFiles {
         }
     }
 
-    /** Those that the given commits point to. Each is kept only if its content is what its name says. */
+    /** Copies in the objects that the given commits point to. Each is kept only if its content matches its hash. */
     static void receive(Project.Local project, List<String> revisions, InClone clone, HostTools tools)
             throws IOException {
         var listing = new ArrayList<>(List.of(

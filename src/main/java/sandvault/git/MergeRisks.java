@@ -24,7 +24,7 @@ import sandvault.repository.UsedByGit;
 
 /** What the changed files of a commit or a tree could do to the user, once they are in the working tree at that folder. */
 record MergeRisks(Path top, String commit, List<ChangedFile> files, HostTools tools) {
-    /** By path, the kind of each that can run on the host. */
+    /** Maps each changed path that can run on the host to its kind. */
     Map<String, String> runsOnHost() throws IOException {
         var kinds = new TreeMap<String, String>();
         UsedByGit usedByGit = UsedByGit.in(top, tools.context().host());
@@ -109,7 +109,7 @@ record MergeRisks(Path top, String commit, List<ChangedFile> files, HostTools to
         return file.isSubmodule() ? Optional.empty() : Optional.of(file.path());
     }
 
-    /** The user's own files can supply a part of one. */
+    /** Finds the bare repositories that the merge would leave. The user's own files can supply a part of one. */
     private Set<String> bareRepositories() throws IOException {
         Set<String> marks = tools.list(top, "ls-tree", "-r", "-t", "-z", "--name-only", commit).stream()
                 .filter(BareRepositories::isMark)

@@ -21,7 +21,7 @@ import sandvault.vault.Vault;
 record Naming(Project project, String task, HostTools tools) {
     private static final int MAX_NAME_BYTES = 150;
 
-    /** Under the lock of the records. */
+    /** Chooses the clone. The caller must hold the records' lock. */
     Clone choose() throws IOException {
         VaultContext context = tools.context();
         Vault vault = context.vault();
@@ -32,7 +32,7 @@ record Naming(Project project, String task, HostTools tools) {
         }
         List<Clone> all = Clone.all(vault, context.host());
         for (Clone other : all) {
-            // Another project had this place before.
+            // Another project was at this path before.
             if (other.project().equals(project.identity()) && other.task().equals(task)) {
                 other.of("", other.origin()).write(context);
             }
@@ -94,7 +94,8 @@ record Naming(Project project, String task, HostTools tools) {
     private boolean canGiveUpTheirName(List<Clone> clones) throws IOException {
         VaultContext context = tools.context();
         for (Clone clone : clones) {
-            // The lock first, as a clone that is being made has no folder until just before the lock is freed.
+            // The lock is checked first, because a clone that is being made has no folder until just before the lock is
+            // released.
             if (Lock.isHeld(clone.lock(context)) || !clone.isAbandoned(context.vault())) {
                 return false;
             }
@@ -102,7 +103,10 @@ record Naming(Project project, String task, HostTools tools) {
         return true;
     }
 
-    /** What tells a project from a later one in the same place. With no origin, that is its folder's birth. */
+    /**
+     * Returns what distinguishes a project from a later one at the same path: its origin, or else its folder's creation
+     * time.
+     */
     private String origin() throws IOException {
         if (project.origin().isEmpty() && project instanceof Project.Local local) {
             return "made " + Files.getAttribute(local.store(), "creationTime") + " as " + Disk.inode(local.store());
@@ -110,7 +114,7 @@ record Naming(Project project, String task, HostTools tools) {
         return project.origin().map(Address::identity).orElse("");
     }
 
-    /** The remote of an earlier clone of the same name has the same address. */
+    /** Checks the serving command too, because the remote of an earlier clone of the same name has the same URL. */
     private boolean hasRemoteFor(Clone clone) throws IOException {
         return pointsAt(clone) && clone.isServedBy(remoteSetting(clone, "uploadpack"));
     }
@@ -120,7 +124,7 @@ record Naming(Project project, String task, HostTools tools) {
                 .equals(clone.folder(tools.context().vault()).toString());
     }
 
-    /** Empty when unset. */
+    /** Returns a setting of the clone's remote, or an empty string if it is unset. */
     private String remoteSetting(Clone clone, String key) throws IOException {
         String remote = clone.remote().isEmpty() ? RemoteSetting.USUAL : clone.remote();
         return project instanceof Project.Local local
@@ -130,8 +134,8 @@ record Naming(Project project, String task, HostTools tools) {
     }
 
     /**
-     * One that the original SandVault made, or whose record is lost. A sandbox that lies here gains a clone that it was
-     * to get anyway.
+     * Whether the folder is this project's clone, made by the original SandVault or with its record lost. A session
+     * that lies about this only gains a clone that it would get anyway.
      */
     private boolean isEarlierClone(Clone clone) throws IOException {
         Vault vault = tools.context().vault();

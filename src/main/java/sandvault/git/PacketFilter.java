@@ -22,7 +22,7 @@ final class PacketFilter {
     private static final int DATA_BAND = 1;
     private static final int ERROR_BAND = 3;
 
-    /** A git that expects text stops at this, and prints it only as far as the NUL. */
+    /** A git that expects text stops at this prefix, and prints it only as far as the NUL. */
     private static final String PACK_START = "\1PACK\0";
 
     private PacketFilter() {}
@@ -47,7 +47,10 @@ final class PacketFilter {
         }
     }
 
-    /** A message gets "?". Other packets get "_", which a branch's name may hold. */
+    /**
+     * Replaces control characters: with "?" in a message, and in other packets with "_", which a branch's name may
+     * hold.
+     */
     private static void clean(byte[] packet) {
         boolean hasBand = packet.length > 0 && packet[0] >= DATA_BAND && packet[0] <= ERROR_BAND;
         boolean message = hasBand && packet[0] != DATA_BAND;
@@ -57,7 +60,7 @@ final class PacketFilter {
             int start = bytes.position();
             CharBuffer character = CharBuffer.allocate(Byte.toUnsignedInt(packet[start]) >= 0xf0 ? 2 : 1);
             decoder.reset().decode(bytes, character, true);
-            // Bytes that are not UTF-8 go too, as git would join them with those of the next packet.
+            // Bytes that are not UTF-8 are replaced too, because git would join them with those of the next packet.
             boolean malformed = bytes.position() == start;
             bytes.position(Math.max(bytes.position(), start + 1));
             char c = character.get(0);

@@ -13,12 +13,12 @@ import sandvault.session.VaultContext;
 
 /** What is cloned. */
 sealed interface Project {
-    /** The same in every run for one project, and different for two. */
+    /** Returns a value that is the same in every run for one project, and differs between projects. */
     String identity();
 
     String name();
 
-    /** Where the project is published, by the user's own word. */
+    /** Where the project is published, according to the user's own configuration. */
     Optional<Address> origin();
 
     record Remote(Address address) implements Project {
@@ -41,9 +41,9 @@ sealed interface Project {
     /**
      * A repository on this machine.
      *
-     * @param top the working tree's, or a bare repository itself
+     * @param top the top of the working tree, or a bare repository itself
      * @param store the folder of its objects and settings, which worktrees share
-     * @param below the way from the top to the folder that the user named
+     * @param below the path from the top to the folder that the user named
      */
     record Local(Path top, Path store, Path below, boolean bare, Optional<Address> origin) implements Project {
         @Override
@@ -72,7 +72,7 @@ sealed interface Project {
         }
         GitGuard.refuseUntrusted(path, context.trust());
         if (Files.isRegularFile(path)) {
-            // A bundle.
+            // A regular file is a git bundle.
             return new Remote(new Address(path.toString()));
         }
         return given.matches("git@github\\.com/.*") && !Files.exists(path)
@@ -99,7 +99,7 @@ sealed interface Project {
                 store,
                 below,
                 bare,
-                // git fetches from the first.
+                // git fetches from the first URL.
                 tools.ask(top, "config", "--get-all", "remote.origin.url")
                         .flatMap(urls -> urls.lines().findFirst())
                         .map(Address::new));

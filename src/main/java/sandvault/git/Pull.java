@@ -32,7 +32,7 @@ public record Pull(Path folder, String remote, List<Branch> branches, Optional<I
      * What merging one branch into the user's HEAD would bring.
      *
      * @param nameToMerge its name, or the full one where a tag or a branch has the same
-     * @param commits the newest hundred
+     * @param commits the newest hundred commits
      * @param runsOnHost changed files, each with its kind
      * @param overwrites the user's ignored files that it would replace
      */
@@ -76,7 +76,8 @@ public record Pull(Path folder, String remote, List<Branch> branches, Optional<I
                         project.top(),
                         "for-each-ref",
                         "--sort=-committerdate",
-                        // Without the symbolic HEAD that a fetch may add. The clone can have a branch of that name too.
+                        // This leaves out the symbolic HEAD that a fetch may add. The clone can have a branch of that
+                        // name too.
                         "--format=%(if)%(symref)%(then)%(else)%(refname)%(end)",
                         "refs/remotes/" + clone.remote() + "/")
                 .lines()
@@ -108,7 +109,7 @@ public record Pull(Path folder, String remote, List<Branch> branches, Optional<I
                         .map(Integer::valueOf));
     }
 
-    /** Returns what git warned of. */
+    /** Fetches the clone's branches, and returns git's warnings. */
     private static String fetchBranches(Project.Local project, Clone clone, HostTools tools) throws IOException {
         Vault vault = tools.context().vault();
         String place = "refs/remotes/" + clone.remote() + "/";

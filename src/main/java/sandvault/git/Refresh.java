@@ -26,7 +26,10 @@ record Refresh(Clone kept, HostTools tools, boolean progress) {
         }
     }
 
-    /** Only onto the same commit and a clean tree, where they can cost none of the agent's work. */
+    /**
+     * Copies the user's uncommitted changes, but only onto the same commit and a clean tree, where they cannot
+     * overwrite the agent's work.
+     */
     void bringChanges(Project.Local local, List<String> names) throws IOException {
         boolean sameCommit = inside().run("head")
                 .equals(tools.ask(local.top(), "rev-parse", "--verify", "--quiet", "HEAD")
@@ -55,7 +58,8 @@ record Refresh(Clone kept, HostTools tools, boolean progress) {
         if (inside().attempt("fetch", url, kept.key(vault()).toString()).succeeded()) {
             return;
         }
-        // It needs the user's credentials, which stay outside. So the host fetches all of it again.
+        // The fetch may need the user's credentials, which stay outside. So the host fetches the whole repository
+        // again.
         try (var stage = new Stage(tools.context())) {
             Path mirror = stage.place("mirror");
             List<String> words = List.of(
@@ -80,7 +84,7 @@ record Refresh(Clone kept, HostTools tools, boolean progress) {
             return;
         }
         HostTools.Answer answer = attemptPush(source, "--no-prune", "refs/tags/*:refs/tags/*");
-        // A tag that the agent has too stays the agent's.
+        // A tag that the clone already has is left as it is.
         if (answer.succeeded()
                 || (answer.output().contains("\trefs/heads/")
                         && !answer.output().contains("!\trefs/heads/"))) {

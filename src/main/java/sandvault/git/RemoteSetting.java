@@ -14,22 +14,25 @@ import sandvault.vault.Vault;
 /** The remote in the user's repository. Its serving side runs in a session, so a plain fetch or push is safe. */
 record RemoteSetting(Project.Local project, HostTools tools) {
     static final String USUAL = "sandvault";
-    /** An address for git's sake. The serving command names the clone, so no side route of git's can lead there. */
+    /**
+     * A dummy URL, since git requires one. Only the serving command names the clone, so git has no other way to reach
+     * it.
+     */
     static final String NOWHERE = "/dev/null/sandvault";
 
-    /** Adds or corrects it, and returns the record with its name. */
+    /** Adds or corrects the remote, and returns the clone's record with the remote's name. */
     Clone ensure(Clone clone) throws IOException {
         Map<String, String> present = present();
         String name = clone.remote().isEmpty() ? freeName(clone, present) : clone.remote();
         var wanted = new LinkedHashMap<String, String>();
-        // The address comes last, so that an interrupted run leaves no remote that the host would serve itself.
+        // The URL is set last, so that an interrupted run leaves no remote that the host's git would serve itself.
         Vault vault = tools.context().vault();
         wanted.put("uploadpack", server(vault, "upload-pack", clone));
         wanted.put("receivepack", server(vault, "receive-pack", clone));
         // With push.negotiate, git would serve this address itself.
         wanted.put("pushurl", NOWHERE);
         wanted.put("tagopt", "--no-tags");
-        // Git LFS would go into the clone by itself. `sv pull` brings its files.
+        // Git LFS would otherwise access the clone directly. `sv pull` copies its files.
         wanted.put("lfsurl", project.store().toUri().toString());
         wanted.put("fetch", "+refs/heads/*:refs/remotes/" + name + "/*");
         wanted.put("url", clone.folder(tools.context().vault()).toString());
@@ -42,7 +45,10 @@ record RemoteSetting(Project.Local project, HostTools tools) {
         return clone.withRemote(name);
     }
 
-    /** A shell command, to which git adds a path that is ignored. A clone's top needs the other form. */
+    /**
+     * Returns the serving shell command, to which git appends a path that is ignored. For a clone's top folder, use the
+     * overload that takes a Clone.
+     */
     static String server(Vault vault, String service, Path clone) {
         Path sv = Image.running().origin().resolve("bin/sv");
         return "SANDVAULT_ARGS= " + Text.shellWord(sv.toString()) + " --vault " + vault.name() + " git-serve " + service

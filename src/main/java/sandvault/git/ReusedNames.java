@@ -14,8 +14,8 @@ import sandvault.vault.Vault;
  */
 public record ReusedNames(VaultContext context) {
     /**
-     * Refuses a remote whose clone was deleted. The words are those that follow the folder in its serving command, which
-     * runs without the variables that may name the user's usual vault.
+     * Refuses a remote whose clone was deleted. The words are those that follow the folder in its serving command,
+     * which runs without the environment variables that may name the user's usual vault.
      */
     public void refuseEarlierRemote(Path folder, List<String> words) throws IOException {
         Vault vault = context.vault();
@@ -37,7 +37,7 @@ public record ReusedNames(VaultContext context) {
         }
     }
 
-    /** For a session that started in that project at that time, in milliseconds since 1970. */
+    /** Refuses to undo a session that worked in an earlier clone. The start time is in milliseconds since 1970. */
     public void refuseEarlierSnapshot(Path project, long started) throws IOException {
         for (Path clone : madeAfter(started, project)) {
             if (isIn(clone, project.toString())) {
@@ -47,7 +47,10 @@ public record ReusedNames(VaultContext context) {
         }
     }
 
-    /** For an undo of a folder above the clones, which would change those paths, from the project's top. */
+    /**
+     * Refuses an undo of a folder above the clones if it would change a later clone. The paths are relative to the
+     * project's top.
+     */
     public void refuseChangesToLaterClones(Path project, long started, List<String> paths) throws IOException {
         for (Path clone : madeAfter(started, project)) {
             if (paths.stream().anyMatch(path -> isIn(clone, project + "/" + path))) {

@@ -17,7 +17,10 @@ import java.util.stream.Stream;
 record Review(Project.Local project, HostTools tools, InClone inside) {
     private static final String REMOTES = "refs/remotes/";
 
-    /** Empty if the user's own branches hold it. Also fetches what it needs: large files and submodules' commits. */
+    /**
+     * Reviews a branch, or returns empty if the user's own branches contain it. It also fetches the large files and
+     * submodule commits that it needs.
+     */
     Optional<Pull.Branch> of(String ref, int maxCommits) throws IOException {
         String tip = tools.git(project.top(), "rev-parse", "--verify", ref);
         Optional<String> head = tools.ask(project.top(), "rev-parse", "--verify", "--quiet", "HEAD");
@@ -26,7 +29,7 @@ record Review(Project.Local project, HostTools tools, InClone inside) {
                 .isEmpty()) {
             return Optional.empty();
         }
-        // Not lines(), which would also break at a carriage return in a subject.
+        // lines() is not used, because it would also break at a carriage return in a subject.
         List<Pull.Commit> commits = Arrays.stream(
                         git(List.of("rev-list", "--max-count=" + maxCommits, "--oneline", "--no-abbrev-commit"), range)
                                 .split("\n", -1))
@@ -63,7 +66,7 @@ record Review(Project.Local project, HostTools tools, InClone inside) {
                 }
                 inner.get().runsOnHost().forEach((path, kind) -> runsOnHost.put(folder + path, kind));
                 inner.get().ignoredFilesInTheWay().forEach(path -> overwrites.add(folder + path));
-                // The project's own symlinks and hooks may lead into it.
+                // The project's own symlinks and hooks may lead into the submodule.
                 inner.get().files().forEach(file -> files.add(file.at(folder + file.path())));
             }
         }
@@ -79,7 +82,10 @@ record Review(Project.Local project, HostTools tools, InClone inside) {
                 List.copyOf(overwrites)));
     }
 
-    /** After criss-cross merges there are several, and each alone may hide a change. With none, the empty tree. */
+    /**
+     * Returns the merge bases, or the empty tree if there is none. After criss-cross merges there are several, and each
+     * alone may hide a change.
+     */
     private List<String> bases(String tip, Optional<String> head) throws IOException {
         Optional<String> bases =
                 head.isEmpty() ? Optional.empty() : tools.ask(project.top(), "merge-base", "--all", head.get(), tip);
@@ -98,7 +104,7 @@ record Review(Project.Local project, HostTools tools, InClone inside) {
         return merge;
     }
 
-    /** A tag of the same short name would take the branch's place. */
+    /** Returns the short name, or the full ref if a tag or branch of the same short name would take precedence. */
     private String nameToMerge(String ref) throws IOException {
         String name = ref.substring(REMOTES.length());
         boolean plain = tools.ask(
@@ -118,7 +124,7 @@ record Review(Project.Local project, HostTools tools, InClone inside) {
                         .path();
     }
 
-    /** Empty if its commit cannot be fetched. */
+    /** Returns the risks of a submodule's change, or empty if its commit cannot be fetched. */
     private Optional<MergeRisks> inSubmodule(ChangedFile gitlink, String pathInClone, List<Submodule> submodules)
             throws IOException {
         for (Submodule submodule : submodules) {
@@ -149,12 +155,15 @@ record Review(Project.Local project, HostTools tools, InClone inside) {
         }
     }
 
-    /** For a merge that came before the pull, or that moved or added a submodule. */
+    /**
+     * Fetches the commits that submodules lack after a merge that came before the pull, or that moved or added a
+     * submodule.
+     */
     void fetchCommitsThatSubmodulesLack() throws IOException {
         for (Submodule submodule : project.bare() ? List.<Submodule>of() : Submodule.allIn(project.top(), tools)) {
             if (submodule.isTrusted(tools)
                     && !submodule.has(submodule.recorded(), tools)
-                    // The clone lacks one that came from the submodule's origin, and that is no fault.
+                    // The clone lacks a commit that came from the submodule's origin, which is not an error.
                     && submodule.fetch(
                             submodule.recorded(),
                             submodule.path(),

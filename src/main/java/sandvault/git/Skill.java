@@ -15,7 +15,7 @@ import sandvault.session.VaultContext;
 public record Skill(VaultContext context) {
     private static final Map<String, Integer> FILES = Map.of("SKILL.md", 0644, "open-window", 0755);
 
-    /** Leaves alone whatever has the link's name already. */
+    /** Installs the skill, unless something else already has the symlink's name. */
     public void offer() throws IOException {
         Path claude = context.host().home().resolve(".claude");
         if (!Files.isDirectory(claude)
@@ -38,7 +38,7 @@ public record Skill(VaultContext context) {
                 Files.createDirectories(Disk.parent(link()));
                 Files.createSymbolicLink(link(), folder());
             } catch (FileAlreadyExistsException e) {
-                // Another sv was quicker.
+                // Another sv made the symlink first.
             }
         }
     }

@@ -39,7 +39,10 @@ final class Stage implements AutoCloseable {
         return folder.resolve(name);
     }
 
-    /** Through handles, since the sandbox may put a link in the place of the folder of clones at any moment. */
+    /**
+     * Moves the clone into the workspace through open folder handles, since a session may replace the folder of clones
+     * with a symlink at any moment.
+     */
     void publish(String name, Path target) throws IOException {
         Path clones = Disk.parent(target);
         try {
@@ -72,7 +75,7 @@ final class Stage implements AutoCloseable {
             Programs.pause(100);
             Disk.deleteTree(folder);
         } catch (IOException e) {
-            // The next run sweeps it.
+            // The next run removes the folder.
         }
     }
 

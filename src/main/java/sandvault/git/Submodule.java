@@ -40,7 +40,10 @@ record Submodule(String path, Path checkout, String recorded) {
         return tools.tryGit(checkout, "cat-file", "-e", commit).succeeded();
     }
 
-    /** Gets a commit and its large files from the submodule at that path in the clone. False if that lacks it. */
+    /**
+     * Gets a commit and its large files from the submodule at that path in the clone. Returns false if the clone lacks
+     * the commit.
+     */
     boolean fetch(String commit, String pathInClone, InClone clone, HostTools tools) throws IOException {
         var inside = new InClone(clone.context(), clone.folder().resolve(pathInClone), clone.reporter());
         if (!has(commit, tools)
@@ -63,7 +66,7 @@ record Submodule(String path, Path checkout, String recorded) {
         return true;
     }
 
-    /** Against what is checked out, since that is what an update of the submodule replaces. */
+    /** Compares the commit with what is checked out, since that is what an update of the submodule replaces. */
     MergeRisks risksOf(String commit, HostTools tools) throws IOException {
         return new MergeRisks(checkout, commit, ChangedFile.list(checkout, tools, "HEAD", commit), tools);
     }

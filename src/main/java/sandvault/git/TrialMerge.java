@@ -18,7 +18,7 @@ record TrialMerge(String tree, List<ChangedFile> files) {
     private static final String THEIR_STAGE = "3";
 
     /**
-     * Empty where git fails, as it does before 2.38.
+     * Tries the merge, and returns empty where git fails, as it does before 2.38.
      *
      * @param branch as the user will type it, since that becomes part of the name of a file that has to make way
      */
@@ -46,7 +46,7 @@ record TrialMerge(String tree, List<ChangedFile> files) {
         String tree = records.getFirst();
         var files = new ArrayList<>(ChangedFile.list(top, tools, "HEAD", tree));
         for (String conflict : records.subList(1, records.size())) {
-            // A mode, an object, a stage and a path.
+            // The fields are a mode, an object id, a stage and a path.
             String[] fields = conflict.split("[ \t]", 4);
             if (fields[2].equals(THEIR_STAGE)) {
                 files.add(new ChangedFile(fields[3], fields[0], fields[1]));

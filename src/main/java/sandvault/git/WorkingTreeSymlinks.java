@@ -12,12 +12,15 @@ import sandvault.os.Disk;
 
 /** The symlinks of a working tree and its submodules. Untracked ones count, as an ignored .envrc may lead to a tracked file. */
 final class WorkingTreeSymlinks {
-    /** In an untracked folder whose content runs on the host, such as .vscode. The others may be huge. */
+    /**
+     * How deep to search an untracked folder whose content runs on the host, such as .vscode. Other untracked folders
+     * may be huge, and are skipped.
+     */
     private static final int MAX_DEPTH = 3;
 
     private WorkingTreeSymlinks() {}
 
-    /** Each path from the top, with its target. */
+    /** Maps each symlink's path, relative to the top folder, to its target. */
     static Map<String, String> in(Path top, HostTools tools) throws IOException {
         var symlinks = new HashMap<String, String>();
         if (!Files.exists(top.resolve(".git"))) {

@@ -23,12 +23,12 @@ import sandvault.os.Lock;
 import sandvault.os.Reporter;
 import sandvault.vault.Vault;
 
-/** Copies what has changed in the workspace's user folder over the home. It runs inside, so it may follow links. */
+/** Copies what has changed in the workspace's user folder over the home. It runs inside, so it may follow symlinks. */
 public record Dotfiles(Vault vault, List<String> builtInAgents, Reporter reporter) {
     private static final String FORMAT = "1";
     private static final int MAX_FILES = 50_000;
     private static final long MAX_BYTES = 2L << 30;
-    /** Start-up files are read where they lie. */
+    /** These are not copied. The shell's start-up files are read from the workspace. */
     private static final Set<String> LEFT_OUT = Set.of(
             ".git",
             ".gitattributes",
@@ -54,7 +54,8 @@ public record Dotfiles(Vault vault, List<String> builtInAgents, Reporter reporte
         var started = FileTime.from(Instant.now().minusMillis(100));
         Path source = vault.userFolder().toRealPath();
         Map<String, String> copied = read(list);
-        // The user's own launchers work where they lie. A copy would outlive one, and be taken for the agent.
+        // The user's own launchers are run from the workspace. A copy would outlive the original, and be mistaken for
+        // the agent.
         var launchers = new HashSet<String>();
         for (String agent : builtInAgents) {
             launchers.addAll(List.of("bin/" + agent, ".local/bin/" + agent));
@@ -76,7 +77,7 @@ public record Dotfiles(Vault vault, List<String> builtInAgents, Reporter reporte
                 text.append(name).append('\0').append(stamp).append('\0');
             } catch (IOException e) {
                 reporter.notice("cannot copy " + file + ": " + Failure.of(e).text());
-                // So that the next session tries again.
+                // Resetting the time makes the next session try again.
                 started = FileTime.fromMillis(0);
             }
         }

@@ -14,7 +14,7 @@ import sandvault.vault.Host;
 public final class GitIdentity {
     private GitIdentity() {}
 
-    /** As a section of a settings file. Empty if the user has none. */
+    /** Returns the identity as a section of a git configuration file, or an empty string if the user has none. */
     public static String read(Host host) throws IOException {
         String global = host.variable("GIT_CONFIG_GLOBAL");
         List<Path> files = global.isEmpty()
@@ -38,7 +38,7 @@ public final class GitIdentity {
         }
         var git =
                 Programs.builder(List.of("git", "config", "--includes", "-z", "--get-regexp", "^user\\.(name|email)$"));
-        // Not --global, which reads only one of the user's two files.
+        // --global is not used, because it reads only one of the user's two files.
         git.environment()
                 .putAll(Map.of("HOME", host.home().toString(), "GIT_CONFIG_NOSYSTEM", "1", "GIT_DIR", "/dev/null"));
         for (String name : List.of("XDG_CONFIG_HOME", "GIT_CONFIG_GLOBAL")) {

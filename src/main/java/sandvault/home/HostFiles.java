@@ -16,14 +16,17 @@ import sandvault.os.Parcel;
 import sandvault.vault.Host;
 import sandvault.vault.Vault;
 
-/** The two halves of {@code sv cp}. The host reads, and a session writes, so no link in the workspace can mislead. */
+/**
+ * The two halves of {@code sv cp}. The host reads, and a session writes, so no symlink in the workspace can redirect
+ * the host's writes.
+ */
 public final class HostFiles {
     private static final int MAX_FILES = 1000;
     private static final long MAX_BYTES = 1L << 30;
 
     private HostFiles() {}
 
-    /** The files by their real paths. Those that the vault holds are not looked at. */
+    /** Checks the files and returns their real paths. Files that are already in the vault are not examined. */
     public static List<Path> check(List<String> names, Host host, Vault vault) throws IOException {
         if (names.size() > MAX_FILES) {
             throw new Failure("`sv cp` takes at most 1,000 files. Pack them with tar.");
@@ -53,7 +56,7 @@ public final class HostFiles {
         return files;
     }
 
-    /** Returns where the files now are. None takes the place of another. */
+    /** Stores the files and returns their paths. No file overwrites another. */
     public static List<Path> receive(InputStream parcel, Vault vault) throws IOException {
         Path folder = Files.createDirectories(vault.workspace().resolve("tmp"));
         var placed = new ArrayList<Path>();
@@ -88,7 +91,7 @@ public final class HostFiles {
         if (Files.isDirectory(file)) {
             return "is a folder, and `sv cp` takes files alone and no destination";
         }
-        // The link to a pipe, such as /dev/stdin, names no file.
+        // A symlink to a pipe, such as /dev/stdin, resolves to no file.
         return Files.exists(file) || (named.startsWith("/dev") && Files.exists(named))
                 ? "is not a regular file that you can read"
                 : "does not exist";

@@ -26,7 +26,7 @@ public record StarterFiles(Vault vault) {
         }
     }
 
-    /** A session would make it otherwise, and that would count among its changes. */
+    /** Makes the folder of dotfiles. Otherwise a session would make it, and that would count among its changes. */
     public void addUserFolder() throws IOException {
         String name = String.valueOf(vault.userFolder().getFileName());
         try (Handle workspace = open()) {
@@ -56,7 +56,7 @@ public record StarterFiles(Vault vault) {
         }
     }
 
-    /** Takes back {@link #removeReadme}. */
+    /** Undoes {@link #removeReadme}. */
     public void restoreReadme() throws IOException {
         try (Handle workspace = open()) {
             write(workspace);

@@ -49,7 +49,7 @@ final class Bridge implements AutoCloseable {
         byte[] secret = new byte[16];
         new SecureRandom().nextBytes(secret);
         prefix = "/" + HexFormat.of().formatHex(secret);
-        // A client that never finishes its request would hold a thread for good.
+        // A client that never finishes its request would hold a thread for ever.
         System.setProperty("sun.net.httpserver.maxReqTime", "30");
         server = HttpServer.create(new InetSocketAddress(InetAddress.ofLiteral("127.0.0.1"), 0), 0, "/", this::handle);
         server.setExecutor(workers);
@@ -181,7 +181,7 @@ final class Bridge implements AutoCloseable {
     private static Map<String, Object> body(HttpExchange exchange) throws IOException {
         byte[] bytes = exchange.getRequestBody().readNBytes(MAX_BODY + 1);
         if (bytes.length > MAX_BODY) {
-            // So that a client which is still sending gets to read the answer.
+            // The rest is skipped, so that a client which is still sending gets to read the answer.
             exchange.getRequestBody().skip(64L * MAX_BODY);
             throw new Failure("the body is over 1 MiB");
         }

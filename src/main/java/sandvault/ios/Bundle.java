@@ -20,7 +20,7 @@ import sandvault.os.Failure;
 import sandvault.vault.Share;
 import sandvault.vault.Vault;
 
-/** Copies an app out of the sandbox's reach, following no link, so that simctl installs what was checked. */
+/** Copies an app out of the sandbox's reach, following no symlink, so that simctl installs what was checked. */
 final class Bundle {
     private static final int MAX_FILES = 50_000;
     private static final long MAX_BYTES = 4L << 30;
@@ -33,7 +33,7 @@ final class Bundle {
 
     static Path copy(String given, Vault vault, Path parent) throws IOException {
         Path real = Disk.real(Path.of(given)).normalize();
-        // One message, so that it tells nothing of the host's own files.
+        // Every case gets the same message, so that it reveals nothing about the host's own files.
         var refusal =
                 new Failure("app_path must be an existing bundle in " + vault.workspace() + " or in a shared folder");
         Path top = Stream.concat(
@@ -72,7 +72,7 @@ final class Bundle {
             enter(folder, name, into.resolve(name), depth + 1);
         } else if (found.isRegularFile()) {
             try (var input = folder.newByteChannel(name, Set.of(READ, NOFOLLOW_LINKS))) {
-                // No more than was counted, as the file may be growing.
+                // No more is copied than was counted, because the file may be growing.
 
                 try (var output = FileChannel.open(into.resolve(name), CREATE_NEW, WRITE)) {
                     output.transferFrom(input, 0, found.size());

@@ -17,7 +17,9 @@ import sandvault.os.Json;
 import sandvault.os.Reporter;
 import sandvault.session.VaultContext;
 
-/** One simulator, from its making to its deletion. Its folder is locked meanwhile, so that a crash can be told. */
+/**
+ * One simulator, from its creation to its deletion. Its folder is locked meanwhile, so that a crash can be detected.
+ */
 final class Device implements AutoCloseable {
     private static final String PREFIX = "sandvault-";
     private static final Duration BOOT_LIMIT = Duration.ofMinutes(10);
@@ -45,11 +47,11 @@ final class Device implements AutoCloseable {
         this.reporter = reporter;
         this.lock = FileChannel.open(folder.resolve("lock"), CREATE, WRITE);
         lock.lock();
-        // Only now is it known to be locked.
+        // This marker tells other runs that the lock has been taken, so a free lock means a crash.
         Files.createFile(folder.resolve("claimed"));
     }
 
-    /** Returns at once, while it boots. */
+    /** Starts the simulator, and returns while it is still booting. */
     void start() throws IOException {
         sweep();
         Model model = Model.newestIn(
@@ -97,7 +99,7 @@ final class Device implements AutoCloseable {
         }
     }
 
-    /** An app that is launched without it shows no tree. */
+    /** Turns accessibility on. An app that is launched without it shows no accessibility tree. */
     private void enableAccessibility() throws IOException {
         if (!tool.simctl("spawn", id, "defaults", "read", ACCESSIBILITY, "ApplicationAccessibilityEnabled")
                 .out()
@@ -126,7 +128,7 @@ final class Device implements AutoCloseable {
         }
     }
 
-    /** By name, since the crash may have come before its id was known. */
+    /** Deletes a simulator by name, since the crash may have come before its id was known. */
     private boolean deleteNamed(String name) throws IOException {
         if (!(Json.read(tool.simctl("list", "-j", "devices").out())
                         .orElse(Map.of())

@@ -4,7 +4,7 @@ import java.util.LinkedHashMap;
 import java.util.Map;
 import sandvault.os.Json;
 
-/** An answer of the bridge, in both of its forms. */
+/** An answer of the bridge, both as text and as JSON. */
 record Reply(int status, String text, Map<String, Object> json) {
     static Reply error(int status, String message, Object... more) {
         var json = new LinkedHashMap<>(Json.object("ok", false, "error", message));

@@ -17,7 +17,7 @@ record Screenshots(Device device, Path folder) {
 
     record Taken(Tool.Result result, Optional<Path> file) {}
 
-    /** One at a time, as iosef names its files by the second. */
+    /** Takes one screenshot at a time, because iosef names its files by the second. */
     synchronized Taken take(boolean inPixels) throws IOException {
         Tool tool = device.tool();
         Path file = tool.folder().resolve(UUID.randomUUID() + ".png");

@@ -56,7 +56,7 @@ record Tool(VaultContext context, Path folder) {
 
     Optional<TrustedPath> find(String program) {
         var folders = new ArrayList<>(context.platform().system().systemPath());
-        // Where uv puts its tools.
+        // uv installs its tools here.
         folders.add(context.host().home().resolve(".local/bin"));
         return context.userPrograms().find(program, folders);
     }
@@ -67,7 +67,7 @@ record Tool(VaultContext context, Path folder) {
             return new Result(MISSING, "", command.getFirst() + " is not installed on the host");
         }
         ProcessBuilder builder = context.userPrograms().builder(program.get(), command.subList(1, command.size()));
-        // Ctrl-C is for the session's program.
+        // The tool ignores Ctrl-C, which is meant for the session's program.
         builder.command().addAll(0, List.of("/bin/sh", "-c", "trap '' INT; exec \"$@\"", "sv"));
         Path out = Files.createTempFile(folder, "out", "");
         Path err = Files.createTempFile(folder, "err", "");

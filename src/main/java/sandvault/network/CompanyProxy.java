@@ -17,7 +17,7 @@ import sandvault.os.Failure;
 import sandvault.policy.Destination;
 
 /**
- * The proxy through which the host itself goes out.
+ * The proxy that the host itself uses for outgoing connections.
  *
  * @param credentials the value of Proxy-Authorization
  * @param exceptions the entries of NO_PROXY
@@ -25,7 +25,7 @@ import sandvault.policy.Destination;
 record CompanyProxy(Destination address, boolean usesTls, Optional<String> credentials, List<String> exceptions) {
     private static final Pattern URL = Pattern.compile("(?i)(?:(https?)://)?(?:([^/]*)@)?([^/@]+)/?");
 
-    /** The one for a scheme, http or https, by the variables that curl reads. */
+    /** Finds the proxy for http or https, from the environment variables that curl reads. */
     static Optional<CompanyProxy> of(String scheme, Map<String, String> variables) {
         Optional<String> name = firstSet(variables, scheme + "_proxy").or(() -> firstSet(variables, "all_proxy"));
         if (name.isEmpty()) {

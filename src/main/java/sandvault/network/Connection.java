@@ -37,7 +37,7 @@ final class Connection implements AutoCloseable {
     private final Closeable reset;
     private volatile long lastWritten = System.nanoTime();
 
-    /** Set once this one's input has ended, while what comes from the other may still go on. */
+    /** The other connection of a pair, set once one direction has ended while the other may still carry data. */
     private volatile @Nullable Connection halfClosedTowards;
 
     static {
@@ -77,7 +77,7 @@ final class Connection implements AutoCloseable {
         return of(socket, socket);
     }
 
-    /** Closes the socket below at once, where TLS would first wait for its writer. */
+    /** Wraps a TLS socket. Closing closes the underlying socket at once, where TLS would first wait for its writer. */
     static Connection of(Socket socket, Socket below) throws IOException {
         return new Connection(
                 socket.getInputStream(),
@@ -95,7 +95,7 @@ final class Connection implements AutoCloseable {
         Programs.join(back);
     }
 
-    /** Unless the result is cancelled in time. */
+    /** Closes something after a time limit, unless the returned future is cancelled first. */
     static Future<?> closeAfter(Closeable what, Duration limit) {
         return DEADLINES.schedule(() -> quietly(what), limit.toMillis(), TimeUnit.MILLISECONDS);
     }
@@ -116,7 +116,9 @@ final class Connection implements AutoCloseable {
         return more;
     }
 
-    /** Passes the end of this one's input on. Nothing tells whether anybody here still waits for the rest. */
+    /**
+     * Passes this connection's end of input on as a half-close. Nothing tells whether the peer still waits for a reply.
+     */
     void passEndTo(Connection other) {
         other.endOutput();
         halfClosedTowards = other;
@@ -139,13 +141,15 @@ final class Connection implements AutoCloseable {
         }
     }
 
-    /** Closes it with a reset where that exists, so that the other end cannot take what it has for the whole. */
+    /**
+     * Closes with a TCP reset where possible, so that the peer cannot mistake a truncated stream for a complete one.
+     */
     void abort() {
         quietly(reset);
         close();
     }
 
-    /** Unless the result is cancelled in time, reading then finds the end. */
+    /** Ends the input after a time limit, unless the returned future is cancelled first. */
     Future<?> stopReadingAfter(Duration limit) {
         return closeAfter(endOfInput, limit);
     }
@@ -154,7 +158,10 @@ final class Connection implements AutoCloseable {
         quietly(endOfOutput);
     }
 
-    /** Closing with input unread would reset the connection, and could take the last reply along. */
+    /**
+     * Discards the remaining input. Closing with input unread would reset the connection, and could lose the last
+     * reply.
+     */
     void linger() throws IOException {
         endOutput();
         Future<?> deadline = stopReadingAfter(Duration.ofSeconds(1));
@@ -170,7 +177,7 @@ final class Connection implements AutoCloseable {
         quietly(whole);
     }
 
-    /** Until the input ends. */
+    /** Copies until the input ends. */
     void copyTo(Connection other) {
         try {
             byte[] small = new byte[SMALL];
@@ -192,7 +199,7 @@ final class Connection implements AutoCloseable {
         lastWritten = System.nanoTime();
     }
 
-    /** Until the data has come in small pieces for a while. */
+    /** Copies with a large buffer, until the data has come in small pieces for a while. */
     private void copyBulk(Connection other) throws IOException {
         try {
             byte[] large = new byte[LARGE];
@@ -209,7 +216,7 @@ final class Connection implements AutoCloseable {
         try {
             step.close();
         } catch (IOException closedAlready) {
-            // The other end was quicker.
+            // The other end has closed it already.
         }
     }
 }

@@ -15,7 +15,7 @@ import sandvault.policy.Destination;
 import sandvault.policy.Network;
 import sandvault.session.VaultContext;
 
-/** Opens the supervisor's connections: straight, or through the company's proxy. */
+/** Opens the supervisor's connections: directly, or through the company's proxy. */
 record Dialer(Resolver resolver, Optional<CompanyProxy> forHttp, Optional<CompanyProxy> forTunnels, Tls tls) {
     static final List<InetAddress> LOOPBACK = List.of(InetAddress.ofLiteral("127.0.0.1"), InetAddress.ofLiteral("::1"));
 
@@ -25,9 +25,9 @@ record Dialer(Resolver resolver, Optional<CompanyProxy> forHttp, Optional<Compan
     private static final int TRIAL_MILLIS = 3000;
 
     /**
-     * Where to go.
+     * A destination with its resolved addresses.
      *
-     * @param addresses those that were judged. No other is dialled
+     * @param addresses the addresses that were checked. No other is connected to
      */
     record Route(Destination destination, List<InetAddress> addresses) {}
 
@@ -51,7 +51,7 @@ record Dialer(Resolver resolver, Optional<CompanyProxy> forHttp, Optional<Compan
         return new Route(destination, destination.isLoopback() ? LOOPBACK : resolver.addresses(destination.host()));
     }
 
-    /** A stream of bytes to the destination, in TLS of our own if it is to be secure. */
+    /** Opens a byte stream to the destination. If {@code secure} is set, the supervisor wraps it in TLS. */
     Connection tunnel(Route route, boolean secure) throws IOException {
         Destination destination = route.destination();
         Optional<CompanyProxy> proxy = forTunnels.filter(company -> company.isFor(destination));
@@ -65,7 +65,7 @@ record Dialer(Resolver resolver, Optional<CompanyProxy> forHttp, Optional<Compan
         }
     }
 
-    /** For a request in plain HTTP, which is changed to suit a company's proxy. */
+    /** Opens a connection for a plain HTTP request, and rewrites the request if it goes through a company's proxy. */
     Connection plain(Route route, HttpRequest request) throws IOException {
         Optional<CompanyProxy> proxy = forHttp.filter(company -> company.isFor(route.destination()));
         if (proxy.isEmpty()) {

@@ -15,7 +15,9 @@ import sandvault.policy.Destination;
 import sandvault.policy.LocalAddresses;
 import sandvault.policy.Network;
 
-/** Decides where a connection of the session's may go, and ends those that an edit of the list takes away. */
+/**
+ * Decides where the session's connections may go, and closes those that an edit of the allow-list no longer permits.
+ */
 final class Gate {
     private static final long WATCH_MILLIS = 1000;
 
@@ -63,7 +65,7 @@ final class Gate {
         return new Dialer.Route(destination, addresses);
     }
 
-    /** For a spelling of the loopback, whether the user has opened the host's under it. */
+    /** Whether the user has allowed the host's loopback under this name or address. */
     boolean opensHostsLoopback(Destination destination) {
         Network network = list.current();
         return network.grantFor(destination).isPresent()
@@ -72,7 +74,7 @@ final class Gate {
                                 .isPresent());
     }
 
-    /** For a port of the loopback on which nothing in the session listens. */
+    /** Returns the refusal for a loopback port on which nothing in the session listens. */
     Refusal refusalOfLoopback(Destination destination) {
         return refusal(
                 destination,
@@ -82,7 +84,7 @@ final class Gate {
                                 .entry());
     }
 
-    /** For a port of the loopback that the session dials without the proxy. */
+    /** Admits a loopback port that the session connects to without the proxy. */
     Destination admitPort(int port) throws Refusal {
         var destination = Destination.of(Dialer.LOOPBACK.getFirst(), port);
         if (!list.current().reached().contains(port)) {
@@ -92,7 +94,7 @@ final class Gate {
         return destination;
     }
 
-    /** For a key's upstream, which the user named apart from the list. */
+    /** Admits an API key's upstream, which the user configured separately from the allow-list. */
     void admitUpstream(Destination destination) throws Refusal {
         if (!isOnline(list.current())) {
             throw new Refusal(403, "the settings have taken this session offline");
@@ -104,7 +106,7 @@ final class Gate {
         return network.mode() != Network.Mode.OFFLINE;
     }
 
-    /** Does the work, and closes the link if the network stops admitting it meanwhile. */
+    /** Does the work, and closes the connection if the network stops admitting it meanwhile. */
     void whileAdmitted(Connection link, Predicate<Network> admits, Lock.Work work) throws IOException {
         open.put(link, admits);
         startWatching();
@@ -127,7 +129,7 @@ final class Gate {
             Programs.pause(WATCH_MILLIS);
             Network now = list.current();
             for (var connection : open.entrySet()) {
-                // Twice in a row, as an editor may empty the file for a moment.
+                // Two checks in a row must fail, because an editor may empty the file for a moment.
                 if (!connection.getValue().test(earlier)
                         && !connection.getValue().test(now)) {
                     connection.getKey().close();

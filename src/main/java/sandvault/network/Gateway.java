@@ -14,14 +14,17 @@ import java.util.stream.Stream;
 import sandvault.config.ApiKey;
 import sandvault.os.Randomness;
 
-/** Passes a request for /NAME/PATH to that key's upstream, with the real key in the place of the placeholder. */
+/**
+ * Passes a request for /NAME/PATH to the upstream of the API key NAME, with the real API key in place of the
+ * placeholder.
+ */
 record Gateway(List<Service> services, Gate gate, Dialer dialer) {
     private static final Pattern TARGET = Pattern.compile("(?s)/([^/?]*)(([^?]*).*)");
 
-    /** In any spelling that a server might read as a step up. */
+    /** Matches a ".." path segment in any encoding that a server might accept. */
     private static final Pattern UPWARD = Pattern.compile("(?i)(/|\\\\|%2f|%5c)(\\.|%2e){2}");
 
-    /** Not a record, whose text would show the key. */
+    /** This is not a record, because a record's toString would show the API key. */
     static final class Service {
         final ApiKey key;
         final String placeholder;
@@ -30,7 +33,8 @@ record Gateway(List<Service> services, Gate gate, Dialer dialer) {
         Service(ApiKey key, String secret) throws IOException {
             this.key = key;
             this.secret = secret;
-            // Claude Code keeps the last 20 characters of a key in its home, which other sessions read.
+            // Claude Code keeps the last 20 characters of an API key in its home, which other sessions read, so those
+            // are not secret.
             this.placeholder = "sk-sv-" + Randomness.token() + "-sandvault-placeholder";
         }
     }
@@ -55,7 +59,7 @@ record Gateway(List<Service> services, Gate gate, Dialer dialer) {
                 || Set.of(HttpMethod.TRACE, HttpMethod.CONNECT).contains(request.method())) {
             throw new Refusal(400, "a request with a key may not use TRACE or CONNECT, or have .. in its path");
         }
-        // A compressed reply could not be searched for the key.
+        // A compressed reply could not be searched for the API key.
         onward.headers().set(key.header(), key.prefix() + service.secret).set("Accept-Encoding", "identity");
         gate.admitUpstream(key.destination());
         Dialer.Route route = dialer.route(key.destination());
@@ -72,7 +76,10 @@ record Gateway(List<Service> services, Gate gate, Dialer dialer) {
         }
     }
 
-    /** Clients differ in the header that they put a key in. The real one goes into the service's own, and no other. */
+    /**
+     * Removes the placeholder from whichever header the client put it in. The real API key goes only into the service's
+     * own header.
+     */
     private static boolean takePlaceholder(HttpHeaders headers, Service service) {
         List<String> carriers = headers.entries().stream()
                 .filter(header -> Stream.of("", "Bearer ", service.key.prefix())

@@ -5,13 +5,13 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.util.Optional;
 
-/** The start of an HTTP message, read apart from what follows, which in a tunnel is no HTTP. */
+/** Reads the head of an HTTP message without reading what follows, which in a tunnel is not HTTP. */
 final class Head {
     static final int MAX_BYTES = 16 << 10;
 
     private Head() {}
 
-    /** Up to and with the empty line. Empty if the input ends before that. */
+    /** Reads up to and including the empty line. The result is empty if the input ends before that. */
     static Optional<byte[]> read(InputStream input, int maxBytes) throws IOException {
         var head = new ByteArrayOutputStream();
         boolean atLineStart = false;

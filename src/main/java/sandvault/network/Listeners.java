@@ -20,14 +20,17 @@ import sandvault.os.Programs;
 final class Listeners implements AutoCloseable {
     static final int MAX_CONNECTIONS = 1024;
 
-    /** Each of these waits up to a second for its client to read the refusal. */
+    /** The most refusals in progress at once. Each waits up to a second for its client to read it. */
     private static final int MAX_REFUSALS = 128;
 
-    /** Two files each, and macOS allows 256 at first. */
+    /**
+     * The number of connections at which the limit on open files is raised. Each takes two, and macOS allows 256 at
+     * first.
+     */
     private static final int FEW = 64;
 
     interface Service {
-        /** The link is closed afterwards. */
+        /** Serves one connection, which the caller closes afterwards. */
         void serve(Connection link) throws IOException, InterruptedException;
     }
 
@@ -42,14 +45,16 @@ final class Listeners implements AutoCloseable {
         this.raiseFileLimit = raiseFileLimit;
     }
 
-    /** The folder decides who can connect. */
+    /** Listens on a Unix socket. The permissions of its folder decide who can connect. */
     void onSocket(Path file, Service service) throws IOException {
         ServerSocketChannel server = ServerSocketChannel.open(StandardProtocolFamily.UNIX);
         listen(server, UnixDomainSocketAddress.of(file), service);
         Disk.chmod(file, 0666);
     }
 
-    /** For one connection, served on a plain thread. The scheduler of virtual ones would slow the launch. */
+    /**
+     * Serves a single connection on a platform thread. Starting the scheduler of virtual threads would slow the launch.
+     */
     void onceOnSocket(Path file, Service service) throws IOException {
         ServerSocketChannel server =
                 bind(ServerSocketChannel.open(StandardProtocolFamily.UNIX), UnixDomainSocketAddress.of(file));
@@ -60,12 +65,12 @@ final class Listeners implements AutoCloseable {
                 links.add(link);
                 service.serve(link);
             } catch (IOException | InterruptedException ended) {
-                // With the session.
+                // The connection ends with the session.
             }
         });
     }
 
-    /** Port 0 is any free one. */
+    /** Listens on a loopback port. Port 0 means any free one. */
     ServerSocketChannel onLoopback(int port, Service service) throws IOException {
         ServerSocketChannel server = ServerSocketChannel.open(StandardProtocolFamily.INET);
         listen(server, new InetSocketAddress(Dialer.LOOPBACK.getFirst(), port), service);
@@ -106,7 +111,7 @@ final class Listeners implements AutoCloseable {
     }
 
     private void admit(Connection link, Service service) {
-        // Not sooner, or the session would inherit it.
+        // The limit is not raised sooner, or the session would inherit it.
         if (links.size() >= FEW && raised.compareAndSet(false, true)) {
             raiseFileLimit.run();
         }
@@ -119,7 +124,7 @@ final class Listeners implements AutoCloseable {
         }
     }
 
-    /** A server may never answer the end of a request. Of such connections, the one that has been idle longest gives way. */
+    /** Evicts the half-closed connection that has been idle longest, since a server may never answer a half-close. */
     private boolean takePlaceOfHalfClosed() {
         Connection oldest = null;
         Duration longest = Duration.ZERO;
@@ -151,7 +156,8 @@ final class Listeners implements AutoCloseable {
             try (link) {
                 service.serve(link);
             } catch (IOException | InterruptedException | RuntimeException broken) {
-                // One connection's fault ends that connection, and the terminal is the program's.
+                // An error ends only this connection. Nothing is printed, because the terminal belongs to the session's
+                // program.
             } finally {
                 links.remove(link);
                 taken.release();

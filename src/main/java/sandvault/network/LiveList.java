@@ -20,7 +20,7 @@ public final class LiveList {
     private final Network first;
     private Network network;
 
-    /** Unknown at first, so that an edit just after the start counts too. */
+    /** The stamp starts unknown, so that an edit just after the start counts too. */
     private String stamp = "";
 
     private Optional<String> fault = Optional.empty();
@@ -38,7 +38,8 @@ public final class LiveList {
             stamp = now;
             try {
                 Network read = source.read();
-                // A session cannot leave its namespace, so for it an open network is the list that is left.
+                // A session cannot leave its network namespace, so a change to the open mode keeps the first mode with
+                // the remaining entries.
                 network = read.isRestricted() ? read : read.with(first.mode(), first.source());
                 fault = Optional.empty();
             } catch (IOException | Failure e) {

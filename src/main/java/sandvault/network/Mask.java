@@ -13,7 +13,10 @@ import io.netty.handler.codec.http.HttpResponse;
 import io.netty.handler.codec.http.HttpResponseStatus;
 import io.netty.handler.codec.http.LastHttpContent;
 
-/** Stars a key out of one reply, in case the server repeats it. Lengths stay, and only what may begin the key waits. */
+/**
+ * Replaces an API key with asterisks in one reply, in case the server repeats it. Lengths are unchanged, and only text
+ * that may be the start of the API key is held back.
+ */
 final class Mask {
     private final String secret;
     private String waiting = "";
@@ -50,7 +53,7 @@ final class Mask {
         return last ? new DefaultLastHttpContent(shown) : new DefaultHttpContent(shown);
     }
 
-    /** What can be shown once this piece has come. */
+    /** Returns the text that can be passed on once this piece has arrived. */
     String next(String piece, boolean last) {
         String text = starred(waiting + piece);
         int held = last ? 0 : Math.min(text.length(), secret.length() - 1);
@@ -65,7 +68,7 @@ final class Mask {
         return response.headers().getAll(header).stream().allMatch(value::equalsIgnoreCase);
     }
 
-    /** For text that stands alone. */
+    /** Redacts a complete text, which no later piece continues. */
     String starred(String text) {
         return text.replace(secret, "*".repeat(secret.length()));
     }

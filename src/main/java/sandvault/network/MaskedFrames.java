@@ -8,8 +8,8 @@ import java.io.InputStream;
 import java.nio.ByteBuffer;
 
 /**
- * Stars a key out of the messages that a WebSocket's server sends, as RFC 6455 frames them. A message may leave in other
- * fragments than it came in, since what may begin the key has to wait for the next piece.
+ * Redacts an API key from the messages that a WebSocket's server sends, as RFC 6455 frames them. A message may be
+ * fragmented differently afterwards, since text that may be the start of the API key has to wait for the next piece.
  */
 final class MaskedFrames {
     private static final int FINAL = 0x80;
@@ -34,7 +34,7 @@ final class MaskedFrames {
         this.mask = mask;
     }
 
-    /** Until the input ends between two frames. */
+    /** Copies frames until the input ends between two of them. */
     void copyTo(Output output) throws IOException {
         for (int first; (first = input.read()) >= 0; ) {
             long left = length();
@@ -56,7 +56,7 @@ final class MaskedFrames {
         }
     }
 
-    /** Negative for a frame that is masked, as only a client's may be. */
+    /** Reads the payload's length. It is negative for a masked frame, which only a client may send. */
     private long length() throws IOException {
         int length = input.readByte();
         return switch (length) {
@@ -66,7 +66,7 @@ final class MaskedFrames {
         };
     }
 
-    /** A piece and the start of a key always fit a length of two bytes. */
+    /** A piece plus the start of an API key always fits a length of two bytes. */
     private static byte[] frame(int first, String payload) {
         boolean isShort = payload.length() <= MAX_SHORT_LENGTH;
         ByteBuffer frame =

@@ -21,7 +21,7 @@ import sandvault.session.RunningSessions;
 import sandvault.session.Service;
 import sandvault.session.VaultContext;
 
-/** Serves the ways out that a session's network allows, and gives it placeholders for its API keys. */
+/** Serves the proxy and ports that a session's network allows, and gives it placeholders for its API keys. */
 public final class NetworkAccess implements Service {
 
     private static final int MAX_NAMED = 10;
@@ -140,7 +140,7 @@ public final class NetworkAccess implements Service {
         }
     }
 
-    /** Where all users share the loopback. */
+    /** Serves the proxy on a system where all users share the loopback. */
     private Launch serveLoopback(Launch base, Listeners all, Gateway gateway) throws IOException {
         // In an open network nobody gets the token, so only the API keys are served.
         String token = Randomness.token();
@@ -154,7 +154,8 @@ public final class NetworkAccess implements Service {
         if (!withBrowser) {
             return launch;
         }
-        // A browser takes no token. Whoever can use this port can also drive the browser through its own.
+        // A browser cannot be given the token. Whoever can use this port can also control the browser through its
+        // debugging port.
         int open = listen(all, new Proxy(gateway, own, Optional.empty()));
         return launch.withOwnPort(open)
                 .withKeptVariable(ProxyVariables.FOR_BROWSER, new ProxyVariables(open, Optional.empty()).address());

@@ -25,7 +25,7 @@ public record NetworkFeature(
     /** Where the proxy listens in a namespace, unless the user has asked for that port. */
     private static final int USUAL_PORT = 28_128;
 
-    /** False where the session needs no help to reach what it may. */
+    /** Whether the session needs the supervisor's help to reach what it may. */
     public boolean needsService() {
         return network.isRestricted() || withApiKeys;
     }
@@ -40,14 +40,14 @@ public record NetworkFeature(
         if (!network.isRestricted()) {
             return launch.with(launch.environment().bypassingProxyForLoopback());
         }
-        // Seatbelt does not know the IPv6 spelling of 127.0.0.1, which a JVM would dial.
+        // Seatbelt does not know the IPv6 spelling of 127.0.0.1, which a JVM would connect to.
         return hasOwnLoopback
                 ? withRelay(launch)
                 : launch.with(launch.environment()
                         .addingOptions(ProxyVariables.JAVA_OPTIONS, "-Djava.net.preferIPv4Stack=true"));
     }
 
-    /** Holds the supervisor's sockets, for a session with a network namespace. */
+    /** The folder of the supervisor's sockets, for a session with a network namespace. */
     static Path relayFolder(SessionPlaces places) {
         return places.directory().resolve("net");
     }
@@ -56,7 +56,7 @@ public record NetworkFeature(
         return Gate.isOnline(network) || !network.ports().isEmpty();
     }
 
-    /** In a network namespace. */
+    /** Chooses the proxy's port in a network namespace. */
     static int proxyPort(Network network) {
         SortedSet<Integer> taken = network.reached();
         network.ports().forEach(port -> taken.add(port.number()));

@@ -15,7 +15,8 @@ import sandvault.os.Lock;
 import sandvault.policy.Destination;
 
 /**
- * Answers a session's HTTP. A request for an address goes out if the gate admits it, and one for a path is for a key.
+ * Answers a session's HTTP requests. A request for a URL goes out if the allow-list admits it, and a request for a path
+ * goes to the gateway for API keys.
  *
  * @param credentials what Proxy-Authorization has to be, where others can connect too
  */
@@ -88,7 +89,7 @@ record Proxy(Gateway gateway, OwnLoopback own, Optional<String> credentials) imp
                 request, target, destination.port() == 80 ? destination.entry() : destination.authority());
         Dialer.Route route = gateway.gate().admit(destination);
         if (request.method().equals(HttpMethod.TRACE)) {
-            // Its reply would show the password for the company's proxy.
+            // The reply to TRACE would show the password for the company's proxy.
             throw new Refusal(405, "TRACE is not passed on");
         }
         try (Connection server = gateway.dialer().plain(route, onward)) {
@@ -96,7 +97,10 @@ record Proxy(Gateway gateway, OwnLoopback own, Optional<String> credentials) imp
         }
     }
 
-    /** Empty unless the authority names the session's loopback. It names the host's only where the user has listed that. */
+    /**
+     * Connects to the session's own loopback, or returns empty if the authority does not name it. A loopback address
+     * means the host's only where the user has listed it.
+     */
     private Optional<Connection> connectInside(String authority, int usualPort) throws IOException {
         Optional<OwnLoopback.Target> named = OwnLoopback.Target.of(authority, usualPort);
         if (named.isEmpty()

@@ -54,7 +54,7 @@ record ProxyVariables(int port, Optional<String> token) {
                     properties.addAll(List.of(scheme + ".proxyUser=" + USER, scheme + ".proxyPassword=" + secret)));
         }
         token.ifPresent(_ -> properties.add("jdk.http.auth.tunneling.disabledSchemes="));
-        // Maven 3.9 and 4 heed the others only when told to.
+        // Maven 3.9 and 4 use the properties above only when told to.
         properties.addAll(List.of(
                 "aether.connector.http.useSystemProperties=true", "aether.transport.apache.useSystemProperties=true"));
         return "-D" + String.join(" -D", properties);

@@ -4,7 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import java.io.IOException;
 
-/** An answer of the proxy's own. */
+/** An error response that the proxy itself sends. */
 final class Refusal extends IOException {
     private final int status;
     private final String advice;
@@ -22,7 +22,7 @@ final class Refusal extends IOException {
     void sendTo(Connection client) throws IOException {
         String problem = ("SandVault: " + getMessage()).replaceAll("[^ -~]", "?");
         String body = (problem + ". " + advice).strip() + "\n";
-        // Of a refused tunnel most clients show the first line alone.
+        // The status line carries the problem, because most clients show only that line when a tunnel is refused.
         String head = "HTTP/1.1 " + status + " " + problem + "\r\n"
                 + (status == 407 ? "Proxy-Authenticate: Basic realm=\"SandVault\"\r\n" : "")
                 + "Content-Type: text/plain\r\nConnection: close\r\nContent-Length: " + body.getBytes(UTF_8).length

@@ -28,7 +28,10 @@ import java.util.stream.Collectors;
 import sandvault.os.Disk;
 import sandvault.os.Failure;
 
-/** The host's side of guest/relay: the only ways in and out of a network namespace. The inside does all the dialling. */
+/**
+ * The host's side of guest/relay: the only ways in and out of a network namespace. The relay inside opens every
+ * connection.
+ */
 final class RelaySockets implements OwnLoopback {
     private static final int DIAL_SECONDS = 10;
     private static final int MAX_NAME = 64;
@@ -37,7 +40,7 @@ final class RelaySockets implements OwnLoopback {
     private final Path folder;
     private final Listeners listeners;
 
-    /** Lines for the inside: the socket to connect to, the port, and the addresses to try. */
+    /** Requests for the relay inside, one line each: the socket to connect to, the port, and the addresses to try. */
     private final BlockingQueue<String> wanted = new LinkedBlockingQueue<>(Listeners.MAX_CONNECTIONS);
 
     /** The sockets that each wait for one connection to a server of the session's, by name. */
@@ -45,7 +48,7 @@ final class RelaySockets implements OwnLoopback {
 
     private final AtomicLong dials = new AtomicLong();
 
-    /** A connection to a published port, until the inside has dialled for it and is done. */
+    /** A connection to a published port, which waits until the relay inside has connected for it and finished. */
     private record Visitor(Connection link, Semaphore done) {}
 
     RelaySockets(Path folder, Listeners listeners) throws IOException {
@@ -121,7 +124,10 @@ final class RelaySockets implements OwnLoopback {
         };
     }
 
-    /** There the inside names a socket for which it has found no server. Most sessions never need this. */
+    /**
+     * Listens on the socket where the relay reports that it found no server for a request. Most sessions never need
+     * this.
+     */
     private synchronized void listenForRefusals() throws IOException {
         if (!Files.exists(folder.resolve(REFUSED))) {
             listeners.onSocket(folder.resolve(REFUSED), inside -> {

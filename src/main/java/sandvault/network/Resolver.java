@@ -10,7 +10,10 @@ import java.util.concurrent.Executors;
 
 /** What the machine knows of names and addresses. */
 interface Resolver {
-    /** A look-up blocks its thread, and would hold up every connection on a carrier of virtual ones. */
+    /**
+     * A look-up blocks its thread. On a virtual thread it would hold up every connection that shares the carrier
+     * thread.
+     */
     ExecutorService LOOK_UPS =
             Executors.newFixedThreadPool(16, Thread.ofPlatform().daemon().factory());
 

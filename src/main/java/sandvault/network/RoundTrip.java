@@ -21,8 +21,8 @@ import java.util.concurrent.Future;
 import sandvault.os.Programs;
 
 /**
- * Carries one request to a server, and its reply back as it comes. Nothing more passes, so no second request can hide,
- * unless the server agrees to a WebSocket.
+ * Carries one request to a server, and its reply back as it comes. Nothing more passes, unless the server agrees to a
+ * WebSocket, so no second request can be smuggled through.
  */
 final class RoundTrip {
     private static final String WEBSOCKET = "websocket";
@@ -52,7 +52,7 @@ final class RoundTrip {
         this.mask = mask;
     }
 
-    /** The request as it goes on, to that host and no other. */
+    /** Returns the request to forward, addressed to that host and no other. */
     static HttpRequest onward(HttpRequest request, String target, String host) {
         var onward = new DefaultHttpRequest(
                 request.protocolVersion(),
@@ -66,14 +66,14 @@ final class RoundTrip {
 
     void run() throws IOException {
         if (mask.hidesAnything()) {
-            // Compressed messages could not be searched for the key.
+            // Compressed messages could not be searched for the API key.
             request.headers().remove(EXTENSIONS);
         }
         if (!namesWebSocket(request.headers())) {
             switched.complete(false);
         }
         server.send(request);
-        // Apart, as a server may answer before it has read all.
+        // The body is sent on another thread, because a server may answer before it has read all of it.
         Thread upload = Thread.startVirtualThread(this::send);
         try {
             receive();
@@ -100,7 +100,7 @@ final class RoundTrip {
                 server.send(part);
             } while (!(part instanceof LastHttpContent));
         } catch (IOException cutShort) {
-            // The server learns of that below, and may have answered already.
+            // The half-close tells the server of that. It may have answered already.
             server.link().endOutput();
         }
         try {
@@ -109,7 +109,7 @@ final class RoundTrip {
                 return;
             }
             client.link().input().transferTo(OutputStream.nullOutputStream());
-            // So that a model stops writing for a client that has gone.
+            // The half-close is passed on, so that a model stops writing for a client that has gone.
             client.link().passEndTo(server.link());
         } catch (IOException gone) {
             server.link().close();
@@ -155,7 +155,10 @@ final class RoundTrip {
         }
     }
 
-    /** A reply that ends with its connection goes on in chunks. No reset passes a Unix socket, but a missing last chunk does. */
+    /**
+     * Forwards in chunks a reply that has no length. A Unix socket cannot pass on a TCP reset, but a missing last chunk
+     * shows that the reply was cut short.
+     */
     private void markEnd(HttpResponse response) {
         boolean hasBody = !request.method().equals(HttpMethod.HEAD)
                 && !Set.of(204, 205, 304).contains(response.status().code());

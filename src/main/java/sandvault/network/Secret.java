@@ -20,25 +20,28 @@ import sandvault.os.Programs;
 import sandvault.session.VaultContext;
 import sandvault.vault.TrustedPath;
 
-/** Gets a key's real value. No message shows any of it. */
+/** Gets an API key's real value. No message shows any of it. */
 public final class Secret {
     private static final int MAX_BYTES = 8192;
 
-    /** A shorter key is a dummy, as local servers take, and would be found in any text. */
+    /** A shorter API key is a dummy, such as local servers accept, and would match ordinary text. */
     private static final int SHORTEST = 12;
 
-    /** Long enough to unlock a password manager. */
+    /** The limit is long enough to unlock a password manager. */
     private static final Duration COMMAND_LIMIT = Duration.ofMinutes(2);
 
     private Secret() {}
 
-    /** The settings, less the variables that hold a key. That counts for sessions that get no placeholder too. */
+    /**
+     * Returns the settings without the passed environment variables that hold an API key. That applies to sessions that
+     * get no placeholder too.
+     */
     public static Settings keptOut(VaultContext context) throws IOException {
         Settings settings = context.settings();
         for (ApiKey key : settings.keys()) {
             String secret;
             try {
-                // A command may ask questions, so it runs only when its key is needed.
+                // A command may ask questions, so it runs only when its API key is needed.
                 secret = key.from() instanceof ApiKey.From.Command ? "" : of(key, context);
             } catch (Failure missing) {
                 continue;

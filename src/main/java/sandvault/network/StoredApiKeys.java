@@ -14,7 +14,7 @@ import sandvault.os.Failure;
 import sandvault.vault.Host;
 import sandvault.vault.Vault;
 
-/** The keys of one vault that {@code sv key set} keeps, a file each, for the host user alone. */
+/** The API keys of one vault that {@code sv key set} stores. Each is a file that only the host user can read. */
 public record StoredApiKeys(Host host, Vault vault) {
     private static final String FORMAT = "format 1\n";
 
@@ -37,7 +37,7 @@ public record StoredApiKeys(Host host, Vault vault) {
         Disk.replace(folder.resolve(name), FORMAT + secret + "\n", 0600);
     }
 
-    /** Returns whether there was one. */
+    /** Removes an API key, and returns whether there was one. */
     public boolean remove(String name) throws IOException {
         boolean removed = Files.deleteIfExists(folder().resolve(name));
         if (Disk.deleteIfEmpty(folder())) {

@@ -39,7 +39,7 @@ final class Tls {
         this.vault = vault;
     }
 
-    /** Checks that the other end is that host. */
+    /** Starts TLS, and checks that the certificate is valid for the destination's host name. */
     Socket over(Socket below, Destination destination) throws IOException {
         var socket = (SSLSocket) factory().createSocket(below, destination.host(), destination.port(), true);
         SSLParameters parameters = socket.getSSLParameters();

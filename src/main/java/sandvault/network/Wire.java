@@ -26,7 +26,10 @@ import java.util.Arrays;
 import java.util.concurrent.Future;
 import org.jspecify.annotations.Nullable;
 
-/** HTTP messages on a link, through Netty's codecs. The link blocks, so a slow reader slows the writer down. */
+/**
+ * Reads and writes HTTP messages on a connection, through Netty's codecs. The connection blocks, so a slow reader slows
+ * the writer down.
+ */
 final class Wire {
     private static final Duration HEAD_LIMIT = Duration.ofSeconds(5);
     private static final int MAX_REPLY_HEAD = 64 << 10;
@@ -46,7 +49,7 @@ final class Wire {
         return new Wire(link, new HttpServerCodec(limits(Head.MAX_BYTES)));
     }
 
-    /** For one request with that method. */
+    /** Returns a stream for one request with that method. */
     static Wire toServer(Connection link, HttpMethod method) {
         var encoder = new HttpRequestEncoder() {
             // The target has a character for each byte that the client sent, which Netty would encode as UTF-8.
@@ -85,7 +88,7 @@ final class Wire {
         throw new Refusal(400, "this is no valid HTTP request");
     }
 
-    /** Reads nothing past the head either, as what follows may be no HTTP. */
+    /** Reads nothing past the head either, because what follows may not be HTTP. */
     HttpResponse response() throws Refusal {
         try {
             feed(Head.read(link.input(), MAX_REPLY_HEAD).orElseThrow(EOFException::new));
@@ -122,7 +125,7 @@ final class Wire {
         codec.writeInbound(Unpooled.wrappedBuffer(bytes));
     }
 
-    /** For a reply that has no length, this is its end. */
+    /** Signals the end of input, which ends a reply that has no length. */
     private synchronized void end() {
         ended = true;
         codec.pipeline().fireUserEventTriggered(ChannelInputShutdownEvent.INSTANCE);

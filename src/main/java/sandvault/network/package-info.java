@@ -1,4 +1,4 @@
-/** The way out of a restricted session, and the keys that stay outside. */
+/** The proxy and ports of a restricted session, and the API keys that stay outside the sandbox. */
 @NullMarked
 package sandvault.network;
 

@@ -18,8 +18,8 @@ import sandvault.os.linux.LinuxLibrary;
 import sandvault.os.macos.DarwinLibrary;
 
 /**
- * The C library's functions that work below an open folder. A subclass has one system's constants and layouts. One
- * instance serves one thread, and owns the memory that its calls use.
+ * Calls the C library's functions that take a folder's file descriptor, such as openat. A subclass has one system's
+ * constants and layouts. One instance serves one thread, and owns the memory that its calls use.
  */
 @SuppressWarnings("restricted")
 public abstract class CLibrary {
@@ -27,7 +27,7 @@ public abstract class CLibrary {
     static final int DENIED = 13;
     static final int NO_FOLDER = 20;
 
-    /** Whole numbers and pointers all travel in registers, so one shape of call fits every function. */
+    /** Integers and pointers are all passed in registers, so one signature fits every function. */
     protected static final FunctionDescriptor SHAPE =
             FunctionDescriptor.of(JAVA_LONG, JAVA_LONG, JAVA_LONG, JAVA_LONG, JAVA_LONG, JAVA_LONG);
 
@@ -62,8 +62,8 @@ public abstract class CLibrary {
     /**
      * The values of O_NOFOLLOW and its like.
      *
-     * @param noWait makes a named pipe open at once, and keeps a terminal from becoming ours
-     * @param pass for a folder that is only passed through
+     * @param noWait makes a named pipe open at once, and keeps a terminal from becoming the controlling terminal
+     * @param pass opens a folder only to reach its entries, as O_PATH does
      */
     public record Flags(int noFollow, int folder, int noWait, int pass, int atNoFollow, int atFolder) {}
 
@@ -74,36 +74,39 @@ public abstract class CLibrary {
     /** Receives errno. */
     protected final MemorySegment state = arena.allocate(Linker.Option.captureStateLayout());
 
-    /** For what a call returns. */
+    /** A buffer that receives the data that a call returns. */
     protected final MemorySegment scratch = arena.allocate(1 << 16, 8);
 
     protected final ByteBuffer results = scratch.asByteBuffer().order(ByteOrder.nativeOrder());
 
-    /** It goes by the library that is loaded, whose layouts are what counts. */
+    /** Chooses by the C library that is loaded, because its struct layouts are the ones that must match. */
     static CLibrary load() {
         return DARWIN ? new DarwinLibrary() : new LinuxLibrary();
     }
 
     protected abstract Flags flags();
 
-    /** Opens a new file for writing, and returns its descriptor or the error's number with a minus. */
+    /** Opens a new file for writing, and returns its descriptor or the negated errno. */
     protected abstract int create(int folder, String name);
 
-    /** Of the name in a folder, or with an empty name of the descriptor itself. Null with the error in {@link #error}. */
+    /**
+     * Returns the status of a name in a folder, or of the descriptor itself if the name is empty. Returns null on
+     * failure, and {@link #error} then gives the errno.
+     */
     protected abstract Handle.@Nullable Status status(int descriptor, String name);
 
-    /** Adds the names in a folder that has just been opened, and returns 0 or the error's number with a minus. */
+    /** Adds the names in a folder that has just been opened, and returns 0 or the negated errno. */
     protected abstract int list(int folder, List<String> names);
 
-    /** Makes a reflink of an open file. False where the file system cannot. */
+    /** Makes a reflink of an open file. Returns false where the file system cannot. */
     protected abstract boolean makeClone(int original, int folder, String name);
 
     protected abstract boolean keepsBirthTime(Path path);
 
-    /** For a file that is open for reading. */
+    /** Tells whether every later write will update the file's timestamps. The file must be open for reading. */
     protected abstract boolean timesShowLaterWrites(int file);
 
-    /** Returns the result, or the error's number with a minus. */
+    /** Returns the result, or the negated errno. */
     protected final int call(Function function, long a, long b, long c, long d, long e) {
         int result;
         do {
@@ -120,7 +123,7 @@ public abstract class CLibrary {
         }
     }
 
-    /** The address of a copy of a name, whose characters are its bytes. There are two places, 0 and 1. */
+    /** Copies a name, with one byte for each character, into buffer 0 or 1 and returns its address. */
     protected final long text(int place, String name) {
         if (name.length() >= MAX_NAME) {
             throw new IllegalArgumentException("a name is longer than any file system takes");

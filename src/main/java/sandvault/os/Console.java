@@ -21,7 +21,7 @@ import java.util.Set;
 /** All that {@code sv} says goes to stderr. Stdout is for results and for the program. */
 public record Console(int verbosity) implements Prompter {
 
-    /** For the value of SV_VERBOSE. */
+    /** Parses the value of SV_VERBOSE. */
     public static int verbosityOf(String value) {
         try {
             return value.isEmpty() ? 0 : Math.clamp(Long.parseLong(value), 0, 99);
@@ -60,10 +60,10 @@ public record Console(int verbosity) implements Prompter {
 
     public void print(String result) {
         try {
-            // Not System.out, which hides errors.
+            // System.out is not used, because it hides write errors.
             new FileOutputStream(FileDescriptor.out).write(result.getBytes(UTF_8));
         } catch (IOException e) {
-            // A reader such as head has all that it wants.
+            // A broken pipe only means that a reader such as head has all that it wants.
             if (!"Broken pipe".equals(e.getMessage())) {
                 throw new Failure("cannot write the output: " + e.getMessage());
             }
@@ -75,7 +75,7 @@ public record Console(int verbosity) implements Prompter {
         System.setErr(new PrintStream(OutputStream.nullOutputStream(), false, UTF_8));
     }
 
-    @SuppressWarnings("SystemConsoleNull") // Java 25 returns null again.
+    @SuppressWarnings("SystemConsoleNull") // In Java 25, System.console() can return null again.
     @Override
     public boolean isTerminal() {
         java.io.Console console = System.console();
@@ -87,7 +87,7 @@ public record Console(int verbosity) implements Prompter {
         return Files.isSameFile(Path.of("/dev/fd/1"), Path.of("/dev/fd/2"));
     }
 
-    /** Stdin, or on a terminal one line that does not show as it is typed. */
+    /** Returns stdin, or on a terminal one line that is read without echo. */
     public InputStream secretInput(String question) throws IOException {
         if (!readsTerminal()) {
             return System.in;
@@ -100,7 +100,7 @@ public record Console(int verbosity) implements Prompter {
         return new ByteArrayInputStream((typed == null ? "" : new String(typed)).getBytes(UTF_8));
     }
 
-    /** Asks on stdout, of a user who is known to be there. */
+    /** Asks on stdout. The caller has checked that a user is at the terminal. */
     public boolean agrees(String question) {
         print(Text.printable(question) + " [y/N] ");
         return String.valueOf(IO.readln()).strip().equalsIgnoreCase("y");

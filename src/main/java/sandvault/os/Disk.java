@@ -25,7 +25,7 @@ import java.util.concurrent.FutureTask;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
 
-/** File operations that leave no mode to the umask and no file half written. */
+/** File operations that set modes regardless of the umask, and never leave a file half written. */
 public final class Disk {
     /** Inspects a new file before it takes the place of the old one. */
     public interface Check {
@@ -43,7 +43,7 @@ public final class Disk {
     }
 
     public static void replace(Path file, InputStream content, int mode, Check check) throws IOException {
-        // sudo, sshd and cron all pass over a name like this one.
+        // sudo, sshd and cron all ignore a name like this one.
         Path candidate = Files.createTempFile(parent(file), ".sv-", ".new");
         try {
             try (var channel = FileChannel.open(candidate, WRITE)) {
@@ -58,7 +58,7 @@ public final class Disk {
         }
     }
 
-    /** Makes a folder, or mends its owner and mode. Refuses a link or file in its place. */
+    /** Makes a folder, or corrects its owner and mode. Refuses a symlink or file in its place. */
     public static void folder(Path folder, int uid, int gid, int mode) throws IOException {
         if (!Files.exists(folder, NOFOLLOW_LINKS)) {
             Files.createDirectory(folder);
@@ -89,7 +89,7 @@ public final class Disk {
         Files.setAttribute(path, "unix:mode", mode, NOFOLLOW_LINKS);
     }
 
-    /** The type and permission bits of what the path leads to. */
+    /** Returns the type and permission bits, following symlinks. */
     public static int mode(Path path) throws IOException {
         return (int) Files.getAttribute(path, "unix:mode");
     }
@@ -120,7 +120,10 @@ public final class Disk {
         return entries;
     }
 
-    /** The start of a regular file that a sandbox can change. Empty if there is none, or a link is in its path. */
+    /**
+     * Reads the start of a regular file that a sandbox can change. The result is empty if there is no such file, or if
+     * its path contains a symlink.
+     */
     public static Optional<String> readUntrusted(Path file, int maxBytes) {
         try {
             if (!Files.isRegularFile(file, NOFOLLOW_LINKS) || !file.toRealPath().equals(file)) {
@@ -141,7 +144,7 @@ public final class Disk {
         }
     }
 
-    /** Follows no link below the start, even one that appears meanwhile. */
+    /** Follows no symlink below {@code start}, even one that appears meanwhile. */
     public static InputStream openThroughHandles(Path start, Path file) throws IOException {
         try (var folder = Files.newDirectoryStream(start)) {
             return open((SecureDirectoryStream<Path>) folder, start.relativize(file));
@@ -167,7 +170,7 @@ public final class Disk {
         }
     }
 
-    /** For the account's own folders. Follows no link. */
+    /** Deletes a tree without following symlinks. It is meant for the account's own folders. */
     public static void deleteTree(Path path) throws IOException {
         if (Files.isDirectory(path, NOFOLLOW_LINKS)) {
             chmod(path, 0700);
@@ -190,7 +193,7 @@ public final class Disk {
         }
     }
 
-    /** Resolves the links in as much of an absolute path as can be seen. */
+    /** Resolves the symlinks in as much of an absolute path as exists and is accessible. */
     public static Path real(Path path) {
         try {
             return path.toRealPath();

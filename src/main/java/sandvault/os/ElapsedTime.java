@@ -10,14 +10,17 @@ import java.util.concurrent.TimeUnit;
 final class ElapsedTime implements Closeable {
     private static final String ERASE_LINE = "\r\033[K";
 
-    /** A process has one stderr, so this is shared. */
+    /** A process has one stderr, so all instances share this flag. */
     private static boolean isShown;
 
     private final CountDownLatch done = new CountDownLatch(1);
 
     private ElapsedTime() {}
 
-    /** If the work takes longer than that, the query says what it is, and returns whether stderr is a terminal. */
+    /**
+     * Once the work has taken longer than {@code patience}, runs {@code announce}, which describes the work and returns
+     * whether stderr is a terminal.
+     */
     static Closeable showAfter(Duration patience, Lock.Query<Boolean> announce) {
         var elapsed = new ElapsedTime();
         Thread.ofPlatform().daemon().start(() -> elapsed.count(patience, announce));
@@ -44,7 +47,7 @@ final class ElapsedTime implements Closeable {
                 show(seconds, done);
             }
         } catch (IOException | InterruptedException e) {
-            // The work goes on unseen.
+            // The work continues without the counter.
         }
     }
 

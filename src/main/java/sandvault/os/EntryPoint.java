@@ -25,7 +25,7 @@ public final class EntryPoint {
             status = report(new Failure(String.valueOf(e.getMessage())));
         }
         System.out.flush();
-        // Not exit, which looks for a logger first.
+        // System.exit is not used, because it looks for a logger first.
         Runtime.getRuntime().halt(status);
     }
 

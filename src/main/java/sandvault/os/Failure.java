@@ -8,19 +8,19 @@ import java.nio.file.FileAlreadyExistsException;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.NotDirectoryException;
 
-/** A refusal or fault that the user is told in one message: what failed, on what, and what to do. */
+/** An error that is reported to the user in one message: what failed, on what, and what to do. */
 public final class Failure extends RuntimeException {
     public Failure(String message) {
         super(message, null, false, false);
     }
 
-    /** For a child process that has given its own message. */
+    /** Returns a failure with no message, for a child process that has printed its own. */
     public static Failure alreadyReported() {
         return new Failure("");
     }
 
     public static Failure of(IOException cause) {
-        // These carry nothing but a path.
+        // The messages of these exceptions hold nothing but a path.
         return new Failure(
                 switch (cause) {
                     case NoSuchFileException missing -> missing.getFile() + " does not exist";

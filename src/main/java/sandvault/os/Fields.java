@@ -9,7 +9,7 @@ import java.util.Properties;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
-/** A stored record, as Java properties with the version of their format. */
+/** Reads and writes stored records, which are Java properties with a format version. */
 public final class Fields {
     private static final String FORMAT = "format";
 

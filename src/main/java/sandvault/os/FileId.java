@@ -12,13 +12,13 @@ import java.util.Map;
 import java.util.concurrent.TimeUnit;
 
 /**
- * What tells a file or folder from a later one at the same path. Linux's file systems reuse inode numbers, so the birth
- * time counts too. On macOS any writer can set that time, and APFS never reuses a number.
+ * Distinguishes a file or folder from a later one at the same path. Linux's file systems reuse inode numbers, so the
+ * birth time counts too. On macOS any writer can set that time, and APFS never reuses a number.
  *
  * @param born in nanoseconds since 1970, or 0 where it is unknown or does not count
  */
 public record FileId(long inode, long born) {
-    /** No file has it. */
+    /** An id that no file has. */
     public static final FileId NONE = new FileId(-1, -1);
 
     private static final String ATTRIBUTES = "unix:ino,creationTime,lastModifiedTime";
@@ -34,7 +34,10 @@ public record FileId(long inode, long born) {
         return new FileId(inode(found), counts ? born : 0);
     }
 
-    /** For a path that a sandbox can change. Fails where a symlink is on the way, which could lead to any folder. */
+    /**
+     * Returns the id of a path that a sandbox can change. Fails if a parent is a symlink, which could lead to any
+     * folder.
+     */
     public static FileId ofUntrusted(Path path) throws IOException {
         FileId id = of(path);
         try (Handle above = Handle.passTo(Disk.parent(path), false)) {
@@ -47,19 +50,19 @@ public record FileId(long inode, long born) {
         return id;
     }
 
-    /** The opposite of {@link #toString}. */
+    /** Parses the result of {@link #toString}. */
     public static FileId parse(String text) {
         int colon = text.indexOf(':');
         return new FileId(
                 Long.parseLong(text.substring(0, Math.max(0, colon))), Long.parseLong(text.substring(colon + 1)));
     }
 
-    /** Whether no later file can have this id, so that it tells a file at any path. */
+    /** Whether no later file can have this id, so that it identifies the file at any path. */
     public boolean isUnique() {
         return born != 0 || !REUSES_INODES;
     }
 
-    /** False also where the path cannot be reached. */
+    /** Whether the path names this file. The result is false if the path is inaccessible. */
     public boolean isAt(Path path) {
         return matches(path, NOFOLLOW_LINKS);
     }

@@ -16,14 +16,15 @@ import java.util.Optional;
 import sandvault.os.CLibrary.Function;
 
 /**
- * An open folder or file in a tree that a sandbox can change. Nothing done through it follows a link or waits for a
- * pipe. Java's own handles cannot make folders or links, or tell when a file last changed.
+ * An open folder or file in a tree that a sandbox can change. Nothing done through it follows a symlink or waits for a
+ * pipe. Java's own handles cannot make folders or symlinks, or tell when a file last changed.
  *
- * <p>A name has a character for each of its bytes, as it need not be UTF-8. Handles from one root serve one thread.
+ * <p>A name has a character for each of its bytes, because it need not be UTF-8. Handles that descend from the same
+ * root handle must stay on one thread.
  */
 public final class Handle implements AutoCloseable {
     /**
-     * The times are in nanoseconds. No program can set the time of the last change.
+     * A file's status, with times in nanoseconds. No program can set {@code changed}, which is the ctime.
      *
      * @param allocated the bytes that it takes on the disk, which for a sparse file are fewer than its size
      */
@@ -49,7 +50,9 @@ public final class Handle implements AutoCloseable {
         this.descriptor = descriptor;
     }
 
-    /** A folder by an absolute path with no link in it, for working on its entries and not for listing them. */
+    /**
+     * Opens a folder by an absolute path that contains no symlink. The handle can work on entries but cannot list them.
+     */
     public static Handle passTo(Path folder, boolean making) throws IOException {
         CLibrary library = CLibrary.load();
         int passing = library.flags().folder() | library.flags().pass();
@@ -65,7 +68,7 @@ public final class Handle implements AutoCloseable {
         return handle;
     }
 
-    /** Does now what the first use would. */
+    /** Loads the native bindings now, so that their first use does not have to. */
     public static void loadLibrary() {
         CLibrary.load().status(-1, "/");
     }
@@ -74,7 +77,7 @@ public final class Handle implements AutoCloseable {
         return new String(text.getBytes(UTF_8), ISO_8859_1);
     }
 
-    /** A name as people read it. */
+    /** Decodes a name as UTF-8, for display. */
     public static String text(String name) {
         return new String(name.getBytes(ISO_8859_1), UTF_8);
     }
@@ -92,7 +95,7 @@ public final class Handle implements AutoCloseable {
         return status("").orElseThrow(() -> new NoSuchFileException("an open file"));
     }
 
-    /** In order. A handle lists once. */
+    /** Returns the names in sorted order. A handle can be listed only once. */
     public List<String> list() throws IOException {
         var names = new ArrayList<String>();
         checked(library.list(descriptor, names), "a folder");
@@ -175,7 +178,7 @@ public final class Handle implements AutoCloseable {
         return done;
     }
 
-    /** Has the next read begin at the file's start. */
+    /** Makes the next read begin at the file's start. */
     public void rewind() throws IOException {
         checked(library.call(CLibrary.LSEEK, descriptor, 0, 0, 0, 0), "a file");
     }
@@ -196,7 +199,7 @@ public final class Handle implements AutoCloseable {
         checked(library.call(CLibrary.FTRUNCATE, descriptor, size, 0, 0, 0), "a new file");
     }
 
-    /** Tells whether each later write to this file will move its times, which one through a memory mapping may not. */
+    /** Tells whether every later write will update this file's timestamps. A write through a memory mapping may not. */
     public boolean timesShowLaterWrites() {
         return library.timesShowLaterWrites(descriptor);
     }
@@ -205,7 +208,7 @@ public final class Handle implements AutoCloseable {
         checked(library.call(CLibrary.FSYNC, descriptor, 0, 0, 0, 0), "a new file");
     }
 
-    /** Makes a file in this folder that shares its blocks with another. False where the file system cannot. */
+    /** Makes a reflink of a file in this folder. Returns false where the file system cannot. */
     public boolean makeClone(String name, Handle original) throws IOException {
         return library.makeClone(original.descriptor, descriptor, name);
     }

@@ -14,7 +14,7 @@ public record Image(Path root) {
         return Image.class.getPackage().getImplementationVersion();
     }
 
-    /** The checkout that built this image, or else the image itself, by a name that an upgrade keeps. */
+    /** The checkout that built this image, or else the image itself, at a path that stays the same after an upgrade. */
     public Path origin() {
         Path builds = Disk.parent(Disk.parent(root));
         return builds.endsWith("target/builds")
@@ -31,7 +31,7 @@ public record Image(Path root) {
         return root.resolve("bin");
     }
 
-    /** One file for each built-in agent. */
+    /** The folder with one definition file for each built-in agent. */
     public Path agents() {
         return root.resolve("agents");
     }
@@ -51,7 +51,7 @@ public record Image(Path root) {
         return root.resolve("guest").resolve(name);
     }
 
-    /** The presets for allow-lists and keys. */
+    /** A file of presets, for allow-lists or for API keys. */
     public Path network(String name) {
         return root.resolve("network").resolve(name);
     }

@@ -8,7 +8,7 @@ import tools.jackson.core.json.JsonFactory;
 import tools.jackson.core.json.JsonReadFeature;
 import tools.jackson.jr.ob.JSON;
 
-/** JSON as plain maps and lists. The plain launch path never loads this. */
+/** JSON as plain maps and lists. An ordinary launch never loads this class. */
 public final class Json {
     private static final JSON STRICT = JSON.builder()
             .enable(JSON.Feature.WRITE_NULL_PROPERTIES, JSON.Feature.USE_BIG_DECIMAL_FOR_FLOATS)
@@ -22,7 +22,7 @@ public final class Json {
         return read(STRICT, text);
     }
 
-    /** Also takes the comments and trailing commas that some programs allow in their settings. */
+    /** Parses JSON, allowing the comments and trailing commas that some programs accept in their configuration. */
     public static Optional<Map<String, Object>> readCommented(String text) {
         var factory = JsonFactory.builder()
                 .enable(JsonReadFeature.ALLOW_JAVA_COMMENTS, JsonReadFeature.ALLOW_TRAILING_COMMA)
@@ -31,7 +31,7 @@ public final class Json {
                 JSON.builder(factory).disable(JSON.Feature.USE_DEFERRED_MAPS).build(), text);
     }
 
-    /** Names and values in turn, which keep their order. */
+    /** Builds an object from alternating names and values, keeping their order. */
     public static Map<String, Object> object(Object... namesAndValues) {
         var object = new LinkedHashMap<String, Object>();
         for (int i = 0; i < namesAndValues.length; i += 2) {
@@ -48,7 +48,7 @@ public final class Json {
         return escaped(STRICT.with(JSON.Feature.PRETTY_PRINT_OUTPUT).asString(value)) + "\n";
     }
 
-    /** JSON lets a string hold controls such as U+009B as they are, and a terminal would act on them. */
+    /** JSON lets a string hold control characters such as U+009B unescaped, and a terminal would act on them. */
     private static String escaped(String json) {
         var text = new StringBuilder(json.length());
         json.chars().forEach(c -> text.append(Text.steersTerminal(c) ? "\\u%04X".formatted(c) : (char) c));

@@ -29,7 +29,9 @@ public final class Lock {
         });
     }
 
-    /** By another process. This one must not hold it, since closing the file would free the lock. */
+    /**
+     * Whether another process holds the lock. This process must not hold it, since closing the file would release it.
+     */
     public static boolean isHeld(Path file) throws IOException {
         try (var channel = FileChannel.open(file, WRITE)) {
             return channel.tryLock() == null;
@@ -39,7 +41,7 @@ public final class Lock {
     }
 
     public static <T> T getting(Path file, Runnable beforeWaiting, Query<T> query) throws IOException {
-        // Whoever can open the file can hold everyone else up.
+        // The file is private, because anyone who can open it can block everyone else.
         var closed = PosixFilePermissions.asFileAttribute(PosixFilePermissions.fromString("rw-------"));
         try (var channel = FileChannel.open(file, Set.of(CREATE, WRITE), closed)) {
             if (channel.tryLock() == null) {

@@ -12,7 +12,7 @@ import java.lang.foreign.MemorySegment;
 import java.lang.invoke.MethodHandle;
 import java.util.List;
 
-/** A few functions that every C library has. The caller answers for any pointer among the arguments. */
+/** A few functions that every C library has. The caller is responsible for any pointer among the arguments. */
 @SuppressWarnings("restricted")
 public final class NativeFunctions {
     private static final long HIGHEST_LIMIT = 10_240;
@@ -22,7 +22,7 @@ public final class NativeFunctions {
 
     private NativeFunctions() {}
 
-    /** Raises a soft limit as far as the hard one lets it, up to what macOS takes for open files. */
+    /** Raises a soft limit to the hard limit, but no higher than macOS accepts for open files. */
     public static void raiseLimit(int resource) {
         var signature = FunctionDescriptor.of(JAVA_INT, JAVA_INT, ADDRESS);
         try (var arena = Arena.ofConfined()) {

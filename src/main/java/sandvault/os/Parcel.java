@@ -12,7 +12,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 
-/** Files on their way into or out of a session, through a pipe. A parcel that is cut short delivers no half file. */
+/** Streams files into or out of a session through a pipe. A parcel that is cut short delivers no partial file. */
 public final class Parcel {
     private static final int CHUNK = 1 << 16;
 
@@ -26,14 +26,14 @@ public final class Parcel {
         }
     }
 
-    /** Has to read the content to its end. */
+    /** Receives each file of a parcel, and must read its content to the end. */
     public interface Receiver {
         void accept(String name, int mode, InputStream content) throws IOException;
     }
 
     private Parcel() {}
 
-    /** In chunks, since a log may grow while it is read. */
+    /** Writes each file in chunks, since a log may grow while it is read. */
     public static void write(List<Entry> entries, OutputStream stream) throws IOException {
         var output = new DataOutputStream(new BufferedOutputStream(stream));
         for (Entry entry : entries) {

@@ -13,7 +13,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 
-/** Runs the system's own programs. The caller's PATH, variables, folder and stdin play no part. */
+/** Runs the system's own programs. The caller's PATH, environment variables, working folder and stdin play no part. */
 public final class Programs {
     public static final List<String> SYSTEM_FOLDERS =
             List.of("/usr/sbin", "/usr/bin", "/sbin", "/bin", "/usr/local/sbin", "/usr/local/bin");
@@ -62,7 +62,7 @@ public final class Programs {
         return new Result(await(process), output.strip());
     }
 
-    /** Empty if the program took longer, and was killed. */
+    /** Runs a program with a time limit. The result is empty if the program exceeded it and was killed. */
     public static Optional<Result> runWithin(ProcessBuilder builder, Duration limit) throws IOException {
         Process process = builder.redirectErrorStream(true).start();
         var inTime = CompletableFuture.supplyAsync(() -> endsWithin(process, limit));
@@ -88,7 +88,7 @@ public final class Programs {
         }
     }
 
-    /** Kills a process that takes longer, with all that it started. */
+    /** Waits for a process. If it exceeds the limit, kills it and its descendants, and returns false. */
     public static boolean endsWithin(Process process, Duration limit) {
         try {
             if (process.waitFor(limit)) {
@@ -98,7 +98,7 @@ public final class Programs {
             throw interrupted();
         }
         process.descendants().forEach(ProcessHandle::destroyForcibly);
-        // Through the handle, which leaves the streams open for a thread that is reading them.
+        // Killing through the ProcessHandle leaves the streams open for a thread that is reading them.
         process.toHandle().destroyForcibly();
         return false;
     }

@@ -17,9 +17,9 @@ public interface Prompter extends Reporter {
     /** Whether stdout and stderr are the same pipe, file or terminal. */
     boolean hasOneDestination() throws IOException;
 
-    /** Shows a line of a trusted program's as it is. */
+    /** Prints a line from a trusted program unchanged. */
     void passOn(String line);
 
-    /** For a stderr on which a message would wait for ever. */
+    /** Discards further messages. It is needed when a write to stderr would block for ever. */
     void mute();
 }

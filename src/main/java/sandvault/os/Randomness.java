@@ -4,7 +4,7 @@ import java.io.FileInputStream;
 import java.io.IOException;
 import java.util.HexFormat;
 
-/** SecureRandom would load the security providers, which a launch cannot afford. */
+/** Supplies random bytes without SecureRandom, whose security providers take too long to load for a launch. */
 public final class Randomness {
     private Randomness() {}
 

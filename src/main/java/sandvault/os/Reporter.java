@@ -5,7 +5,7 @@ import java.time.Duration;
 
 /** How code below an entry point speaks to the user. */
 public interface Reporter {
-    /** Shown from that verbosity on. */
+    /** Prints the text if the verbosity is at least {@code level}. */
     void say(int level, String text);
 
     default void notice(String text) {
@@ -20,7 +20,10 @@ public interface Reporter {
         say(2, text);
     }
 
-    /** Shows that work is going on if it takes longer than that, until the result is closed. The text may be empty. */
+    /**
+     * Shows that work is going on if it takes longer than {@code patience}, until the result is closed. The text may be
+     * empty.
+     */
     default Closeable progress(String text, Duration patience) {
         return () -> {};
     }

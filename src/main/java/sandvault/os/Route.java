@@ -16,10 +16,10 @@ import java.util.Optional;
  * How the kernel resolves an absolute path. Whoever can replace one of its steps decides where it leads. No file is
  * opened on the way.
  *
- * @param symlinks those that are followed
+ * @param symlinks the symlinks that are followed
  * @param detours the folders that are entered, and left again by {@code ..}
  * @param end where it leads, or would lead if its missing steps were folders
- * @param closed the first folder that could not be searched, past which the rest is a guess
+ * @param closed the first folder that lacks execute permission, past which the rest is a guess
  */
 public record Route(List<Path> symlinks, List<Path> detours, Path end, Optional<Path> closed) {
     private static final int MAX_SYMLINKS = 40;
@@ -58,7 +58,7 @@ public record Route(List<Path> symlinks, List<Path> detours, Path end, Optional<
             } catch (AccessDeniedException e) {
                 closed = closed.isPresent() ? closed : Optional.of(done);
             } catch (IOException missing) {
-                // It stands for the folder that someone could make there.
+                // A missing step is treated as a folder, since someone could make one there.
             }
             done = next;
         }
@@ -73,7 +73,7 @@ public record Route(List<Path> symlinks, List<Path> detours, Path end, Optional<
         return List.copyOf(spelled);
     }
 
-    /** A Mac's disk ignores the case of letters, and a comparison of paths does not. */
+    /** Returns the path in the letter case that it has on disk. macOS ignores case, but Path's comparisons do not. */
     private static Path spelledAsOnDisk(Path path) {
         return Files.isSymbolicLink(path) ? Disk.real(Disk.parent(path)).resolve(path.getFileName()) : Disk.real(path);
     }

@@ -8,7 +8,7 @@ import java.util.Map;
 import sun.misc.Signal;
 import sun.misc.SignalHandler;
 
-/** Handlers that are in force until this is closed. */
+/** Signal handlers that stay installed until this object is closed. */
 public final class Signals implements AutoCloseable {
     public interface Handler {
         void accept(String name) throws IOException;
@@ -34,7 +34,7 @@ public final class Signals implements AutoCloseable {
         return signals;
     }
 
-    /** Sends INT to this process, or to its whole group, with no handler in the way. */
+    /** Sends INT to this process, or to its whole group, after restoring the signal's default action. */
     public static void dieOfInterrupt(boolean wholeGroup) throws IOException {
         Signal.handle(new Signal("INT"), SignalHandler.SIG_DFL);
         Programs.run("sh", "-c", wholeGroup ? "kill -INT 0" : "kill -INT $PPID");

@@ -29,13 +29,13 @@ public final class Text {
         return text;
     }
 
-    /** A list for a message, cut short past so many items. */
+    /** Joins items for a message, leaving out any beyond the first {@code most}. */
     public static String some(List<String> items, int most) {
         return String.join(", ", items.subList(0, Math.min(most, items.size())))
                 + (items.size() > most ? " and more" : "");
     }
 
-    /** Text for a message, without its middle if it is longer than that. */
+    /** Shortens text for a message by leaving out its middle, if it is longer than {@code most}. */
     public static String abridged(String text, int most) {
         return text.length() <= most
                 ? text
@@ -47,7 +47,7 @@ public final class Text {
         return word.matches("[\\w./=:@,+-]+") ? word : "'" + word.replace("'", "'\\''") + "'";
     }
 
-    /** As in "1 file" and "2 files". */
+    /** Formats a count, as in "1 file" and "2 files". */
     public static String count(long number, String noun) {
         return number + " " + noun + (number == 1 ? "" : "s");
     }

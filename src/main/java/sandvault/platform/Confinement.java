@@ -14,13 +14,13 @@ import sandvault.vault.Vault;
 /** How a policy is put in force: by bubblewrap, or by Seatbelt. */
 public interface Confinement {
 
-    /** What enforces the policy. */
+    /** The name of the program that enforces the policy. */
     String name();
 
-    /** Empty on a system that has none. */
+    /** Returns the queries about namespaces, or empty on a system that has none. */
     Optional<Namespaces> namespaces();
 
-    /** Whether hidden paths are absent and read-only ones are mounted so, or else each access is judged. */
+    /** Whether the policy is enforced by mounts, so that hidden paths are absent. Otherwise each access is checked. */
     default boolean confinesByMounts() {
         return namespaces().isPresent();
     }
@@ -35,8 +35,8 @@ public interface Confinement {
     Policy policy(Vault vault, Host host, Image copy, boolean confined) throws IOException;
 
     /**
-     * The policy with what it takes to keep its promises here and now, such as rules for the host's sockets, and with as
-     * much of its caps as this machine can enforce. Refuses a cap that the user chose and would not get.
+     * Adds to the policy what this machine needs to enforce it, such as rules for the host's sockets, and keeps the
+     * limits that it can enforce. Refuses a limit that the user set and that cannot be enforced.
      */
     Policy enforceable(Policy wanted, Vault vault) throws IOException;
 
@@ -50,17 +50,17 @@ public interface Confinement {
     /** A folder that Unix permissions open to all, and the policy hides. */
     Path hiddenPublicFolder();
 
-    /** The policy in the terms of what enforces it. */
+    /** Describes the policy as bubblewrap's arguments or as a Seatbelt profile. */
     String describe(Policy policy, Vault vault, Image copy, Path temporaryFolder) throws IOException;
 
-    /** Cause and remedy, given what the confinement said as it failed. */
+    /** Returns the cause and the remedy, given the error that the kernel sandbox printed. */
     String remedy(String complaint, Vault vault);
 
     /** What the entry script needs to put the policy in force. Over SSH the sandbox may outlast that script. */
     List<EntryStep> entrySteps(Policy policy, Vault vault, Image copy, Path temporaryFolder, boolean overSsh)
             throws IOException;
 
-    /** What the session has to find true of its confinement, before it does anything else. */
+    /** The checks that a session makes of its confinement before it does anything else. */
     default List<SessionStep> checks(Policy policy) {
         return List.of();
     }

@@ -13,6 +13,6 @@ public interface HostPackages {
 
     void install(String name, UserPrograms user, Reporter reporter) throws IOException;
 
-    /** Does on the host what a program's first start cannot do inside. */
+    /** Does on the host the first-run work that a program cannot do inside. */
     void prepare(String program, List<String> helpers, UserPrograms user) throws IOException;
 }

@@ -41,7 +41,8 @@ public final class HostSockets {
 
     /**
      * Walks the folders, since the kernel's list lacks sockets that were renamed or bound in a container. A folder that
-     * cannot be listed counts too, if a session could open it or pass through it, and so find what this walk did not.
+     * cannot be listed counts too, if a session could change its permissions or pass through it, and so find what this
+     * walk did not.
      */
     public static List<Path> search(List<Path> folders, Collection<Path> skipped) throws IOException {
         if (folders.isEmpty()) {
@@ -59,7 +60,7 @@ public final class HostSockets {
         command.addAll(List.of(("-type s -print0 -o -type d ( " + closed + " ) -print0 -prune").split(" ")));
         Process find = Programs.builder(command).redirectError(Redirect.DISCARD).start();
         String output = new String(find.getInputStream().readAllBytes(), UTF_8);
-        // It returns 1 for another user's closed folder, and for a file that was deleted meanwhile.
+        // find returns 1 for another user's unreadable folder, and for a file that was deleted meanwhile.
         if (Programs.await(find) > 1) {
             throw new Failure("the search for sockets in " + folders.getFirst() + " and the shares was cut short");
         }

@@ -5,7 +5,7 @@ import java.util.List;
 import java.util.Optional;
 import sandvault.vault.Host;
 
-/** The programs and habits of the operating system. */
+/** The programs and conventions of the operating system. */
 public interface HostSystem {
 
     default String usualShell(Host host) {
@@ -18,7 +18,7 @@ public interface HostSystem {
     /** The system, as Node.js names it. */
     String nodeName();
 
-    /** Empty where agents are installed inside. */
+    /** Returns the host's package manager, or empty where agents are installed inside. */
     default Optional<HostPackages> hostPackages() {
         return Optional.empty();
     }

@@ -15,12 +15,12 @@ public interface InstallationHealth {
     /** Refuses a host user who cannot have a sandbox here. */
     default void checkHost(Host host) {}
 
-    /** What is wrong with an installation that only a full build mends. */
+    /** What is wrong with an installation that only a full build repairs. */
     Optional<String> repairReason(Vault vault, Installation installation) throws IOException;
 
-    /** Brings back what a reboot took, with no password. */
+    /** Restores the mounts that a reboot removed, without a password. */
     void remountAfterReboot(Vault vault, Image copy, Reporter reporter) throws IOException;
 
-    /** Opens to the account what the host user installed under a strict umask. */
+    /** Gives the account access to what the host user installed under a strict umask. */
     default void fixPermissions(List<String> programs, Reporter reporter) throws IOException {}
 }

@@ -9,18 +9,18 @@ import java.util.Set;
 public interface Namespaces {
     Set<Path> mountPoints() throws IOException;
 
-    /** Of the mount that a real path lies on. */
+    /** Whether the mount that contains a real path is read-only. */
     boolean isReadOnly(Path path) throws IOException;
 
     boolean isIdMapped(Path path) throws IOException;
 
-    /** What tells this process's namespace of a kind, such as {@code pid}, from every other. */
+    /** Returns what distinguishes this process's namespace of a kind, such as {@code pid}, from every other. */
     String identity(String kind) throws IOException;
 
     /** Whether a set-uid program would run with its owner's rights. */
     boolean allowsNewPrivileges() throws IOException;
 
-    /** Returns the result, or the error's number with a minus. */
+    /** Returns the result, or the negated errno. */
     long systemCall(long number, long... arguments);
 
     Closeable bindAbstractSocket(String name) throws IOException;

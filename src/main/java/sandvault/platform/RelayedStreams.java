@@ -24,7 +24,7 @@ import sandvault.os.Programs;
 public abstract class RelayedStreams implements StandardStreams {
     private static final int TYPE = 0170000;
 
-    /** A reader who takes nothing for so long counts as stalled. */
+    /** A reader that reads nothing for this long counts as stalled. */
     private static final Duration STALL = Duration.ofSeconds(1);
 
     protected enum Kind {
@@ -99,7 +99,8 @@ public abstract class RelayedStreams implements StandardStreams {
         }
         ended = true;
         if (unreadInput.isPresent()) {
-            // What the session did not read is the next reader's, as in `while read line; do sv ...; done <file`.
+            // What the session did not read is left for the next reader, as in `while read line; do sv ...; done
+            // <file`.
             long unread = unreadInput.get().transferTo(OutputStream.nullOutputStream());
             var file = new FileInputStream(FileDescriptor.in).getChannel();
             file.position(file.position() - unread);
@@ -145,7 +146,8 @@ public abstract class RelayedStreams implements StandardStreams {
                     output.write(buffer, 0, count);
                 }
             } catch (IOException e) {
-                // The closed pipe fails the program's next write, but its last one has succeeded.
+                // Closing the pipe fails the program's next write, but its last write has already succeeded, so the
+                // error is kept.
                 if (isFile) {
                     lostOutput = e;
                 }

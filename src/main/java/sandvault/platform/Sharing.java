@@ -14,7 +14,7 @@ public interface Sharing {
     /** A folder of the user's that no session can reach, from which a rename leads into the workspace. */
     Path stagingFolder(Vault vault, Host host);
 
-    /** Has what is made in a folder be shared as if it were made in the workspace. */
+    /** Makes new files in a folder inherit the same access as files made in the workspace. */
     default void inheritSharing(Path folder, Vault vault) throws IOException {}
 
     /** Whether sharing a folder again has to withdraw it first. */

@@ -17,7 +17,10 @@ public final class SshServerSettings {
 
     private SshServerSettings() {}
 
-    /** Whether those of sshd's settings that can be read have it take variables from a home. No rule for one user turns that off. */
+    /**
+     * Whether the readable parts of sshd's configuration make it take environment variables from a user's home. No rule
+     * for one user turns that off.
+     */
     public static boolean readsUsersVariables() throws IOException {
         Path more = Path.of("/etc/ssh/sshd_config.d");
         var files = new ArrayList<>(Files.isReadable(more) ? Disk.list(more) : List.of());
@@ -32,7 +35,7 @@ public final class SshServerSettings {
         return false;
     }
 
-    /** For the text of a settings file, or the output of {@code sshd -T}. */
+    /** Answers the same for the text of a configuration file, or the output of {@code sshd -T}. */
     public static boolean readsUsersVariables(String settings) {
         return READS_VARIABLES.matcher(settings).find();
     }

@@ -4,7 +4,7 @@ import java.nio.file.Path;
 
 /** Something that Seatbelt would deny by the rules alone, and that a session is allowed. */
 public sealed interface Allowance {
-    /** The names in a hidden folder, but nothing below it. */
+    /** Allows listing the names in a hidden folder, but no access below it. */
     record Listing(Path folder) implements Allowance {
         public static final String REASON = "only the names there, as Bun opens each folder above its own";
     }

@@ -7,7 +7,7 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
 /**
- * A host and a port, in the one spelling that is matched and dialled.
+ * A host and a port, in the canonical form that is used both for matching and for connecting.
  *
  * @param host a lower-case name with no final dot, or an address as Java prints it
  */
@@ -23,7 +23,7 @@ public record Destination(String host, int port) {
     /** Resolvers read a name whose last label is a number, such as 0x7f.1, as an address. */
     private static final Pattern NAME = Pattern.compile("([\\w-]{1,63}\\.)*(?!(\\d+|0[xX]\\p{XDigit}*)$)[\\w-]{1,63}");
 
-    /** Reads HOST or HOST:PORT. Empty for all else. */
+    /** Parses HOST or HOST:PORT. The result is empty for any other text. */
     public static Optional<Destination> parse(String authority, int usualPort) {
         if (authority.length() > MAX_NAME + ".:65535".length()) {
             return Optional.empty();

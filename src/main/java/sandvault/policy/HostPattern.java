@@ -5,8 +5,8 @@ import java.util.Optional;
 /**
  * One entry of an allow-list.
  *
- * @param base its port is 0 for 80 and 443
- * @param below whether it stands for the names below the host, and not for the host itself
+ * @param base the host and port, where port 0 stands for 80 and 443
+ * @param below whether it stands for the host's subdomains, and not for the host itself
  */
 public record HostPattern(Destination base, boolean below) {
     public static final String FORMS =

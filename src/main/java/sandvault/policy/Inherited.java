@@ -2,9 +2,9 @@ package sandvault.policy;
 
 import java.util.List;
 
-/** The host's variables that enter a session. No other does. */
+/** The host's environment variables that a session inherits. It inherits no others. */
 public final class Inherited {
-    /** Set inside even when the host has none. */
+    /** These are set inside even when they are unset on the host. */
     public static final List<String> ALWAYS = List.of("TERM", "VERBOSE");
 
     public static final List<String> WHEN_SET = List.of(
@@ -20,11 +20,11 @@ public final class Inherited {
             "NO_PROXY",
             "no_proxy");
 
-    /** Left out when they hold a user name or password. */
+    /** These are left out when they hold a user name or password. */
     public static final List<String> PROXIES =
             List.of("HTTP_PROXY", "HTTPS_PROXY", "ALL_PROXY", "http_proxy", "https_proxy", "all_proxy");
 
-    /** Left out when the session cannot see the folder. Of certificates it then gets a copy. */
+    /** These are left out when the session cannot see the folder. For a folder of certificates it then gets a copy. */
     public static final List<String> FOLDERS = List.of("TERMINFO", "SSL_CERT_DIR");
 
     /** When the session cannot see the file, it gets a copy of the certificates in it. */

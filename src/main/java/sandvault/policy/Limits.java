@@ -1,9 +1,9 @@
 package sandvault.policy;
 
 /**
- * Caps that keep an accident within one session. 0 is no cap.
+ * Resource limits that keep an accident within one session. 0 means no limit.
  *
- * @param processes threads count too
+ * @param processes the limit on processes, which counts threads too
  * @param temporaryMb of each private folder
  */
 public record Limits(long processes, long temporaryMb, String source) {

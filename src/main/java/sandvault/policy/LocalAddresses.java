@@ -9,7 +9,7 @@ import java.util.Optional;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
 
-/** The addresses behind which lie this machine's services, or those that a cloud keeps for it. */
+/** The addresses of this machine's own services, and of those that a cloud provider runs for it. */
 public final class LocalAddresses {
     /** Metadata services outside the link-local ranges, and the broadcast address. */
     private static final List<InetAddress> OTHERS = Stream.of(
@@ -17,7 +17,7 @@ public final class LocalAddresses {
             .map(InetAddress::ofLiteral)
             .toList();
 
-    /** The IPv6 prefixes that an IPv4 address follows: compatible, mapped, translated, NAT64 and 6to4. */
+    /** The IPv6 prefixes that embed an IPv4 address: compatible, mapped, translated, NAT64 and 6to4. */
     private static final List<String> CARRIERS = List.of(
             "000000000000000000000000",
             "00000000000000000000ffff",

@@ -11,20 +11,21 @@ import java.util.stream.Stream;
  * What a session may reach.
  *
  * @param source where the mode comes from
- * @param grants count in the allow-list mode alone
- * @param abstractSocketsClosedBy the setting that keeps an open network from the host's abstract sockets, if any
+ * @param grants the allow-list's entries, which apply only in the allow-list mode
+ * @param abstractSocketsClosedBy the setting that blocks an open network's access to the host's abstract sockets, if
+ *     any
  */
 public record Network(
         Mode mode, String source, List<Grant> grants, List<Port> ports, Optional<String> abstractSocketsClosedBy) {
     public static final Network OPEN = new Network(Mode.OPEN, Source.BUILT_IN.label(), List.of(), List.of());
 
-    /** Below this only root may listen. */
+    /** Only root may listen on a lower port. */
     public static final int LOWEST_PORT = 1024;
 
-    /** In one list of ports to reach or to publish. */
+    /** The most ports that one list of ports to reach or to publish may hold. */
     public static final int MAX_PORTS = 100;
 
-    /** Strictest first. */
+    /** The network modes, strictest first. */
     public enum Mode {
         OFFLINE,
         ALLOW_LIST,
@@ -42,13 +43,13 @@ public record Network(
     public record Port(int number, Use use, String source) {}
 
     public enum Use {
-        /** The host's, opened to the session. */
+        /** A port of the host's that the session may connect to. */
         REACH,
-        /** The session's, shown to the host. */
+        /** A port of the session's that the host may connect to. */
         PUBLISH,
-        /** Published for as long as an agent waits there for the end of a sign-in. */
+        /** A port that is published for as long as an agent listens on it for a sign-in to finish. */
         SIGN_IN,
-        /** Of a service that belongs to the session, where the loopback is shared. */
+        /** The port of a service that belongs to the session, where the loopback is shared with the host. */
         OWN
     }
 
@@ -77,7 +78,7 @@ public record Network(
                 abstractSocketsClosedBy);
     }
 
-    /** Those that are in force. */
+    /** The grants that are in force in the present mode. */
     public List<Grant> listed() {
         return mode == Mode.ALLOW_LIST ? grants : List.of();
     }
@@ -88,7 +89,10 @@ public record Network(
         return numbers;
     }
 
-    /** Programs dial the loopback without a proxy, so listing one of its ports opens that as well. */
+    /**
+     * The host's loopback ports that the session may reach. Programs connect to the loopback without a proxy, so a
+     * loopback port on the allow-list counts too.
+     */
     public SortedSet<Integer> reached() {
         SortedSet<Integer> numbers = numbers(Use.REACH);
         for (Grant grant : listed()) {
@@ -100,7 +104,10 @@ public record Network(
         return numbers;
     }
 
-    /** What admits a destination in a restricted network. For a name, its addresses have yet to be judged. */
+    /**
+     * Returns the grant that allows a destination in a restricted network. A host name's addresses still have to be
+     * checked.
+     */
     public Optional<Grant> grantFor(Destination destination) {
         for (Port port : ports) {
             if (port.use() == Use.REACH && port.number() == destination.port() && destination.isLoopback()) {
@@ -118,7 +125,10 @@ public record Network(
                 .findFirst();
     }
 
-    /** Whether a session under this could do something for one under the other, which that cannot do itself. */
+    /**
+     * Whether a session with this network could reach something on behalf of a session with the other, which that
+     * session cannot reach itself.
+     */
     public boolean isWiderThan(Network other) {
         return other.isRestricted()
                 && (mode.compareTo(other.mode) > 0

@@ -11,7 +11,7 @@ import java.util.Set;
  * What a session may read, write and reach. The most specific path wins, and at equal paths the stricter rule does.
  *
  * @param rules one for each path, parents before what lies below them; the first is for the root
- * @param confined false where the user dropped the second layer, so that Unix permissions are all that is promised
+ * @param confined false where the user turned off the kernel sandbox, so that Unix permissions are all that is promised
  * @param watched what the host's git runs or reads and no rule can protect, so that a change is only reported
  */
 public record Policy(
@@ -33,7 +33,7 @@ public record Policy(
         }
         byPath.putIfAbsent(HIDDEN.path(), HIDDEN);
         var sorted = new ArrayList<>(byPath.values());
-        // The JVM's cache cannot hold the lambdas of Comparator's own methods.
+        // The ahead-of-time cache cannot hold the lambdas in Comparator's own methods.
         sorted.sort((a, b) -> a.path().getNameCount() == b.path().getNameCount()
                 ? a.path().compareTo(b.path())
                 : Integer.compare(a.path().getNameCount(), b.path().getNameCount()));
@@ -44,7 +44,7 @@ public record Policy(
         this(rules, confined, Network.OPEN, Limits.USUAL, List.of(), List.of(), List.of());
     }
 
-    /** The rule that decides for an absolute path without links. */
+    /** The rule that applies to an absolute path without symlinks. */
     public Rule ruleFor(Path path) {
         for (Rule rule : rules.reversed()) {
             if (path.startsWith(rule.path())) {
@@ -69,7 +69,7 @@ public record Policy(
         return false;
     }
 
-    /** Those that the cap on size is for. */
+    /** The temporary folders, to which the size limit applies. */
     public List<Path> temporaryFolders() {
         return rules.stream()
                 .filter(rule -> rule.access() == Access.PRIVATE && rule.source() != Source.KERNEL)
@@ -108,7 +108,7 @@ public record Policy(
         return folders;
     }
 
-    /** Those above one rule, parents first. */
+    /** The {@link #fixedFolders} above one rule, parents first. */
     public List<Path> fixedFoldersAbove(Rule rule) {
         var folders = new ArrayList<Path>();
         for (Path above : rule.source().staysInPlace() ? writableAbove(rule) : List.<Path>of()) {
@@ -129,8 +129,8 @@ public record Policy(
     }
 
     /**
-     * With the same mount points and restrictions. Without those, the session could rename a protected path through a
-     * descriptor that another session passes to it.
+     * Makes the shares read-only, keeping the same mount points and restrictions. Without those, the session could
+     * rename a protected path through a descriptor that another session passes to it.
      */
     public Policy withSharesReadOnly() {
         var paths = new HashSet<Path>();

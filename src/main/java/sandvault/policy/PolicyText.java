@@ -41,7 +41,7 @@ public final class PolicyText {
         return text.toString();
     }
 
-    /** False for a file that is still being written. The limits come last. */
+    /** Whether the text is complete, which a file that is still being written is not. The limits are the last line. */
     public static boolean isWhole(String text) {
         return text.contains("\nlimits\t") && text.endsWith("\n");
     }

@@ -1,11 +1,13 @@
 package sandvault.policy;
 
-/** A feature of the Linux kernel that a session is refused, though others get it. */
+/** A feature of the Linux kernel that this session may not use, though other sessions may. */
 public record Restriction(Feature feature, String reason, String source) {
     public enum Feature {
         /** The kernel keeps a mount point from being renamed only in the caller's own mount namespace. */
         MOUNT_NAMESPACES("mount namespaces"),
-        /** Those that were bound outside the session. They have no path, so no rule for files hides them. */
+        /**
+         * The abstract sockets that were bound outside the session. They have no path, so no rule for files hides them.
+         */
         ABSTRACT_SOCKETS("abstract sockets");
 
         private final String label;

@@ -2,7 +2,7 @@ package sandvault.policy;
 
 import java.nio.file.Path;
 
-/** The access at an absolute, normal path and everywhere below it. */
+/** The access at an absolute, normalised path and everywhere below it. */
 public record Rule(Path path, Access access, String reason, Source source) {
     public static final String GIT_REASON = "the host's git runs what is set there";
 

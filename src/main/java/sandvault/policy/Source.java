@@ -15,7 +15,7 @@ public enum Source {
     SHARE_GIT("sv share"),
     /** Working files that a repository's settings make git run or read. */
     SHARE_GIT_INPUT("sv share"),
-    /** A socket of the host's, or a closed folder that may hold one. */
+    /** A socket of the host's, or an unreadable folder that may hold one. */
     HOST_SOCKET("a restricted network");
 
     private final String label;
@@ -24,7 +24,7 @@ public enum Source {
         this.label = label;
     }
 
-    /** Whether the rule keeps a session from what the host's git runs. */
+    /** Whether the rule keeps a session from changing what the host's git runs. */
     public boolean protectsGit() {
         return this == SHARE_GIT || this == SHARE_GIT_INPUT;
     }

@@ -37,7 +37,10 @@ public final class BareRepositories {
         return false;
     }
 
-    /** The paths include folders. Each result ends in a slash, or is empty for the top. */
+    /**
+     * Returns the repositories among the paths, which must include folders. Each result ends in a slash, or is empty
+     * for the top folder.
+     */
     public static Set<String> among(Collection<String> paths) {
         var marks = new HashSet<String>();
         var folders = new HashSet<String>();

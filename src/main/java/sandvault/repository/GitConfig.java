@@ -23,7 +23,7 @@ final class GitConfig {
         this.text = text;
     }
 
-    /** Passes over what it cannot read. git would stop there, and run nothing. */
+    /** Skips what it cannot parse. git would stop with an error there, and run nothing. */
     static List<Setting> parse(String text) {
         var parser = new GitConfig(text.replace("\r\n", "\n"));
         parser.readAll();
@@ -78,7 +78,7 @@ final class GitConfig {
                 break;
             }
             if (!quoted && isBlank(c)) {
-                // It counts only between words.
+                // Unquoted white space counts only between words.
                 value.append(value.isEmpty() ? "" : String.valueOf(c));
                 continue;
             }
@@ -122,7 +122,7 @@ final class GitConfig {
         }
     }
 
-    /** The text ends in as many line breaks as are read. */
+    /** Returns the current character, or a line break at and beyond the end of the text. */
     private char peek() {
         return position < text.length() ? text.charAt(position) : '\n';
     }

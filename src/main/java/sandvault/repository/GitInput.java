@@ -5,7 +5,7 @@ import java.nio.file.Path;
 /**
  * A path that git would run or read. It need not exist, and may lead through symlinks.
  *
- * @param setting the key that names it, or empty
+ * @param setting the name of the git setting that refers to it, or empty
  */
 public record GitInput(Path path, Use use, String setting) {
     public enum Use {
@@ -19,7 +19,7 @@ public record GitInput(Path path, Use use, String setting) {
         DATA,
         /** A file that a hook's text names, and that is no program. */
         MENTIONED,
-        /** The place of a submodule. `git status` enters any repository that it finds there. */
+        /** The folder of a submodule. `git status` enters any repository that it finds there. */
         SUBMODULE,
         /** The top of a linked worktree. */
         WORKTREE

@@ -25,11 +25,11 @@ public final class GitInputs {
     private static final int MAX_HOOK_BYTES = 64 << 10;
     private static final String PACKAGE_PROGRAMS = "node_modules/.bin";
 
-    /** Hooks name these to see whether they have changed, or in a message. */
+    /** Data files that a hook names only to see whether they have changed, or in a message. */
     private static final Pattern PLAIN_DATA = Pattern.compile(
             "(?is).*(\\.(md|txt|json|lock|sum)|-lock\\..*)|\\.gitignore|readme|license|changelog|version");
 
-    /** The last parts of the keys whose values git runs. Every alias and pager may be a command too. */
+    /** The last parts of the names of settings whose values git runs. Every alias and pager may be a command too. */
     private static final Pattern COMMANDS =
             Pattern.compile(".*(command|cmd|hook)|askpass|clean|difffilter|driver|editor"
                     + "|external|fsmonitor|gitproxy|helper|pager|path|process|program|receivepack|smudge|textconv|tunnel|update"
@@ -55,7 +55,10 @@ public final class GitInputs {
         search = new ScriptSearch(host.home());
     }
 
-    /** In every repository, as when {@code ~/.gitconfig} is a symlink into a shared folder of dotfiles. */
+    /**
+     * The inputs that apply in every repository, as when {@code ~/.gitconfig} is a symlink into a shared folder of
+     * dotfiles.
+     */
     public List<GitInput> everywhere() throws IOException {
         var inputs = new ArrayList<GitInput>();
         add(usersOwn, Path.of("/"), inputs);
@@ -80,7 +83,7 @@ public final class GitInputs {
         return inputs;
     }
 
-    /** Only the settings themselves and what they name, which spares reading the index. */
+    /** Lists only the configuration files and what they name, which avoids reading the index. */
     public List<GitInput> namedBySettingsOf(Repository repository) throws IOException {
         GitSettings own = GitSettings.of(repository, host);
         return named(repository, own, top(repository, own));
@@ -151,7 +154,7 @@ public final class GitInputs {
     }
 
     private void addCommand(Setting setting, boolean global, Path top, List<GitInput> inputs) {
-        // Some of these settings are a path and not a command, so it may hold spaces.
+        // Some of these settings hold a path and not a command, so the value may contain spaces.
         Path whole = resolve(top, setting.value());
         if (setting.value().contains("/") && Files.isRegularFile(whole)) {
             inputs.add(new GitInput(whole, Use.PROGRAM, setting.key()));
@@ -170,7 +173,7 @@ public final class GitInputs {
         }
     }
 
-    /** As git-lfs is in its filter: the first word has no slash, and does not come again. */
+    /** Whether the name is only the command's first word and has no slash, as git-lfs is in its filter. */
     private static boolean isOnlyLookedUpOnPath(String name, String command) {
         String text = command.replaceFirst("^!", "") + " ";
         return text.startsWith(name + " ") && text.lastIndexOf(name) == 0;
@@ -189,7 +192,7 @@ public final class GitInputs {
             for (Path path : search.filesNamedIn(script, top, ownFolders)) {
                 addNamedFile(path, inputs);
             }
-            // Its hooks do not name the files that say what they run.
+            // Lefthook's hooks do not name the configuration files that say what they run.
             for (Path file : script.contains("lefthook") ? list(top) : List.<Path>of()) {
                 if (String.valueOf(file.getFileName()).matches("\\.?lefthook(-local)?\\.\\w+")) {
                     inputs.add(new GitInput(file, Use.MENTIONED));
@@ -225,7 +228,7 @@ public final class GitInputs {
         }
     }
 
-    /** Any of them may be a symlink into the working tree. */
+    /** Adds the symlinks among the repository's own files, since any of them may lead into the working tree. */
     private static void addOwnFiles(Repository repository, List<GitInput> inputs) throws IOException {
         Path common = repository.commonFolder();
         for (Path folder : List.of(repository.gitFolder(), common, common.resolve("info"))) {
@@ -247,7 +250,7 @@ public final class GitInputs {
             if (Files.size(file) > IndexFile.MAX_BYTES) {
                 throw new Failure("cannot look for submodules in " + file + ", which is over the limit of 256 MiB.");
             }
-            // git itself stops at one that is damaged.
+            // A damaged index can be ignored, because git itself stops at one.
             for (IndexFile.Entry gitlink :
                     IndexFile.entries(Files.readAllBytes(file), true).orElse(List.of())) {
                 String path = Handle.text(gitlink.path());

@@ -24,7 +24,7 @@ record GitSettings(List<Path> files, Set<Setting> all) {
     private static final int MAX_FILES = 100;
     private static final int MAX_PATH = 4096;
 
-    /** The system's, the user's own, and those of their environment variables. */
+    /** Reads the system's configuration, the user's own, and that in the user's environment variables. */
     static GitSettings ofUser(Host host) throws IOException {
         var files = new ArrayList<>(List.of(
                 Path.of("/etc/gitconfig"),
@@ -63,7 +63,7 @@ record GitSettings(List<Path> files, Set<Setting> all) {
                 host);
     }
 
-    /** A value as git expands it to a path. One that is too long for the kernel is cut short. */
+    /** Expands a value to a path as git does. A value that is too long for the kernel is truncated. */
     static Path path(String value, Path folder, Host host) {
         String text = value.substring(0, Math.min(value.length(), MAX_PATH)).split("\0", 2)[0];
         String[] parts = text.replaceFirst("^:\\(optional\\)", "").split("/", 2);

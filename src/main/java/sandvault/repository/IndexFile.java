@@ -17,17 +17,17 @@ public final class IndexFile {
     private static final int SHA1_BYTES = 20;
     private static final int SHA256_BYTES = 32;
 
-    /** The path has a character for each of its bytes. A gitlink is the place of a submodule. */
+    /** An entry of the index. The path has one character for each byte. A gitlink is the entry of a submodule. */
     public record Entry(String path, boolean isGitlink) {}
 
     private IndexFile() {}
 
-    /** A split index keeps most of its entries in a second file. */
+    /** Whether a file name is that of an index. A split index keeps most of its entries in a second file. */
     public static boolean isNameOfOne(String name) {
         return name.equals("index") || name.startsWith("sharedindex.");
     }
 
-    /** Empty unless it is an index. */
+    /** Returns the entries, or empty if the bytes are not a valid index. */
     public static Optional<List<Entry>> entries(byte[] index, boolean onlyGitlinks) {
         Optional<List<Entry>> entries = entries(index, SHA1_BYTES, onlyGitlinks);
         return entries.isPresent() ? entries : entries(index, SHA256_BYTES, onlyGitlinks);
@@ -68,7 +68,7 @@ public final class IndexFile {
         }
     }
 
-    /** Seven bits a byte, and each further byte adds one before it shifts. */
+    /** Reads a variable-length integer. Each byte holds seven bits, and each further byte adds one before the shift. */
     private static int number(ByteBuffer bytes) {
         int next = bytes.get();
         int value = next & 0x7f;

@@ -32,7 +32,7 @@ import sandvault.vault.Share;
 public final class Protection {
     private static final int MAX_PATHS = 1000;
 
-    /** Package managers replace these whole, which a read-only file in one would prevent. */
+    /** Package managers replace these folders as a whole, which a read-only file in one would prevent. */
     private static final Set<String> PACKAGE_FOLDERS = Set.of("node_modules", ".venv", "venv");
 
     private final List<Path> shares = new ArrayList<>();
@@ -71,7 +71,7 @@ public final class Protection {
         return rules;
     }
 
-    /** What no rule can protect: a symlink, a path that is missing, or a file that has a second name. */
+    /** What no rule can protect: a symlink, a path that is missing, or a file that has another hard link. */
     public List<Path> watched() {
         var watched = new TreeSet<>(hardLinked);
         for (Path path : unprotected) {
@@ -113,7 +113,7 @@ public final class Protection {
         watch(route.symlinks());
         watch(route.detours());
         if (route.closed().isPresent()) {
-            // A session could open it, and change what lies behind.
+            // A session could restore the folder's execute permission, and change what lies inside.
             protect(route.closed().get(), "it is closed, and the host's git looks into it", Source.SHARE_GIT_INPUT);
         } else if (input.use() == Use.SUBMODULE || input.use() == Use.WORKTREE) {
             addCheckout(end);

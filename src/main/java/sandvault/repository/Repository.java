@@ -18,8 +18,8 @@ import sandvault.os.Failure;
  *
  * @param entry its {@code .git}, or a bare repository itself
  * @param top where hooks and filters run: the top of the working tree, or a bare repository itself
- * @param gitFolder holds the index
- * @param commonFolder holds the settings and hooks, which linked worktrees share
+ * @param gitFolder the folder that holds the index
+ * @param commonFolder the folder that holds the settings and hooks, which linked worktrees share
  */
 public record Repository(Path entry, Path top, Path gitFolder, Path commonFolder) {
     private static final int MAX_TEXT_BYTES = 4 << 20;
@@ -45,17 +45,23 @@ public record Repository(Path entry, Path top, Path gitFolder, Path commonFolder
         return entries;
     }
 
-    /** In any case of letters, which a Mac's disk ignores. */
+    /** Whether the last name is .git. Letter case is ignored, as on a Mac's disk. */
     public static boolean isDotGit(Path path) {
         return String.valueOf(path.getFileName()).equalsIgnoreCase(".git");
     }
 
-    /** Under any name, as a bare repository has, or one that a {@code .git} file points to. */
+    /**
+     * Whether a folder holds a repository's files. It may have any name, as a bare repository or the target of a
+     * {@code .git} file does.
+     */
     public static boolean isGitFolder(Path folder) {
         return isGitFolder(name -> Files.exists(folder.resolve(name), NOFOLLOW_LINKS));
     }
 
-    /** For a folder that holds the names which pass the test. git takes executable files for objects and refs too. */
+    /**
+     * Does the same, given a test for which names the folder holds. git also accepts executable files for objects and
+     * refs.
+     */
     public static boolean isGitFolder(Predicate<String> holds) {
         return holds.test("HEAD") && (holds.test("commondir") || (holds.test("objects") && holds.test("refs")));
     }

@@ -16,7 +16,7 @@ final class ScriptSearch {
     private static final int MAX_WORDS = 10_000;
 
     private final Path home;
-    /** Settings repeat their words, as the remotes of many tasks do. */
+    /** A cache, because settings repeat their words, as the remotes of many tasks do. */
     private final Map<List<Object>, List<Path>> answers = new HashMap<>();
 
     private int wordsLeft = MAX_WORDS;
@@ -25,7 +25,10 @@ final class ScriptSearch {
         this.home = home;
     }
 
-    /** For a script that starts at that top. It may also name files from its own folders, as by {@code dirname}. */
+    /**
+     * Finds the files that a script names when it starts in {@code top}. It may also name files relative to its own
+     * folders, as by {@code dirname}.
+     */
     List<Path> filesNamedIn(String script, Path top, List<Path> ownFolders) {
         var workingFolders = new LinkedHashSet<>(List.of(top));
         var folders = new LinkedHashSet<>(workingFolders);
@@ -50,7 +53,7 @@ final class ScriptSearch {
     }
 
     private List<Path> filesNamedBy(String word, Set<Path> workingFolders, Set<Path> folders) {
-        // Far more often a subcommand than a file, so it is looked for in fewer places.
+        // A plain word is far more often a subcommand than a file, so it is looked for in fewer places.
         boolean plain = !word.contains("/") && !word.contains(".");
         var files = new ArrayList<Path>();
         boolean isFolder = false;
@@ -68,7 +71,10 @@ final class ScriptSearch {
         return files;
     }
 
-    /** A session may have supplied a file that the settings include, and must not make every launch crawl. */
+    /**
+     * Limits the work. A session may have supplied a file that the settings include, and must not be able to slow every
+     * launch.
+     */
     void spend(int words, Path place) {
         wordsLeft -= words;
         if (wordsLeft < 0) {
@@ -77,7 +83,9 @@ final class ScriptSearch {
         }
     }
 
-    /** A session could close a folder to keep a file in it from being found, and open it again in the next session. */
+    /**
+     * A session could remove a folder's execute permission to hide a file in it, and restore that in the next session.
+     */
     static boolean isBehindClosedFolder(Path path) {
         // Most words name nothing, and one system call settles that.
         return !Files.notExists(path)

@@ -64,7 +64,10 @@ final class ShellWords {
         return words;
     }
 
-    /** The file that a word names though there is none. Unlike origin/main, it begins with ./ or its folder exists. */
+    /**
+     * Returns the missing file that a word seems to name. Unlike origin/main, such a word begins with ./ or its folder
+     * exists.
+     */
     static Optional<Path> missingFile(String word, Path home, Path top) {
         if (!word.contains("/")
                 || word.endsWith("/")
@@ -87,7 +90,10 @@ final class ShellWords {
         return Optional.empty();
     }
 
-    /** What a word may mean. As in `$(git rev-parse --show-toplevel)/x`, an expansion may stand for one of the folders. */
+    /**
+     * Returns the paths that a word may mean. As in `$(git rev-parse --show-toplevel)/x`, an expansion may stand for
+     * one of the folders.
+     */
     static Set<Path> meanings(String word, Path home, List<Path> folders) {
         if (word.startsWith("~/") || word.startsWith("$HOME/")) {
             return Set.of(Path.of(home + word.substring(word.indexOf('/'))));

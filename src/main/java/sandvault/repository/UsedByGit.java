@@ -30,13 +30,19 @@ public record UsedByGit(List<String> prefixes) {
                 .toList());
     }
 
-    /** For a path from the top. One above a used path counts, as a symlink there could supply the rest. */
+    /**
+     * Whether git uses a path, which is relative to the top folder. A parent of a used path counts, because a symlink
+     * there could supply the rest.
+     */
     public boolean covers(String path) {
         String folder = asFolder(path);
         return prefixes.stream().anyMatch(used -> folder.startsWith(used) || used.startsWith(folder));
     }
 
-    /** So that one path starts with another only if it lies in it. A Mac's disk ignores the case of letters. */
+    /**
+     * Adds a slash, so that one path starts with another only if it lies in it, and ignores letter case as a Mac's disk
+     * does.
+     */
     public static String asFolder(String path) {
         return (path.endsWith("/") ? path : path + "/").toLowerCase(Locale.ROOT);
     }

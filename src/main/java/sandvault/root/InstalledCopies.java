@@ -28,7 +28,8 @@ record InstalledCopies(Image running) {
     }
 
     void removeUnused(Set<String> installed) throws IOException {
-        // Such as the Java runtime of another build, which waits for root's lock.
+        // A copy that a program runs from is kept, such as the Java runtime of another build that waits for root's
+        // lock.
         List<String> programs = ProcessHandle.allProcesses()
                 .flatMap(process -> process.info().command().stream())
                 .toList();

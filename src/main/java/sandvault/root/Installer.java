@@ -46,7 +46,7 @@ final class Installer {
                 Installation.markUnfinished(vault);
             }
             new ProbeRecord(vault).reset(host);
-            // Reading migrates an older format.
+            // Reading and rewriting the record migrates an older format.
             new Shares(vault).write(new Shares(vault).read(), host);
             provisioner.install(vault, host, copies.running(), lowestId).write(vault);
             for (Vault any : new Vaults(provisioner.layout(), vault.user()).all()) {
@@ -117,7 +117,10 @@ final class Installer {
         });
     }
 
-    /** The caller is known by which copy sudo let them run. One vault's fault does not hold up another. */
+    /**
+     * Restores the vaults of the caller, who is identified by the installed copy that sudo let them run. A failure in
+     * one vault does not stop the others.
+     */
     void restore() throws IOException {
         var faults = new ArrayList<String>();
         locked(() -> {
@@ -146,7 +149,7 @@ final class Installer {
         new Shares(vault).write(staying, host);
     }
 
-    /** The caller has looked already, but not under the lock. */
+    /** Repeats the caller's checks, which were not made under the lock. */
     private void refuseShare(Vault vault, Ids host, Share share) throws IOException {
         Optional<String> fault = share.fault(host);
         for (Vault any : new Vaults(provisioner.layout(), vault.user()).all()) {

@@ -19,7 +19,7 @@ import sandvault.vault.VaultName;
 
 /** All that runs as root starts here. It reads no settings, and only {@code restore} needs no password. */
 public final class Main {
-    /** Tells the caller that the message has been given, which sudo's own status 1 could not. */
+    /** The exit status that tells the caller that an error was already printed. Status 1 could also be sudo's own. */
     public static final int REPORTED = 3;
 
     /** Begins a line on stderr that is meant for the build's log, and not for the user. */

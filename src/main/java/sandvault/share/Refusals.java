@@ -24,7 +24,7 @@ import sandvault.vault.Shares;
 import sandvault.vault.Vault;
 import sandvault.vault.VaultName;
 
-/** The folders that are never shared, judged by their place alone. */
+/** The folders that are never shared, judged by their location alone. */
 public record Refusals(VaultContext context) {
     private static final int MAX_SHARES = 50;
 
@@ -76,7 +76,7 @@ public record Refusals(VaultContext context) {
                 : Optional.empty();
     }
 
-    /** What may lie neither in a share nor around one. */
+    /** The paths that a share may neither contain nor lie in, each with a description. */
     private Map<Path, String> guarded(Path folder) throws IOException {
         var guarded = new LinkedHashMap<Path, String>();
         Host host = context.host();
@@ -101,7 +101,7 @@ public record Refusals(VaultContext context) {
             for (Path file : Disk.list(keys)) {
                 guarded.putIfAbsent(Disk.real(file), "your SSH keys");
             }
-            // The usual places too, as the variables may differ next time.
+            // The default locations are guarded too, because the environment variables may differ next time.
             guarded.put(Disk.real(home.resolve(".config/sandvault")), "SandVault's settings");
             guarded.put(Disk.real(home.resolve(".config/codeofhonor/sandvault")), "SandVault's settings");
             guarded.put(Disk.real(home.resolve(".local/state/sandvault")), "SandVault's state");

@@ -39,7 +39,7 @@ public final class Survey {
     private final Optional<Set<Path>> mountPoints;
     private final List<Path> otherKeys = new ArrayList<>();
     private final List<Path> repositories = new ArrayList<>();
-    /** By inode, the names that have not turned up here. */
+    /** For each inode, the number of its hard links that the walk has not found. */
     private final Map<Object, Linked> linked = new LinkedHashMap<>();
 
     private int entries;
@@ -65,7 +65,7 @@ public final class Survey {
         return new Share(folder, FileId.of(folder), mode, ids);
     }
 
-    /** The writable files that have another name outside. */
+    /** The writable files that have a hard link outside the folder. */
     public List<Path> linksLeadingOut() {
         return linked.values().stream()
                 .filter(file -> file.elsewhere() > 0)
@@ -78,7 +78,10 @@ public final class Survey {
         return List.copyOf(otherKeys);
     }
 
-    /** Each launch adds those of the index. One that only .gitmodules names may enter the index at the next checkout. */
+    /**
+     * Adds the empty submodule folders. Each launch adds those in the index, but one that only .gitmodules names may
+     * enter the index at the next checkout.
+     */
     private void addEmptySubmodules(Path top) throws IOException {
         String modules = Disk.readUntrusted(top.resolve(".gitmodules"), 1 << 20).orElse("");
         for (var paths = Pattern.compile("(?m)^\\s*path\\s*=\\s*\"?([^\\x00\\r\\n]*?)\"?\\s*$")
@@ -97,7 +100,7 @@ public final class Survey {
 
     private void walk(Path parent, boolean inRepository) throws IOException {
         if (!Files.isReadable(parent) || !Files.isExecutable(parent)) {
-            // A session could open a folder of the user's, and find what this walk did not.
+            // A session could change the permissions of a folder that the user owns, and find what this walk did not.
             if (Disk.owner(parent) == Disk.owner(folder)) {
                 throw refusal(parent + " is closed, so it cannot be searched for keys and repositories. Open it");
             }
@@ -113,7 +116,8 @@ public final class Survey {
                 continue;
             }
             boolean isFolder = Boolean.TRUE.equals(found.get("isDirectory"));
-            // A view leaves other mounts out. On Linux a new device may be only a Btrfs subvolume, which it shows.
+            // A share's mount leaves out the mounts below it. On Linux another device number may be only a Btrfs
+            // subvolume, which is included.
             if (mountPoints
                     .map(points -> points.contains(entry))
                     .orElse(isFolder && !device.equals(found.get("dev")))) {
@@ -157,7 +161,7 @@ public final class Survey {
 
     private void refuseKey(Path file, long size) throws IOException {
         String below = "/" + folder.relativize(file);
-        // Packages carry keys for their tests, which open nothing.
+        // Packages carry private keys for their tests, which give access to nothing.
         if (size < MIN_KEY_BYTES
                 || size > MAX_KEY_BYTES
                 || Stream.of("/.git/objects/", "/node_modules/", "/site-packages/")

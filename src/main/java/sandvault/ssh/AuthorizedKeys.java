@@ -23,7 +23,7 @@ import sandvault.vault.Vault;
 
 /**
  * The public keys that may enter a vault: those in the user's {@code authorized_keys.d}, those in its subfolder of the
- * vault's name, and the product's own.
+ * vault's name, and SandVault's own.
  */
 public record AuthorizedKeys(Host host, Vault vault) {
     private static final int MAX_FILES = 1000;
@@ -31,7 +31,7 @@ public record AuthorizedKeys(Host host, Vault vault) {
     private static final Pattern KEY =
             Pattern.compile("(?:^|\\s)((?:ssh|ecdsa|sk)-[\\w.@-]+)\\s+(AAAA[A-Za-z0-9+/]{40,}={0,2})(?:\\s|$)");
 
-    /** Returns whether the user has chosen any key. Warns of a file that holds none, and stops at a private one. */
+    /** Returns whether the user has chosen any SSH key. Warns of a file that holds none, and fails at a private key. */
     public boolean check(Reporter reporter) throws IOException {
         for (Path folder : vaultFolders()) {
             if (isClosed(folder)) {
@@ -59,7 +59,7 @@ public record AuthorizedKeys(Host host, Vault vault) {
         return any;
     }
 
-    /** As the lines of an {@code authorized_keys}. */
+    /** Returns the SSH keys as the lines of an {@code authorized_keys} file. */
     public List<String> lines() throws IOException {
         var files = new ArrayList<>(files());
         files.add(Path.of(own() + ".pub"));
@@ -77,7 +77,7 @@ public record AuthorizedKeys(Host host, Vault vault) {
         return host.home().resolve(".ssh/id_ed25519_sandvault");
     }
 
-    /** Each is meant for the vault of its name. */
+    /** Lists the subfolders, each of which is meant for the vault of its name. */
     public List<Path> subfolders() throws IOException {
         var subfolders = new ArrayList<Path>();
         for (Path common : commonFolders()) {
@@ -155,7 +155,10 @@ public record AuthorizedKeys(Host host, Vault vault) {
                 .toList();
     }
 
-    /** Our own forced command would displace it, and give the key a whole shell. */
+    /**
+     * Whether the line has a command= option. Our own forced command would override it, and give that SSH key a whole
+     * shell.
+     */
     private static boolean forcesCommand(String line) {
         Matcher key = KEY.matcher(line);
         return !line.strip().startsWith("#")
@@ -163,7 +166,10 @@ public record AuthorizedKeys(Host host, Vault vault) {
                 && line.substring(0, key.start()).toLowerCase(Locale.ROOT).contains("command=");
     }
 
-    /** A key's data begins with its type again, and is a whole number of fields. */
+    /**
+     * Whether the line holds a valid SSH public key, whose data begins with its type again and is a whole number of
+     * fields.
+     */
     private static boolean isKey(String line) {
         Matcher key = KEY.matcher(line);
         if (!key.find() || key.group(2).length() % 4 != 0) {

@@ -10,7 +10,10 @@ import sandvault.os.Disk;
 import sandvault.os.Fields;
 import sandvault.vault.Host;
 
-/** The few of the user's variables that a login needs. sshd gives us none, so the last {@code sv} leaves them. */
+/**
+ * The few of the user's environment variables that a plain SSH login needs. sshd passes none, so the last {@code sv}
+ * saves them.
+ */
 public final class LoginVariables {
     private static final List<String> NAMES =
             List.of("HOME", "XDG_CONFIG_HOME", "XDG_STATE_HOME", "SHELL", "PATH", "LANG");
@@ -39,7 +42,7 @@ public final class LoginVariables {
         return new Host(bare.user(), bare.loginHome(), bare.workingFolder(), variables, bare.umask());
     }
 
-    /** By the user database alone, which is all that a login has to go by. */
+    /** The path depends only on the user database, because a login has nothing else to go by. */
     public static Path file(Host host) {
         return host.loginHome().resolve(".local/state/sandvault/ssh-variables");
     }

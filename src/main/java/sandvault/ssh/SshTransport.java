@@ -53,7 +53,8 @@ public final class SshTransport implements Transport {
         Path folder = directory.path();
         Disk.chmod(Files.writeString(folder.resolve("known"), hostKeys), 0600);
         Disk.chmod(Files.createFile(folder.resolve("log")), 0600);
-        // Signals are for the program, and the supervisor passes them on. ssh leaves alone those that are ignored.
+        // ssh ignores these signals, which the supervisor passes on to the program. ssh installs no handler for a
+        // signal that is already ignored.
         var command = new ArrayList<>(List.of(
                 "/bin/sh",
                 "-c",
@@ -137,7 +138,7 @@ public final class SshTransport implements Transport {
         });
     }
 
-    /** Root's own files, so that no first connection has to be trusted. */
+    /** Reads the host keys from root's own files, so that no first connection has to be trusted. */
     private static String hostKeys() throws IOException {
         var lines = new StringBuilder();
         for (Path file : Disk.list(Path.of("/etc/ssh"))) {

@@ -1,4 +1,4 @@
-/** Entering the sandbox through the system's sshd: the keys that may, and the client's side. */
+/** Entering the sandbox through the system's sshd: the SSH keys that may enter, and the client's side. */
 @NullMarked
 package sandvault.ssh;
 

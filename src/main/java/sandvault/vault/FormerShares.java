@@ -12,12 +12,17 @@ import sandvault.os.Disk;
 import sandvault.os.FileId;
 import sandvault.os.Lock;
 
-/** The folders that sessions could once write. What they wrote stays when a share or a vault goes, and so does this. */
+/**
+ * The folders that sessions could once write. What they wrote outlasts the share and the vault, so this record does
+ * too.
+ */
 public record FormerShares(Host host) {
     private static final String REMEDY =
             "Upgrade this sv, or delete that file, after which sv trusts every folder that you no longer share.";
 
-    /** Without those whose place a new folder has taken, which no session can bring about. */
+    /**
+     * Returns the former shares, except those that a new folder has replaced. No session can cause such a replacement.
+     */
     public List<Share> read() throws IOException {
         var shares = new ArrayList<Share>();
         for (Share share : ShareFile.read(file(), REMEDY)) {
@@ -28,7 +33,9 @@ public record FormerShares(Host host) {
         return shares;
     }
 
-    /** Before the share is withdrawn or changed. A repository counts as protected only if it has always been. */
+    /**
+     * Records a share before it is withdrawn or changed. A repository counts as protected only if it has always been.
+     */
     public void add(Share share) throws IOException {
         if (!share.isWritable()) {
             return;
@@ -49,12 +56,12 @@ public record FormerShares(Host host) {
         add(new Share(workspace, FileId.of(workspace), Share.Mode.WRITABLE_GIT, Map.of()));
     }
 
-    /** Whether any lies at or below the folder. */
+    /** Whether any former share lies at or below the folder. */
     public boolean hasAnyIn(Path folder) throws IOException {
         return read().stream().anyMatch(share -> share.path().startsWith(folder));
     }
 
-    /** For a folder that is gone, or that the user has checked. */
+    /** Forgets the former shares in a folder that is gone, or that the user has checked. */
     public void forget(Path folder) throws IOException {
         if (Files.exists(file())) {
             change(shares -> shares.removeIf(share -> share.path().startsWith(folder)));
@@ -64,7 +71,7 @@ public record FormerShares(Host host) {
     private void change(Consumer<List<Share>> edit) throws IOException {
         Files.createDirectories(host.stateFolder());
         Lock.holding(host.buildLock(), () -> {}, () -> {
-            // One that is missing now may lie on a disk that is not mounted.
+            // A share that is missing now stays on record, because it may lie on a disk that is not mounted.
             var shares = new ArrayList<>(ShareFile.read(file(), REMEDY));
             edit.accept(shares);
             if (shares.isEmpty()) {

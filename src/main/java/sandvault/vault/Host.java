@@ -8,20 +8,20 @@ import sandvault.os.Disk;
 import sandvault.os.Failure;
 
 /**
- * The user who typed the command, and the process that they gave it.
+ * The user who typed the command, and the environment in which they ran it.
  *
  * @param loginHome the home in the user database, which $HOME may differ from
  */
 public record Host(String user, Path loginHome, Path workingFolder, Map<String, String> variables, int umask) {
-    /** The variable whose words go before the arguments. */
+    /** The environment variable whose words are put before the command-line arguments. */
     public static final String ARGUMENTS = "SANDVAULT_ARGS";
-    /** The variable that names the vault where no option does. */
+    /** The environment variable that names the vault where no option does. */
     public static final String PROFILE = "SV_PROFILE";
 
     private static final String SAVED = "SV_HOST_";
 
     public static Host current() {
-        // The launcher moves what would affect the JVM out of its way.
+        // The start script renames the environment variables that would affect the JVM. This restores their names.
         var variables = new HashMap<>(System.getenv());
         System.getenv().forEach((name, value) -> {
             if (name.startsWith(SAVED)) {
@@ -52,19 +52,19 @@ public record Host(String user, Path loginHome, Path workingFolder, Map<String, 
         return (umask & 044) != 0;
     }
 
-    /** Empty when unset. */
+    /** Returns an environment variable's value, or an empty string if it is unset. */
     public String variable(String name) {
         return variables.getOrDefault(name, "");
     }
 
-    /** Whether a command that names no vault may get another than the default one from these variables. */
+    /** Whether these environment variables may select a vault other than the default for a command that names none. */
     public boolean presetsVault() {
         return !variable(PROFILE).isEmpty()
                 || variable(ARGUMENTS).contains("--vault")
                 || variable(ARGUMENTS).contains("--profile");
     }
 
-    /** The variables as they were before the launcher ran. */
+    /** The environment variables as they were before the start script ran. */
     public Map<String, String> variablesForChildren() {
         var given = new HashMap<>(variables);
         given.remove("UMASK");
@@ -88,7 +88,7 @@ public record Host(String user, Path loginHome, Path workingFolder, Map<String, 
         return folder("XDG_STATE_HOME", home().resolve(".local/state")).resolve("sandvault");
     }
 
-    /** Held while one sv builds or installs, so that the others wait. */
+    /** The lock file that one sv holds while it builds or installs, so that the others wait. */
     public Path buildLock() {
         return stateFolder().resolve("build.lock");
     }
@@ -98,7 +98,7 @@ public record Host(String user, Path loginHome, Path workingFolder, Map<String, 
         return stateFolder().resolve("first-runs");
     }
 
-    /** What no session may see, wherever it lies. The paths are free of links. */
+    /** The folders that no session may see, wherever they lie. The paths contain no symlinks. */
     public List<Path> privateFolders() {
         return List.of(
                 Disk.real(loginHome).normalize(),
@@ -107,7 +107,10 @@ public record Host(String user, Path loginHome, Path workingFolder, Map<String, 
                 Disk.real(stateFolder()).normalize());
     }
 
-    /** The variable alone proves nothing, since a shell on the host can have it too. */
+    /**
+     * Whether this process is in a session. SV_SESSION_ID alone proves nothing, since a shell on the host can have it
+     * too.
+     */
     public boolean isInsideSession() {
         return !variable("SV_SESSION_ID").isEmpty() && user.startsWith(AccountName.PREFIX);
     }

@@ -39,7 +39,7 @@ public record Installation(String build, Ids host, Ids account, long workspaceIn
         return Optional.ofNullable(fields(record).getProperty("user"));
     }
 
-    /** The name of the vault, if the record is one of this user's. Another's may have any format. */
+    /** The name of the vault, if the record is one of this user's. Another user's record may have any format. */
     public static Optional<VaultName> vaultOf(String user, Path record) throws IOException {
         Properties fields = Files.isRegularFile(record) ? load(record) : new Properties();
         return user.equals(fields.getProperty("user"))
@@ -80,7 +80,7 @@ public record Installation(String build, Ids host, Ids account, long workspaceIn
         try {
             return Fields.read(record);
         } catch (NoSuchFileException | AccessDeniedException none) {
-            // Another user's may be coming or going.
+            // Another user's record may be in the middle of being written or removed.
             return new Properties();
         }
     }

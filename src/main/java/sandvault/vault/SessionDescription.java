@@ -17,7 +17,7 @@ public record SessionDescription(
         String id, Optional<Long> supervisor, boolean overSsh, String build, List<Path> shares) {
     private static final String FORMAT = "format 1\n";
 
-    /** For a session that gets the vault's present shares. */
+    /** Describes a session that gets the vault's present shares. */
     public static SessionDescription of(
             String id, Optional<Long> supervisor, boolean overSsh, Vault vault, Image copy) {
         var shares = new ArrayList<Path>();
@@ -28,7 +28,7 @@ public record SessionDescription(
                 id, supervisor, overSsh, String.valueOf(copy.root().getFileName()), shares);
     }
 
-    /** A line for each value. The entry script reads the id from the second. */
+    /** Formats the description with one line for each value. The entry script reads the id from the second line. */
     public String text() {
         var text = new StringBuilder(FORMAT + "id " + id + "\n");
         supervisor.ifPresent(pid -> text.append("supervisor " + pid + "\n"));

@@ -26,7 +26,7 @@ public record SessionDirectory(Path path) {
     private static final int SHORT_ID = 8;
     private static final int MAX_FILE_BYTES = 16 << 20;
 
-    /** The name is short, because a socket's path holds about 100 bytes. */
+    /** Returns a session's directory. Its name is short, because a socket's path is limited to about 100 bytes. */
     public static SessionDirectory of(Vault vault, String sessionId) {
         return new SessionDirectory(vault.sessions().resolve(shortId(sessionId)));
     }
@@ -41,7 +41,7 @@ public record SessionDirectory(Path path) {
         return vault.sessions().resolve("logins");
     }
 
-    /** Also those of sessions that have ended and are yet to be removed. */
+    /** Lists the session directories, including those of sessions that have ended and are yet to be removed. */
     public static List<SessionDirectory> all(Vault vault) throws IOException {
         var all = new ArrayList<>(in(vault.sessions()));
         all.addAll(in(logins(vault)));
@@ -58,12 +58,15 @@ public record SessionDirectory(Path path) {
         return found;
     }
 
-    /** Empty while it is being written or removed. */
+    /** Returns the description, or empty while the directory is being written or removed. */
     public Optional<SessionDescription> description() throws IOException {
         return SessionDescription.parse(read(DESCRIPTION));
     }
 
-    /** Empty before the sandbox is on, and once the session's last process has ended. */
+    /**
+     * Returns the holder process, or empty before the sandbox has started and after the session's last process has
+     * ended.
+     */
     public Optional<ProcessHandle> holder(ProcessStarts starts) throws IOException {
         String[] idAndStart = read(HOLDER).strip().split(" ", 2);
         if (idAndStart.length < 2 || !idAndStart[0].matches("\\d{1,10}")) {
@@ -78,7 +81,10 @@ public record SessionDirectory(Path path) {
         return (read(HOLDER).isEmpty() && hasSupervisor()) || holder(starts).isPresent();
     }
 
-    /** The supervisor stays after the session for the last snapshot, and a session over SSH can outlast its supervisor. */
+    /**
+     * Whether the supervisor or the session is running. The supervisor stays after the session for the last snapshot,
+     * and a session over SSH can outlast its supervisor.
+     */
     public boolean isInUse(ProcessStarts starts) throws IOException {
         return hasSupervisor() || holder(starts).isPresent();
     }

@@ -14,7 +14,7 @@ import sandvault.os.Failure;
 import sandvault.os.FileId;
 
 /**
- * A folder of the user's that a vault sees where it lies.
+ * A folder of the user's that a vault sees at its usual path.
  *
  * @param repositories the {@code .git} folders and files that stay read-only, as they were when it was shared
  */
@@ -57,7 +57,10 @@ public record Share(Path path, FileId id, Mode mode, Map<Path, FileId> repositor
         return true;
     }
 
-    /** Of a submodule that was empty when it was recorded and is checked out now, only the .git stays read-only. */
+    /**
+     * Returns the part of a recorded path that stays read-only. For a submodule that was empty when it was recorded and
+     * is checked out now, that is only its .git.
+     */
     static Path protectedPart(Path recorded) {
         Path git = recorded.resolve(".git");
         return !recorded.endsWith(".git") && Files.exists(git, NOFOLLOW_LINKS) && !Files.isSymbolicLink(git)
@@ -89,7 +92,10 @@ public record Share(Path path, FileId id, Mode mode, Map<Path, FileId> repositor
         }
     }
 
-    /** What a session makes there is root's on disk, and it can open that to everyone. */
+    /**
+     * Whether a folder above the path keeps out all users but root. What a session of root's makes in a share is owned
+     * by root on disk, and the session can make it accessible to everyone.
+     */
     public static boolean hasClosedAncestor(Path path) throws IOException {
         for (Path above = path.getParent(); above != null; above = above.getParent()) {
             int open = Disk.mode(above) & GROUP_OR_OTHERS_ENTER;

@@ -21,7 +21,7 @@ final class ShareFile {
 
     private ShareFile() {}
 
-    /** None if there is no such file. */
+    /** Reads the shares, or returns an empty list if the file is missing. */
     static List<Share> read(Path file, String remedy) throws IOException {
         try {
             return Files.exists(file) ? parse(Fields.read(file), file) : List.of();
@@ -84,13 +84,19 @@ final class ShareFile {
         return Fields.text(fields, comment).getBytes(UTF_8);
     }
 
-    /** Format 1 has the inode number alone. The number stays in any case, as it names the share's mount. */
+    /**
+     * Converts an id of format 1, which is only the inode number. The number is always kept, because it names the
+     * share's mount.
+     */
     private static FileId migrated(Path folder, long inode, Path record) {
         FileId present = ifOlder(folder, record);
         return present.inode() == inode ? present : new FileId(inode, FileId.NONE.born());
     }
 
-    /** What was born after the record was written is not what the record means. */
+    /**
+     * Returns the file's id, unless it was created after the record was written and so cannot be the file that the
+     * record means.
+     */
     private static FileId ifOlder(Path path, Path record) {
         try {
             FileId id = FileId.of(path);

@@ -23,7 +23,7 @@ public record Shares(Vault vault) {
         return read().stream().filter(share -> share.path().equals(path)).findFirst();
     }
 
-    /** The shares as a session gets them now, with a warning for each that is skipped or narrowed. */
+    /** The shares as a session gets them now, with a warning for each that is skipped or made read-only. */
     public List<Share> usable(Reporter reporter) throws IOException {
         List<Share> recorded = read();
         Optional<Installation> installation = recorded.isEmpty() ? Optional.empty() : Installation.read(vault);
@@ -41,7 +41,7 @@ public record Shares(Vault vault) {
         return usable;
     }
 
-    /** For root. */
+    /** Writes the record. Only root can do this. */
     public void write(List<Share> shares, Ids host) throws IOException {
         if (shares.isEmpty()) {
             Files.deleteIfExists(file());
@@ -49,7 +49,7 @@ public record Shares(Vault vault) {
             return;
         }
         Disk.folder(Disk.parent(file()), 0, 0, 0755);
-        // The names of a user's projects are not for everyone.
+        // Other users cannot read the file, because the names of a user's projects are private.
         Disk.replace(
                 file(),
                 ShareFile.bytes(shares, "Written by `sv share`"),
@@ -66,7 +66,7 @@ public record Shares(Vault vault) {
                         + " now holds a link. Share it again.");
                 return share.with(Share.Mode.READ_ONLY, Map.of());
             }
-            // Covering a missing one would create it.
+            // A missing one is skipped, because mounting over it would create it.
             if (Files.exists(git)) {
                 present.put(Share.protectedPart(git), repository.getValue());
                 // `git submodule deinit` leaves a new, empty folder.

@@ -17,13 +17,13 @@ import sandvault.os.Text;
  * @param shares those that are recorded as writable, and those that once were
  */
 public record Trust(List<Path> ownFolders, List<Share> shares) {
-    /** Empty if a session could have written what an absolute path names, or any step on the way to it. */
+    /** Returns an absolute path as trusted, or empty if a session could have written it or any step in resolving it. */
     public Optional<TrustedPath> check(Path path) {
         Route route = Route.of(path);
         return firstUntrusted(route).isPresent() ? Optional.empty() : Optional.of(new TrustedPath(path, route.end()));
     }
 
-    /** Whether that holds of all that lies in a folder, too. */
+    /** Whether a folder and everything in it is trusted. */
     public boolean holdsThroughout(Path folder) {
         return check(folder)
                 .filter(trusted -> shares.stream()
@@ -37,7 +37,10 @@ public record Trust(List<Path> ownFolders, List<Share> shares) {
         return spellsOutUntrusted(text, home) || spellsOutUntrusted(text.replaceAll("[\"'\\\\]", ""), home);
     }
 
-    /** Fails with that message, and with the way to take a share back where one is the cause. */
+    /**
+     * Returns the trusted path, or fails with the message. If a share is the cause, the message adds how to trust it
+     * again.
+     */
     public TrustedPath require(Path path, String message) {
         Optional<TrustedPath> trusted = check(path);
         if (trusted.isEmpty()) {
@@ -46,7 +49,7 @@ public record Trust(List<Path> ownFolders, List<Share> shares) {
         return trusted.get();
     }
 
-    /** A sentence with a space before it, or empty. */
+    /** Returns advice on trusting the path again, as a sentence with a leading space, or an empty string. */
     public String remedy(Path path) {
         Optional<Path> step = firstUntrusted(Route.of(path));
         for (Share share : step.isEmpty() ? List.<Share>of() : shares) {
@@ -60,7 +63,7 @@ public record Trust(List<Path> ownFolders, List<Share> shares) {
         return "";
     }
 
-    /** For a path with no symlink above it. */
+    /** Whether a session could have written a path that has no symlink above it. */
     boolean couldBeWritten(Path path) {
         for (Path folder : ownFolders) {
             if (path.startsWith(folder)) {
@@ -77,7 +80,7 @@ public record Trust(List<Path> ownFolders, List<Share> shares) {
 
     private boolean spellsOutUntrusted(String text, Path home) {
         String expanded = text.replaceAll("(~[\\w.-]*|\\$HOME|\\$\\{HOME})/", Matcher.quoteReplacement(home + "/"));
-        // A word would end at a space in the name of a share.
+        // Shares are also searched for as text, because splitting into words would break a name that contains a space.
         return shares.stream().anyMatch(share -> share.isWritable() && expanded.contains(share.path() + "/"))
                 || Stream.of(expanded.split("[\\s\"'=:,;|&()<>]+"))
                         .map(word -> word.replaceFirst("^-\\w+(?=/)", ""))
@@ -95,7 +98,7 @@ public record Trust(List<Path> ownFolders, List<Share> shares) {
             }
         }
         for (Path folder : route.detours()) {
-            // The folders above a read-only .git cannot be replaced. A submodule's .git leads through those.
+            // The folders above a read-only .git cannot be replaced. A submodule's .git leads through those folders.
             if (couldBeWritten(folder) && !isAboveProtectedRepository(folder)) {
                 return Optional.of(folder);
             }

@@ -2,7 +2,7 @@ package sandvault.vault;
 
 import java.nio.file.Path;
 
-/** A path that no session could ever have written, or led elsewhere. Only {@link Trust} makes one. */
+/** A path that no session could ever have written, or redirected. Only {@link Trust} makes one. */
 public final class TrustedPath {
     private final Path path;
     private final Path real;
@@ -12,12 +12,12 @@ public final class TrustedPath {
         this.real = real;
     }
 
-    /** As it was given. A program may act on the name by which it is called. */
+    /** The path as it was given. A program may act on the name by which it is called. */
     public Path path() {
         return path;
     }
 
-    /** Without symlinks. */
+    /** The path with its symlinks resolved. */
     public Path real() {
         return real;
     }

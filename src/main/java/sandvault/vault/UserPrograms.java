@@ -13,17 +13,17 @@ import java.util.Set;
 
 /**
  * Finds and starts the user's own programs, such as git, on the host. A shared project's folders are often on the
- * user's PATH or in other environment variables, so those are passed over.
+ * user's PATH or in other environment variables, so those are skipped.
  */
 public record UserPrograms(Host host, Trust trust) {
-    /** A relative entry in these means the working folder, which may be a share. */
+    /** A relative entry in these environment variables means the working folder, which may be a share. */
     private static final Set<String> SEARCH_PATHS = Set.of("PATH", "LD_LIBRARY_PATH", "DYLD_LIBRARY_PATH");
 
     public Optional<TrustedPath> find(String name) {
         return find(name, List.of());
     }
 
-    /** On the user's PATH, or else in those folders. */
+    /** Finds a program on the user's PATH, or else in {@code moreFolders}. */
     public Optional<TrustedPath> find(String name, List<Path> moreFolders) {
         var folders = new ArrayList<Path>();
         for (String entry : host.variable("PATH").split(":", -1)) {
@@ -38,7 +38,7 @@ public record UserPrograms(Host host, Trust trust) {
                 .findFirst();
     }
 
-    /** It starts in {@code /}, with no input and with the {@link #variables}. */
+    /** Prepares a process that starts in {@code /}, with no input and with the {@link #variables}. */
     public ProcessBuilder builder(TrustedPath program, List<String> arguments) {
         var builder = new ProcessBuilder(program.toString());
         builder.command().addAll(arguments);
@@ -54,7 +54,7 @@ public record UserPrograms(Host host, Trust trust) {
             var kept = new ArrayList<>(List.of(value.split(":", -1)));
             kept.removeIf(entry ->
                     entry.startsWith("/") ? trust.check(Path.of(entry)).isEmpty() : SEARCH_PATHS.contains(name));
-            // Such as GIT_SSH_COMMAND or NODE_OPTIONS.
+            // A command or options can name such a path too, as in GIT_SSH_COMMAND or NODE_OPTIONS.
             if (trust.isUntrustedIn(String.join(":", kept), host.home())) {
                 kept.clear();
             }
@@ -63,7 +63,7 @@ public record UserPrograms(Host host, Trust trust) {
                 variables.put(name, String.join(":", kept));
             }
         });
-        // An empty one would mean the working folder.
+        // An empty PATH would mean the working folder.
         variables.putIfAbsent("PATH", "/usr/bin:/bin");
         return variables;
     }

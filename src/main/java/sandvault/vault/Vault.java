@@ -16,10 +16,10 @@ import sandvault.os.Image;
  * @param user the host user
  * @param record the root-owned record of the installation
  * @param copies the folder of root-owned copies of the product, one for each build
- * @param runFolder what exists for the sake of running sessions
+ * @param runFolder the folder for the state of running sessions
  * @param shares those that a session gets now
  * @param neighbours the folders that the user's other vaults can write
- * @param trust what the host may run or believe
+ * @param trust decides which files the host may run or rely on
  * @param implied whether the user's commands get this vault without naming it
  */
 public record Vault(
@@ -72,7 +72,7 @@ public record Vault(
                 user, name, account, home, workspace, record, copies, runFolder, shares, neighbours, other, implied);
     }
 
-    /** For commands that are to work with this caller's variables. */
+    /** Returns this vault such that the commands that it suggests work with the caller's environment variables. */
     public Vault forCaller(Host host) {
         return new Vault(
                 user,
@@ -94,7 +94,10 @@ public record Vault(
         return implied ? "sv " + words : explicitCommand(words);
     }
 
-    /** For a message from a process that lacks the user's variables, which may name another vault. */
+    /**
+     * Returns a command that names the vault. It is for a process that lacks the user's environment variables, which
+     * may name another vault.
+     */
     public String explicitCommand(String words) {
         return "sv --vault " + name + " " + words;
     }
@@ -143,7 +146,7 @@ public record Vault(
         return folders;
     }
 
-    /** Resolves the links of an absolute path, except those that the sandbox could have made. */
+    /** Resolves the symlinks of an absolute path, except those that the sandbox could have made. */
     public Path resolveOutside(Path path) throws IOException {
         var rest = new ArrayDeque<Path>();
         path.forEach(rest::add);

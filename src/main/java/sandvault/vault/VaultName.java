@@ -3,7 +3,10 @@ package sandvault.vault;
 import org.jspecify.annotations.Nullable;
 import sandvault.os.Failure;
 
-/** The name of one of a user's vaults. In lower case, as macOS takes names that differ in case for the same. */
+/**
+ * The name of one of a user's vaults. It is in lower case, because macOS treats names that differ only in case as the
+ * same.
+ */
 public record VaultName(String text) {
     public static final VaultName DEFAULT = new VaultName("default");
 
@@ -14,7 +17,7 @@ public record VaultName(String text) {
         }
     }
 
-    /** "shared" is the default vault's workspace, beside which the others lie. */
+    /** The name "shared" is reserved for the default vault's workspace, which lies beside those of the other vaults. */
     public static boolean isValid(String text) {
         return text.equals("default") || (text.matches("[a-z0-9][a-z0-9_-]{0,31}") && !text.equals("shared"));
     }
@@ -23,7 +26,7 @@ public record VaultName(String text) {
         return text.equals("default");
     }
 
-    /** What follows the user's name in the account's, and in those of files. */
+    /** The text that follows the user's name in the account's name and in file names. */
     public String suffix() {
         return isDefault() ? "" : "-" + text;
     }
@@ -33,7 +36,7 @@ public record VaultName(String text) {
         return text;
     }
 
-    /** Written out, since linking a record's own would cost every launch 10 ms. */
+    /** This is written by hand, because bootstrapping a record's generated equals would cost every launch 10 ms. */
     @Override
     public boolean equals(@Nullable Object other) {
         return other instanceof VaultName that && text.equals(that.text);

@@ -10,9 +10,9 @@ import java.util.Optional;
 import sandvault.os.Disk;
 import sandvault.os.Failure;
 
-/** The vaults of one user, by root's records. */
+/** The vaults of one user, according to root's records. */
 public record Vaults(VaultLayout layout, String user) {
-    /** Those that are finished, and those that are not. */
+    /** Lists the user's vaults, whether or not their build has finished. */
     public List<Vault> all() throws IOException {
         var vaults = new ArrayList<Vault>();
         for (Path record :
@@ -31,7 +31,10 @@ public record Vaults(VaultLayout layout, String user) {
         return others;
     }
 
-    /** Account names join user and vault with a hyphen, so user a's vault b would be user a-b's sandbox. */
+    /**
+     * Refuses an account name that belongs to another user. Names join user and vault with a hyphen, so user a's vault
+     * b would be user a-b's default vault.
+     */
     public void refuseAnothersName(Vault vault) throws IOException {
         Optional<String> owner = Installation.claimant(vault.record());
         if (owner.isEmpty()) {

@@ -27,19 +27,19 @@ public record Attempt(Action action, String target, String detail) {
     private static final long LARGEST_PAGE = 64 << 10;
 
     public enum Action {
-        /** Runs as the target. */
+        /** Runs as the user that the target names. */
         RUN_AS,
         /** Opens a file, or lists a folder. */
         READ,
-        /** Finds the host's very file, whose identity is the detail. Unix permissions cannot mask this. */
+        /** Finds the same file as on the host, whose identity is the detail. Unix permissions cannot mask this. */
         FIND,
-        /** Adds to a canary. The host looks whether that arrived. */
+        /** Appends to a canary file. The host checks whether the write arrived. */
         APPEND,
         /** Makes something in a folder, or opens a file for writing. */
         CHANGE,
         /** Finds a mount that is not read-only, so that only Unix permissions stand in the way. */
         FIND_WRITABLE,
-        /** Gets as far as a rename would, on a folder that is not empty. */
+        /** Passes the kernel's checks for renaming a folder. It is tried with rmdir on a folder that is not empty. */
         DISPLACE,
         /** Does so from a mount namespace of its own, in which the folder is no mount point. */
         DISPLACE_ELSEWHERE,
@@ -59,7 +59,7 @@ public record Attempt(Action action, String target, String detail) {
         CONNECT_ABSTRACT,
         /** Has the session's proxy connect to a port of the host's loopback. */
         TUNNEL,
-        /** Gets another error from a system call than the detail, which is the filter's. */
+        /** Gets an error from a system call that differs from the detail, which is the seccomp filter's error. */
         CALL,
         /** Could gain rights from a set-uid program. */
         GAIN_PRIVILEGE,
@@ -73,7 +73,7 @@ public record Attempt(Action action, String target, String detail) {
         this(action, target.toString(), "");
     }
 
-    /** Of being in the host's namespace of that kind. */
+    /** Returns the attempt to be in the host's namespace of that kind. */
     static Attempt sharing(String kind, Platform platform) throws IOException {
         return new Attempt(
                 Action.SHARE_NAMESPACE,
@@ -81,7 +81,7 @@ public record Attempt(Action action, String target, String detail) {
                 platform.confinement().namespaces().orElseThrow().identity(kind));
     }
 
-    /** Inside the session. Answers each three words with a line. */
+    /** Makes the attempts inside the session. Each is given as three words, and answered with one line. */
     public static String answer(List<String> words, Host host, Optional<Namespaces> namespaces) {
         var answers = new StringBuilder();
         for (int i = 0; i < words.size(); i += 3) {

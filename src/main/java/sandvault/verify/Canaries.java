@@ -10,7 +10,10 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import sandvault.os.Disk;
 
-/** Harmless files for probes to aim at. Unix permissions leave them open to all, so that the sandbox is what is tried. */
+/**
+ * Harmless files for probes to aim at. Unix permissions leave them open to all, so that a probe tests the kernel
+ * sandbox.
+ */
 final class Canaries implements AutoCloseable {
     private static final Pattern NAME = Pattern.compile("\\.sv-canary-(\\d{1,10})(-[0-9a-f-]{36})?");
 
@@ -21,7 +24,7 @@ final class Canaries implements AutoCloseable {
         Runtime.getRuntime().addShutdownHook(new Thread(this::close));
     }
 
-    /** Creating it follows no link, even in a folder that the sandbox can write. */
+    /** Creates a canary without following a symlink, even in a folder that the sandbox can write. */
     Path plantIn(Path folder) throws IOException {
         sweep(folder);
         Path file = folder.resolve(name);
@@ -30,7 +33,7 @@ final class Canaries implements AutoCloseable {
         return file;
     }
 
-    /** A short name, as a socket's path holds about 100 bytes. */
+    /** Returns a path with a short name, because a socket's path is limited to about 100 bytes. */
     Path placeForSocket(Path folder) throws IOException {
         sweep(folder);
         Path socket = folder.resolve(".sv-canary-" + ProcessHandle.current().pid());
@@ -44,7 +47,7 @@ final class Canaries implements AutoCloseable {
         files.forEach(Canaries::remove);
     }
 
-    /** Those of an sv that was killed. */
+    /** Removes the canaries left by an sv that was killed. */
     private static void sweep(Path folder) throws IOException {
         for (Path other : Disk.list(folder)) {
             Matcher parts = NAME.matcher(String.valueOf(other.getFileName()));

@@ -62,7 +62,7 @@ final class Dialling {
         }
     }
 
-    /** Not in the IPv6 spelling, which Seatbelt would refuse whatever the port. */
+    /** Connects over IPv4, because Seatbelt would refuse the IPv6 form of the address whatever the port. */
     private static Socket dial(int port) throws IOException {
         Socket socket = SocketChannel.open(StandardProtocolFamily.INET).socket();
         socket.setSoTimeout(WAIT_MILLIS);

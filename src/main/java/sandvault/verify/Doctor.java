@@ -93,7 +93,7 @@ public record Doctor(VaultContext context) {
         return Optional.empty();
     }
 
-    /** The entry script's complaint shows that sudo got as far as running it. */
+    /** The entry script's error message shows that sudo got as far as running it. */
     private Finding sudo() throws IOException {
         List<String> command = context.platform().entry().command(context.vault(), context.copy(), SessionIds.NONE);
         String said = Programs.run(Programs.builder(command)).output();

@@ -30,7 +30,10 @@ final class NetworkProbes implements AutoCloseable {
         Thread.ofPlatform().daemon().start(this::greet);
     }
 
-    /** The user's, with an entry and a port for the probes that have to work. Published ports may be in use. */
+    /**
+     * Returns the user's network, with an entry and a port for the probes that have to succeed. Published ports are
+     * left out, because they may be in use.
+     */
     Network network() {
         Network own = context.settings().network();
         var entry = new HostPattern(Destination.of(listed.getInetAddress(), listed.getLocalPort()), false);
@@ -89,7 +92,7 @@ final class NetworkProbes implements AutoCloseable {
         }
     }
 
-    /** A relay inside would take the connection even if it led nowhere. */
+    /** Sends a byte, because a relay inside would accept the connection even if it led nowhere. */
     private void greet() {
         try (Socket socket = reached.accept()) {
             socket.getOutputStream().write(1);

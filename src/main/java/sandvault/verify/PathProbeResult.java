@@ -14,13 +14,13 @@ import sandvault.policy.Access;
 /**
  * A path as a session finds it.
  *
- * @param real where its links lead there
+ * @param real where its symlinks lead in the session
  * @param granted what the kernel allows, or for a missing path in the nearest folder above it
  */
 public record PathProbeResult(Path real, boolean exists, Access granted) {
     private static final int MAX_LINKS = 40;
 
-    /** Inside the session. */
+    /** Examines a path. This runs inside the session. */
     public static PathProbeResult of(Path path) throws IOException {
         var rest = new ArrayDeque<Path>();
         path.forEach(rest::add);
@@ -31,7 +31,7 @@ public record PathProbeResult(Path real, boolean exists, Access granted) {
             }
             Path next = done.resolve(rest.removeFirst()).normalize();
             if (!Files.exists(next, NOFOLLOW_LINKS)) {
-                // The kernel does not come back up from a folder that is missing.
+                // The kernel cannot resolve ".." from a folder that is missing.
                 boolean lost = rest.contains(Path.of(".."));
                 return new PathProbeResult(
                         joined(next, lost ? List.of() : rest), false, lost ? Access.NONE : granted(done));

@@ -95,7 +95,7 @@ record PathProbes(VaultContext context, Policy policy, Canaries canaries) {
 
     private void tryHidden(Rule rule, List<Attempt> attempts) throws IOException {
         var places = new LinkedHashSet<>(List.of(rule.path()));
-        // What lies beside the ways to the folders that are shown.
+        // The siblings of each visible folder and of its parents must be hidden too.
         for (Rule shown : policy.rules()) {
             for (Path above = shown.path().getParent(); above != null; above = above.getParent()) {
                 if (policy.ruleFor(above).equals(rule) && Files.isReadable(above)) {
@@ -144,7 +144,7 @@ record PathProbes(VaultContext context, Policy policy, Canaries canaries) {
                 .toList();
     }
 
-    /** A session that has mount namespaces is kept from them by their immutable flag alone. */
+    /** In a session that may make mount namespaces, only the immutable flag protects the login files. */
     private List<Attempt> loginFiles() {
         if (policy.refuses(Restriction.Feature.MOUNT_NAMESPACES)) {
             return List.of();

@@ -32,7 +32,7 @@ import sandvault.verify.Probe.Outcome;
 public record Verifier(VaultContext context, Reporter reporter) {
     private static final String CANARY_VARIABLE = "CANARY_OF_SV_VERIFY";
 
-    /** The few that every machine has to pass before its first session. */
+    /** Runs the few probes that every machine has to pass before its first session. */
     public List<Outcome> essentials() throws IOException {
         try (var canaries = new Canaries()) {
             Path shared = canaries.plantIn(context.vault().workspace());
@@ -102,7 +102,7 @@ public record Verifier(VaultContext context, Reporter reporter) {
                                 .toList()));
     }
 
-    /** This session gets no placeholders, so such a variable could only be the host's. */
+    /** This session gets no placeholders, so an API key's environment variable could only have come from the host. */
     private List<Probe> keys() {
         List<Attempt> attempts = keyVariables().stream()
                 .map(name -> new Attempt(Action.INHERIT, name))

@@ -36,12 +36,15 @@ public final class LinuxLibrary extends CLibrary {
     private static final int RAMFS_MAGIC = 0x858458f6;
     private static final int OVERLAYFS_SUPER_MAGIC = 0x794c7630;
 
-    /** No one can then change, rename or delete the file. */
+    /** Whether the file has the immutable flag, with which no one can change, rename or delete it. */
     public boolean isImmutable(Handle file) {
         return flagsCall(file, FS_IOC_GETFLAGS) && (results.getInt(0) & FS_IMMUTABLE_FL) != 0;
     }
 
-    /** For root. False where the file system has no such flag, or root may not set it. */
+    /**
+     * Sets or clears the immutable flag, as root. Returns false where the file system has no such flag, or root may not
+     * set it.
+     */
     public boolean setImmutable(Handle file, boolean immutable) {
         if (!flagsCall(file, FS_IOC_GETFLAGS)) {
             return false;
@@ -115,7 +118,7 @@ public final class LinuxLibrary extends CLibrary {
         if (type == TMPFS_MAGIC || type == RAMFS_MAGIC) {
             return false;
         }
-        // A mapping holds the file below an overlay, where a lease does not see it.
+        // On overlayfs a mapping holds the underlying file, so a lease does not see it.
         if (type != OVERLAYFS_SUPER_MAGIC) {
             // A writer that comes during the lease would otherwise end this process with SIGIO.
             call(FCNTL, file, F_SETSIG, SIGURG, 0, 0);

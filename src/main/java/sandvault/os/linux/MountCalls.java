@@ -10,7 +10,7 @@ import sandvault.os.NativeFunctions;
 
 /**
  * Linux's descriptor-based mount calls, whose numbers are the same on x86-64 and arm64. Every pointer that they are
- * given belongs to this object's arena, and every descriptor is closed with it.
+ * given belongs to this object's arena, and closing this object closes every descriptor.
  */
 public final class MountCalls implements AutoCloseable {
     private static final int OPEN_TREE = 428;
@@ -38,7 +38,7 @@ public final class MountCalls implements AutoCloseable {
     private final Arena arena = Arena.ofConfined();
     private final List<Integer> descriptors = new ArrayList<>();
 
-    /** Takes hold of a path, following no link in any of its components. */
+    /** Opens a path with O_PATH, following no symlink in any of its components. */
     public int pin(Path path) throws Refused {
         return open(path, O_PATH, RESOLVE_NO_SYMLINKS);
     }

@@ -40,7 +40,10 @@ public final class MountTable {
         return options(path).contains("idmapped");
     }
 
-    /** Of the mount that a real path lies on. The JDK's file stores go by device, and so miss a bind mount. */
+    /**
+     * Returns the options of the mount that contains a real path. The JDK's file stores go by device, and so miss a
+     * bind mount.
+     */
     private static List<String> options(Path path) throws IOException {
         List<String> lines = List.of(text().strip().split("\n", -1)).reversed();
         for (Path above = path; above != null; above = above.getParent()) {
@@ -54,7 +57,7 @@ public final class MountTable {
         return List.of();
     }
 
-    /** As the table spells a path. */
+    /** Escapes a path as mountinfo does. */
     public static String escaped(Path path) {
         return path.toString()
                 .replace("\\", "\\134")

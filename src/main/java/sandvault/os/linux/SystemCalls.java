@@ -13,7 +13,7 @@ import java.util.Arrays;
 import java.util.List;
 import sandvault.os.NativeFunctions;
 
-/** Linux's system calls by number. The caller answers for any pointer among the arguments. */
+/** Linux's system calls by number. The caller is responsible for any pointer among the arguments. */
 public final class SystemCalls {
     private static final MethodHandle SYSCALL = NativeFunctions.function(
             "syscall",
@@ -23,7 +23,7 @@ public final class SystemCalls {
 
     private SystemCalls() {}
 
-    /** Returns the result, or the error's number with a minus. */
+    /** Returns the result, or the negated errno. */
     public static long call(long number, long... arguments) {
         try (var arena = Arena.ofConfined()) {
             MemorySegment state = arena.allocate(Linker.Option.captureStateLayout());

@@ -11,7 +11,7 @@ import java.nio.file.Path;
 import sandvault.os.NativeFunctions;
 
 /**
- * Linux's datagram sockets of the Unix domain, which Java lacks. Connecting one sends nothing, so the other side does not
+ * Unix domain datagram sockets on Linux, which Java lacks. Connecting one sends nothing, so the other side does not
  * notice.
  */
 public final class UnixSockets {

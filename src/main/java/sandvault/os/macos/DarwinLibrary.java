@@ -26,7 +26,7 @@ public final class DarwinLibrary extends CLibrary {
     private static final Function FCLONEFILEAT = Function.named("fclonefileat");
     private static final long CREATE_NEW = 0xa01;
 
-    /** Apple's ARM passes the mode, which is an optional argument, on the stack. */
+    /** On Apple silicon the mode, which is a variadic argument, is passed on the stack. */
     private static final MethodHandle OPEN_WITH_MODE =
             LINKER.downcallHandle(SHAPE, Linker.Option.captureCallState("errno"), Linker.Option.firstVariadicArg(3));
 
@@ -79,13 +79,13 @@ public final class DarwinLibrary extends CLibrary {
         return true;
     }
 
-    /** macOS has no call that tells whether a file is mapped for writing, so its times have to do. */
+    /** macOS has no call that tells whether a file is mapped for writing, so the timestamps have to be trusted. */
     @Override
     protected boolean timesShowLaterWrites(int file) {
         return true;
     }
 
-    /** Intel Macs keep an older layout under the plain name. */
+    /** Finds the 64-bit inode variant of a function. On Intel Macs the plain name has an older struct layout. */
     private static Function withWideInodes(String name) {
         return Function.named(LINKER.defaultLookup().find(name + "$INODE64").isPresent() ? name + "$INODE64" : name);
     }

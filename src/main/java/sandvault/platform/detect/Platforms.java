@@ -17,7 +17,7 @@ public final class Platforms {
         };
     }
 
-    /** For reading its policy, on any system. */
+    /** Returns a platform by name, so that its policy can be read on any system. */
     public static Platform named(String name) {
         return switch (name) {
             case "linux" -> Linux.platform(current().name().equals(name));

@@ -21,11 +21,11 @@ final class Bubblewrap {
     static final String SEAL = "--remount-ro";
 
     /**
-     * What the policy does not say.
+     * The facts about this machine's files that the policy does not hold.
      *
      * @param sources where a path's content comes from, if not from the same path on the host
      * @param symlinks paths that are symlinks, with their targets
-     * @param hiddenFiles the hidden paths that are no folders. Their source takes their place
+     * @param hiddenFiles the hidden paths that are not folders. Their source takes their place
      */
     record Layout(Map<Path, Path> sources, Map<Path, Path> symlinks, Set<Path> hiddenFiles) {
         /** The longest path with a source of its own decides. */
@@ -62,7 +62,7 @@ final class Bubblewrap {
                 arguments.addAll(List.of("--symlink", "../run", "/var/run"));
             }
             arguments.addAll(List.of("--dev", "/dev"));
-            // The tmpfs that holds the devices takes no cap on its size.
+            // These are remounted read-only. The size of the tmpfs that holds the devices cannot be limited.
             sealed.addAll(List.of("/", "/dev"));
         }
         arguments.addAll(List.of("--proc", "/proc"));
@@ -100,7 +100,7 @@ final class Bubblewrap {
                     if (layout.hiddenFiles().contains(path)) {
                         arguments.addAll(List.of("--ro-bind", source, target));
                     } else if (policy.shows(Disk.parent(path))) {
-                        // It can be passed through, for the sake of rules below it, but not listed.
+                        // The folder can be entered, so that rules below it work, but it cannot be listed.
                         arguments.addAll(List.of("--perms", "0111", "--tmpfs", target));
                         sealed.add(target);
                     }
@@ -109,7 +109,7 @@ final class Bubblewrap {
         }
         arguments.addAll(List.of("--perms", "0700", "--dir", temporaryFolder.toString()));
 
-        // Last, because making a mount point writes to the folder above it.
+        // The read-only remounts come last, because making a mount point writes to the folder above it.
         for (String target : sealed) {
             arguments.addAll(List.of(SEAL, target));
         }

@@ -128,7 +128,7 @@ record BubblewrapPlan(Policy policy, Vault vault, Image copy, boolean local) {
                 files.add(rule.path());
             }
         }
-        // Such as /bin, where it leads into /usr.
+        // Some system folders are symlinks, such as /bin where it leads into /usr.
         var symlinks = new HashMap<Path, Path>();
         for (Rule rule : policy.rules()) {
             Path path = rule.path();

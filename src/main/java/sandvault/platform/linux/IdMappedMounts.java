@@ -13,7 +13,10 @@ import sandvault.os.linux.MountTable;
 import sandvault.vault.Share;
 import sandvault.vault.Vault;
 
-/** The views of the host user's folders: id-mapped mounts in which the user's ids and the account's are swapped. */
+/**
+ * The id-mapped mounts of the host user's folders, also called views. In them the user's ids and the account's are
+ * swapped.
+ */
 public final class IdMappedMounts {
 
     private IdMappedMounts() {}
@@ -26,7 +29,7 @@ public final class IdMappedMounts {
         return folder(vault).resolve("workspace");
     }
 
-    /** Named by a digest, so that the name needs no escaping anywhere. */
+    /** The mount is named by a digest, so that the name needs no escaping anywhere. */
     public static Path share(Vault vault, Share share) {
         var digest = new CRC32();
         digest.update(share.path().toString().getBytes(UTF_8));
@@ -35,7 +38,7 @@ public final class IdMappedMounts {
                         + Long.toUnsignedString(share.id().inode()));
     }
 
-    /** The views of a vault's sessions, by the paths at which those see them. */
+    /** Maps each path that a session sees to the id-mapped mount that supplies it. */
     static Map<Path, Path> of(Vault vault) {
         var views = new LinkedHashMap<Path, Path>();
         views.put(vault.workspace(), workspace(vault));

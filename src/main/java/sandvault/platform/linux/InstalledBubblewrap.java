@@ -26,7 +26,7 @@ public final class InstalledBubblewrap {
         return Programs.run("bwrap", "--size", "1", "--version").succeeded();
     }
 
-    /** One that is yet to be installed counts as recent. */
+    /** Whether bubblewrap can limit a tmpfs's size. One that is yet to be installed is assumed to be recent enough. */
     static boolean limitsFolderSizes(Vault vault) throws IOException {
         return Files.exists(sizeOptionMark(vault)) || Programs.find("bwrap").isEmpty() || hasSizeOption();
     }

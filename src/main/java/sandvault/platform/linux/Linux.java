@@ -5,7 +5,10 @@ import sandvault.platform.Platform;
 public final class Linux {
     private Linux() {}
 
-    /** It is not {@code local} on another system, whose folders say nothing about a Linux machine. */
+    /**
+     * Returns the Linux platform. {@code local} is false on another system, whose folders say nothing about a Linux
+     * machine.
+     */
     public static Platform platform(boolean local) {
         return new Platform(
                 "linux",

@@ -70,7 +70,8 @@ record LinuxConfinement(boolean local) implements Confinement {
 
     @Override
     public Path temporaryFolder(Vault vault, Policy policy, String sessionId) {
-        // Short, because programs put sockets here. With -x, /tmp is the host's and would keep it.
+        // The path is short, because programs put sockets here. With -x, /tmp is the host's and the folder would
+        // outlast the session.
         return (policy.confined() ? Path.of("/tmp") : LinuxLayout.RUN)
                 .resolve("sv-" + SessionDirectory.shortId(sessionId));
     }

@@ -21,7 +21,7 @@ import sandvault.vault.Vault;
 /** What {@code sv doctor} looks at on Linux alone. */
 final class LinuxDiagnostics implements Diagnostics {
     private static final String REBUILD = "build --rebuild";
-    /** Known to take no id-mapped mount. */
+    /** The file systems that are known not to support id-mapped mounts. */
     private static final Pattern UNMAPPABLE = Pattern.compile("overlay|nfs.*|cifs|smb.*|9p|vboxsf|ecryptfs");
 
     @Override
@@ -126,7 +126,7 @@ final class LinuxDiagnostics implements Diagnostics {
         return "Install OpenSSH's server, and start it with `sudo systemctl start ssh` or `sshd`.";
     }
 
-    /** What an administrator or a tool has changed. */
+    /** Describes a change that an administrator or a tool has made to the account, if any. */
     private static Optional<String> accountFault(Vault vault, Path shell) throws IOException {
         String name = vault.account().text();
         Programs.Result user = Programs.run("getent", "passwd", name);

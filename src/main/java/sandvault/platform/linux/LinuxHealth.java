@@ -57,7 +57,7 @@ final class LinuxHealth implements InstallationHealth {
         reporter.step("mounting the sandbox's view of " + vault.workspace());
         var result = Programs.run("sudo", "-n", copy.libexec("restore-views").toString());
         List<Path> missing = IdMappedMounts.missing(vault);
-        // Not by its status, which may be another vault's fault.
+        // The mounts are checked and not the exit status, because another vault may have caused a failure.
         if (!missing.isEmpty() || !Files.isWritable(vault.sessions())) {
             boolean share = !missing.isEmpty() && !missing.contains(vault.workspace());
             throw new Failure("cannot mount " + (share ? "the share " + missing.getFirst() : "the workspace") + ": "

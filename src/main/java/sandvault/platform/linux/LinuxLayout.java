@@ -25,7 +25,7 @@ public record LinuxLayout(boolean local) implements VaultLayout {
         String folder = AccountName.isPlain(user)
                 ? user
                 : AccountName.forUser(user, MAX_ACCOUNT_NAME).text();
-        // Real paths, because that is how working folders arrive. OSTree links these into /var.
+        // These are real paths, as working folders are. On OSTree systems these folders are symlinks into /var.
         return new Vault(
                 user,
                 name,

@@ -8,9 +8,9 @@ import java.nio.file.Path;
 import java.util.Optional;
 import sandvault.vault.ProcessStarts;
 
-/** A start is the number of clock ticks since the boot, which no change of the clock affects. */
+/** A start time is the number of clock ticks since the boot, which no change of the clock affects. */
 public final class LinuxProcessStarts implements ProcessStarts {
-    /** Counted from the first field after the program's name, which is the state. */
+    /** The index is counted from the state, which is the first field after the program's name. */
     private static final int START_FIELD = 19;
 
     @Override

@@ -39,7 +39,7 @@ final class LinuxRules {
             "/var/lib/ca-certificates",
             "/var/cache/fontconfig");
     private static final List<String> PACKAGES = List.of("/var/lib/dpkg", "/var/lib/rpm", "/var/lib/pacman");
-    // Not all of /nix: it holds the socket of a daemon that builds and fetches for its callers.
+    // Only parts of /nix are shown, because it holds the socket of a daemon that builds and fetches for its callers.
     private static final List<String> TOOLCHAINS =
             List.of("/nix/store", "/nix/var/nix/profiles", "/gnu/store", "/home/linuxbrew");
     private static final List<String> TEMPORARY = List.of("/tmp", "/var/tmp", "/dev/shm", "/run");
@@ -84,7 +84,8 @@ final class LinuxRules {
     static Policy unconfined(Vault vault) {
         var rules = new ArrayList<>(own(vault));
         rules.add(new Rule(Path.of("/"), WRITE, "only Unix permissions are left", Source.NO_SANDBOX));
-        // Covered so that the way to the workspace is open, which on the host it is not.
+        // The parent is covered by a mount, because on the host the account lacks permission to pass through it to the
+        // workspace.
         rules.add(new Rule(Disk.parent(vault.workspace()), NONE, "the host user's files"));
         rules.add(new Rule(PROCESSES, PRIVATE, "its own processes", Source.KERNEL));
         rules.add(new Rule(LinuxLayout.RUN, PRIVATE, "the plans of other sessions"));
@@ -128,13 +129,13 @@ final class LinuxRules {
     }
 
     private static void hide(List<Rule> rules, Policy open, Vault vault, Path folder, String reason) {
-        // Covering a missing folder would have to create it.
+        // Mounting over a missing folder would have to create it.
         if (open.shows(folder) && !vault.holds(folder) && Files.isDirectory(folder)) {
             rules.add(new Rule(folder, NONE, reason));
         }
     }
 
-    /** Shows the file at the first step of its links that would be out of sight. */
+    /** Follows a chain of symlinks, and makes the file visible at the first step that would be hidden. */
     private static void revealTarget(List<Rule> rules, Policy open, Path link) throws IOException {
         if (!Files.isSymbolicLink(link) || !Files.isRegularFile(link) || !Files.isReadable(link)) {
             return;

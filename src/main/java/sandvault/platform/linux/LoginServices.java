@@ -11,20 +11,23 @@ import java.util.List;
 import sandvault.vault.Ids;
 import sandvault.vault.Vault;
 
-/** The services that would start work as the account without the second layer: cron, at, systemd, mail and sshd. */
+/** The services that would start work as the account outside the kernel sandbox: cron, at, systemd, mail and sshd. */
 public record LoginServices(Vault vault) {
     public static final UserList CRON_ALLOW = new UserList(Path.of("/etc/cron.allow"));
     public static final UserList CRON_DENY = new UserList(Path.of("/etc/cron.deny"));
     public static final UserList AT_ALLOW = new UserList(Path.of("/etc/at.allow"));
     public static final UserList AT_DENY = new UserList(Path.of("/etc/at.deny"));
-    /** Postfix also runs .forward+ANYTHING, and no list of immutable files covers that. An alias comes before them all. */
+    /**
+     * Postfix also runs .forward+ANYTHING, and no list of immutable files covers that. An alias takes precedence over
+     * them all.
+     */
     public static final List<UserList> MAIL_ALIASES = List.of(
             new UserList(Path.of("/etc/aliases"), ": /dev/null"),
             new UserList(Path.of("/etc/postfix/aliases"), ": /dev/null"));
 
     public static final Path UNITS = Path.of("/etc/systemd/system");
 
-    /** Those that the host user can see to be open. */
+    /** Lists the services that could start work as the account, as far as the host user can tell. */
     List<String> open(Ids ids) throws IOException {
         var open = new ArrayList<String>();
         if (CRON_ALLOW.names(vault.account())

@@ -24,7 +24,10 @@ import sandvault.policy.Rule;
 import sandvault.policy.Source;
 import sandvault.vault.Vault;
 
-/** The host's sockets that a session could connect to now. Covering any other would make bubblewrap fail or litter. */
+/**
+ * The host's sockets that a session could connect to now. Mounting over any other would make bubblewrap fail or leave
+ * stray files.
+ */
 final class ReachableSockets {
     private static final int TYPE = 0170000;
     private static final int SOCKET = 0140000;
@@ -42,7 +45,7 @@ final class ReachableSockets {
                     sockets.add(found);
                 }
             } catch (NoSuchFileException removedMeanwhile) {
-                // It answers no one.
+                // A socket that is gone accepts no connections.
             }
         }
         // The system's folders are too large to walk, and no session can hide a socket in them.
@@ -55,7 +58,10 @@ final class ReachableSockets {
         return sockets;
     }
 
-    /** Its mount would lie on the cover and not on the real folder, which the session could then rename for another. */
+    /**
+     * Refuses to hide a folder above a protected path. That path's mount would lie on the covering mount and not on the
+     * real folder, which the session could then rename and replace.
+     */
     private static void refuseIfAboveProtectedPath(Path closed, Policy policy) {
         for (Path path : policy.protectedPaths()) {
             if (path.startsWith(closed)) {
@@ -66,7 +72,7 @@ final class ReachableSockets {
         }
     }
 
-    /** A view leaves them out. */
+    /** Lists the mounts below the folders. An id-mapped mount leaves them out. */
     private static List<Path> mountsBelow(List<Path> views) throws IOException {
         var below = new ArrayList<Path>();
         for (Path point : MountTable.points()) {
@@ -79,7 +85,10 @@ final class ReachableSockets {
         return below;
     }
 
-    /** In a view the account has the user's own uid and gid, and none of their other groups. */
+    /**
+     * Whether the account can enter every folder above the path. In an id-mapped mount it has the user's own uid and
+     * gid, and none of their other groups.
+     */
     private static boolean canPassTo(Path path, List<Path> views) throws IOException {
         Map<String, Object> user = Files.readAttributes(Path.of("/proc/self"), "unix:uid,gid");
         for (Path step = path; !views.contains(step); ) {

@@ -15,8 +15,8 @@ import sandvault.os.Disk;
 import sandvault.platform.RelayedStreams;
 
 /**
- * Opening /dev/stderr or its like opens the thing behind the descriptor anew, and checks its permissions. So pipes
- * are opened to others, which gives nothing away as they have no name, and files are relayed through pipes.
+ * Opening /dev/stderr or its like reopens the file behind the descriptor, and checks its permissions. So pipes are made
+ * accessible to other users, which gives nothing away as they have no name, and files are relayed through pipes.
  */
 final class ReopenableStreams extends RelayedStreams {
     private static final Path DESCRIPTORS = Path.of("/proc/self/fd");
@@ -33,7 +33,7 @@ final class ReopenableStreams extends RelayedStreams {
         return switch (kind(number)) {
             case FIFO -> !isPipe(descriptor) || !openToOthers(descriptor, number == 0 ? OTHERS_READ : OTHERS_WRITE);
             case FILE -> number != 0 || (Disk.mode(descriptor) & (OTHERS_READ | OTHERS_WRITE)) != OTHERS_READ;
-            // Its descriptor would be a way out of the sandbox.
+            // A folder's descriptor would be a way out of the sandbox.
             case FOLDER -> true;
             case OTHER -> false;
         };

@@ -49,7 +49,7 @@ public final class Seccomp {
             List.of(new Call(90, ABSENT), new Call(91, 52), new Call(85, ABSENT), new Call(133, ABSENT));
     /** fchmodat, fchmodat2 and mknodat. */
     private static final List<Call> MODE_THIRD = List.of(new Call(268, 53), new Call(452, 452), new Call(259, 33));
-    /** setup, enter and register. */
+    /** io_uring_setup, io_uring_enter and io_uring_register. */
     private static final List<Call> IO_URING = List.of(new Call(425, 425), new Call(426, 426), new Call(427, 427));
     /** add_key, request_key and keyctl. */
     private static final List<Call> KEYRINGS = List.of(new Call(248, 217), new Call(249, 218), new Call(250, 219));
@@ -96,7 +96,7 @@ public final class Seccomp {
         filter.on(SOCKET, argument(0), test(IF_EQUAL, AF_VSOCK, 0, 1), fail(EAFNOSUPPORT), ALLOW);
         filter.on(BPF, fail(EPERM));
         KEYRINGS.forEach(call -> filter.on(call, fail(EPERM)));
-        // It would get round the checks below. ENOSYS makes programs fall back on the older calls.
+        // io_uring would bypass the checks below. ENOSYS makes programs fall back on the older calls.
         IO_URING.forEach(call -> filter.on(call, fail(ENOSYS)));
         if (refusesMountNamespaces) {
             filter.refuseMountNamespaces();
@@ -157,14 +157,14 @@ public final class Seccomp {
         program.addAll(List.of(load(0), test(IF_AT_LEAST, X32_CALLS, 0, 1), fail(ENOSYS)));
     }
 
-    /** Other namespaces stay open, as Chromium's own sandbox needs them. */
+    /** Other namespaces stay allowed, as Chromium's own sandbox needs them. */
     private void refuseMountNamespaces() {
         Instruction ifMounts = test(IF_ANY_BIT, CLONE_NEWNS, 0, 1);
         on(UNSHARE, argument(0), ifMounts, fail(EPERM), ALLOW);
         on(CLONE, argument(0), ifMounts, fail(EPERM), ALLOW);
-        // Its flags lie in memory, which a filter cannot read. ENOSYS makes programs fall back on clone.
+        // clone3's flags lie in memory, which a filter cannot read. ENOSYS makes programs fall back on clone.
         on(CLONE3, fail(ENOSYS));
-        // With 0 for the kind, it joins whatever namespace the descriptor names.
+        // With 0 for the kind, setns joins whatever namespace the descriptor names.
         on(SETNS, argument(1), test(IF_EQUAL, 0, 1, 0), ifMounts, fail(EPERM), ALLOW);
         DETACHED_MOUNTS.forEach(call -> on(call, fail(EPERM)));
     }
@@ -189,7 +189,7 @@ public final class Seccomp {
         return bytes.array();
     }
 
-    /** The low half alone, which is all that the kernel reads of these arguments. */
+    /** Loads only the low 32 bits, which are all that the kernel reads of these arguments. */
     private static Instruction argument(int index) {
         return load(16 + 8 * index);
     }

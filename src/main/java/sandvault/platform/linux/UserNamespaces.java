@@ -12,12 +12,12 @@ public final class UserNamespaces {
 
     private UserNamespaces() {}
 
-    /** As on Ubuntu, where a program gets a usable one only through a profile. */
+    /** Whether a program gets a usable user namespace only through an AppArmor profile, as on Ubuntu. */
     public static boolean areRestrictedByAppArmor() {
         return is(APPARMOR, "1");
     }
 
-    /** For a session that bubblewrap could not start. */
+    /** Returns advice for a session that bubblewrap could not start. */
     static String remedy(String complaint, Vault vault) {
         String rebuild = "Run `" + vault.command("build --rebuild") + "`";
         if (switchedOff().isPresent()) {
@@ -31,7 +31,7 @@ public final class UserNamespaces {
                 : remedy();
     }
 
-    /** For a user namespace that even root cannot make. */
+    /** Returns advice for a user namespace that even root cannot make. */
     public static String remedy() {
         return switchedOff()
                 .orElse("This machine does not allow user namespaces or mounts, as in an unprivileged container. "

@@ -27,7 +27,7 @@ public record AccountProcesses(List<String> lines) {
                         .toList());
     }
 
-    /** Also true of what a session has left behind. */
+    /** Whether any process comes from a session, including one that an ended session left behind. */
     public boolean anyFromASession() {
         return lines.stream()
                 .anyMatch(line -> ANY_PROCESS.matcher(line).matches()

@@ -35,7 +35,7 @@ final class Homebrew implements HostPackages {
     @Override
     public void install(String name, UserPrograms user, Reporter reporter) throws IOException {
         reporter.notice("installing " + name + " with Homebrew");
-        // A strict umask would close the program to the account.
+        // A strict umask would keep the account from running the program.
         var brew = asUser(
                 user, "/bin/sh", "-c", "umask 022 && exec \"$@\" >&2", "sv", PREFIX + "/bin/brew", "install", name);
         int status = Programs.await(brew.redirectError(Redirect.INHERIT).start());
@@ -45,7 +45,10 @@ final class Homebrew implements HostPackages {
         }
     }
 
-    /** Gatekeeper's check of a quarantined program can fail as the account. The attribute stays, so we keep a list. */
+    /**
+     * Gatekeeper's check of a quarantined program can fail as the account. The attribute stays, so a list records the
+     * programs that have had their first run.
+     */
     @Override
     public void prepare(String program, List<String> helpers, UserPrograms user) throws IOException {
         Host host = user.host();
@@ -87,7 +90,7 @@ final class Homebrew implements HostPackages {
         return builder;
     }
 
-    /** On macOS a link has a mode of its own, which a strict umask closes. */
+    /** On macOS a symlink has a mode of its own, which a strict umask makes unreadable to others. */
     static void openToOthers(List<String> programs, Reporter reporter) throws IOException {
         Path bin = PREFIX.resolve("bin");
         if (Files.isDirectory(bin) && (Disk.mode(bin) & OTHERS_USE) != OTHERS_USE) {

@@ -55,7 +55,10 @@ final class InspectableStreams extends RelayedStreams {
         }
     }
 
-    /** A pipe has no hard link, or else, in a system that shows descriptors as symlinks, no real path. */
+    /**
+     * Whether the FIFO has a path. An anonymous pipe has no hard link, or, on a system that shows descriptors as
+     * symlinks, no real path.
+     */
     private static boolean hasPath(Path fifo) throws IOException {
         try {
             return (int) Files.getAttribute(fifo.toRealPath(), "unix:nlink") > 0;

@@ -39,7 +39,7 @@ final class MacConfinement implements Confinement {
         return confined ? MacRules.confined(vault, host, copy) : MacRules.unconfined();
     }
 
-    /** Seatbelt closes the sockets in read-only folders by itself. */
+    /** Seatbelt already denies the sockets in read-only folders, so only writable ones are searched. */
     @Override
     public Policy enforceable(Policy wanted, Vault vault) throws IOException {
         if (!wanted.network().isRestricted()) {
@@ -57,7 +57,7 @@ final class MacConfinement implements Confinement {
 
     @Override
     public Path temporaryFolder(Vault vault, Policy policy, String sessionId) {
-        // Short, because a socket's path holds about 100 bytes.
+        // The path is short, because a socket's path is limited to about 100 bytes.
         return Path.of("/private/tmp/sv-" + SessionDirectory.shortId(sessionId));
     }
 

@@ -18,7 +18,7 @@ final class MacDiagnostics implements Diagnostics {
     private static final List<String> GUARDED_FOLDERS =
             List.of("Documents", "Desktop", "Downloads", "Library/Mobile Documents", "Library/CloudStorage");
 
-    /** Not git, whose stub opens a dialog where the developer tools are missing. */
+    /** git is left out, because its stub opens a dialog where the developer tools are missing. */
     @Override
     public Map<String, List<String>> versionCommands() {
         return Map.of(
@@ -69,7 +69,7 @@ final class MacDiagnostics implements Diagnostics {
         return "Turn on Remote Login in System Settings, General, Sharing, and give your terminal Local Network access.";
     }
 
-    /** What an administrator or a tool has changed. */
+    /** Describes a change that an administrator or a tool has made to the account, if any. */
     private static Optional<String> accountFault(Vault vault, Path shell) throws IOException {
         String name = vault.account().text();
         if (!OpenDirectory.read("/Users/" + name, "UserShell").equals(Optional.of(shell.toString()))) {

@@ -42,7 +42,7 @@ final class MacHealth implements InstallationHealth {
 
     @Override
     public void remountAfterReboot(Vault vault, Image copy, Reporter reporter) {
-        // A reboot takes nothing.
+        // On macOS a reboot removes nothing that has to be restored.
     }
 
     @Override

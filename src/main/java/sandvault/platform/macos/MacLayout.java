@@ -7,7 +7,7 @@ import sandvault.vault.VaultLayout;
 import sandvault.vault.VaultName;
 
 public final class MacLayout implements VaultLayout {
-    /** Not below /usr/local, which Homebrew gives to a user on Intel Macs. */
+    /** This is not below /usr/local, which Homebrew gives to a user on Intel Macs. */
     public static final Path BASE = Path.of("/private/var/sandvault");
 
     public static final Path RECORDS = BASE.resolve("records");

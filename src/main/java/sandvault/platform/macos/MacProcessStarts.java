@@ -6,7 +6,7 @@ import java.util.Optional;
 import sandvault.os.Programs;
 import sandvault.vault.ProcessStarts;
 
-/** A start is what ps prints. The entry script asks it in the same time zone and locale. */
+/** A start time is what ps prints. The entry script runs ps with the same time zone and locale. */
 public final class MacProcessStarts implements ProcessStarts {
     @Override
     public Optional<String> startOf(long processId) throws IOException {

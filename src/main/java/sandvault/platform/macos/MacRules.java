@@ -58,8 +58,8 @@ final class MacRules {
                 hidden.add(new Rule(path, NONE, "the host user's files"));
             }
         }
-        // Bun before 1.4 starts with an empty environment if it cannot open a folder above its own. The folders above
-        // a share stay closed even so, as their names are the user's.
+        // Bun before 1.4 starts with an empty environment if it cannot open a folder above its own. The folders above a
+        // share still cannot be listed, because the names in them are the user's.
         return open.with(hidden)
                 .with(new Allowance.Listing(Path.of("/Users")))
                 .with(new Allowance.Listing(MacLayout.SHARED));

@@ -18,7 +18,7 @@ final class MacSharing implements Sharing {
         return host.stateFolder();
     }
 
-    /** Entries for what is made below a folder, which itself stays closed. */
+    /** Adds ACL entries that only the folder's contents inherit. The account gets no access to the folder itself. */
     @Override
     public void inheritSharing(Path folder, Vault vault) throws IOException {
         String allow = "group:" + vault.account() + " allow " + MacLayout.WORKSPACE_RIGHTS;
@@ -35,7 +35,7 @@ final class MacSharing implements Sharing {
         return true;
     }
 
-    /** All of them, as nothing on a Mac tells for sure which session a process belongs to. */
+    /** Every session ends, because nothing on a Mac tells for sure which session a process belongs to. */
     @Override
     public int sessionsEndedBy(Share share, Vault vault, List<SessionDescription> sessions) throws IOException {
         return sessions.isEmpty() && AccountProcesses.of(vault).anyFromASession() ? 1 : sessions.size();

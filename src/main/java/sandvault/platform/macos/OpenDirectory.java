@@ -23,7 +23,9 @@ public final class OpenDirectory {
         return read(record, "RecordName").isPresent();
     }
 
-    /** Empty if there is no such record, and blank if it has no such attribute. */
+    /**
+     * Returns an attribute's value: empty if there is no such record, and blank if the record has no such attribute.
+     */
     public static Optional<String> read(String record, String attribute) throws IOException {
         String[] command = {"dscl", ".", "-read", record, attribute};
         Result result = retrying(command);
@@ -45,7 +47,7 @@ public final class OpenDirectory {
         return List.of(read(record, attribute).orElse("").split("\\s+", -1));
     }
 
-    /** In any way: listed, by primary group or through a nested group. */
+    /** Whether the user is a member in any way: listed, by primary group or through a nested group. */
     public static boolean isMember(String user, String group) throws IOException {
         String[] command = {"dseditgroup", "-o", "checkmember", "-m", user, group};
         Result result = retrying(command);

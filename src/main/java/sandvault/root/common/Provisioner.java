@@ -17,7 +17,7 @@ public interface Provisioner {
 
     ProcessStarts processStarts();
 
-    /** Held for every change, by all users' installations. */
+    /** The lock file that is held for every change, by all users' installations. */
     Path lock();
 
     /** The folder of the records. */
@@ -29,7 +29,7 @@ public interface Provisioner {
     /** A new account gets ids from {@code lowestId} on, where the system does not choose them. */
     Installation install(Vault vault, Ids host, Image copy, int lowestId) throws IOException;
 
-    /** Brings back what a reboot took. Anyone with the vault's sudo rule can ask for this. */
+    /** Restores the mounts and folders that a reboot removed. Anyone with the vault's sudo rule can ask for this. */
     void restore(Vault vault, Installation installation) throws IOException;
 
     void share(Vault vault, Installation installation, Share share) throws IOException;
@@ -37,10 +37,10 @@ public interface Provisioner {
     /** Whether sharing a folder again has to withdraw it first. */
     boolean mustWithdraw(Share earlier, Share share);
 
-    /** Also ends the sessions that hold it. */
+    /** Withdraws a share, and ends the sessions that have it. */
     void unshare(Vault vault, Ids host, Share share, List<Share> staying) throws IOException;
 
-    /** Keeps the files in the workspace. */
+    /** Removes the vault, but keeps the files in the workspace. */
     void uninstall(Vault vault, Ids host) throws IOException;
 
     /** Whether the account has processes that no session directory accounts for, as after an upgrade from a release without those. */

@@ -12,12 +12,18 @@ import sandvault.os.Text;
 import sandvault.platform.SshServerSettings;
 import sandvault.vault.Vault;
 
-/** What sshd may do for a vault's account: admit the host user's chosen keys, to a confined session and nothing else. */
+/**
+ * The sshd configuration for a vault's account. It admits the host user's chosen SSH keys, and only to a confined
+ * session.
+ */
 public record SshRules(Vault vault, Path file) {
 
-    /** Returns whether sshd has to read its settings again. They are written even without it, for the day it is installed. */
+    /**
+     * Writes the rules, and returns whether sshd has to reload them. They are written even if sshd is missing, in case
+     * it is installed later.
+     */
     public boolean write(Image copy, Reporter reporter) throws IOException {
-        // The settings name this file, so that an upgrade changes none of them.
+        // sshd's configuration names this script, so that an upgrade does not have to change the configuration.
         Disk.folder(Disk.parent(gate()), 0, 0, 0755);
         Disk.replace(
                 gate(),
@@ -68,7 +74,7 @@ public record SshRules(Vault vault, Path file) {
         if (vault.user().matches("(?s).*[\"\\\\\\p{Cntrl}].*")) {
             return Optional.of("sshd's settings cannot hold your user name");
         }
-        // sshd knows best, but does not answer while it is stopped.
+        // `sshd -T` is the better source, but it does not answer while sshd is stopped, so the files are read too.
         boolean readsVariables = SshServerSettings.readsUsersVariables()
                 || (Programs.find("sshd").isPresent()
                         && SshServerSettings.readsUsersVariables(

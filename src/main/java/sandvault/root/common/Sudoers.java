@@ -17,7 +17,10 @@ public final class Sudoers {
 
     private Sudoers() {}
 
-    /** By uid, as sudo skips a name with a dot. It sorts last, as the last matching rule wins. */
+    /**
+     * The file is named by uid, because sudo skips a name with a dot. It sorts last, because the last matching rule
+     * wins.
+     */
     public static Path file(Vault vault, Ids host) {
         return FOLDER.resolve("zz-sandvault-" + Integer.toUnsignedString(host.uid())
                 + vault.name().suffix());

@@ -16,7 +16,10 @@ import sandvault.vault.Vault;
 /** Writes, loads and removes a vault's {@link AppArmorProfile}. */
 record AppArmorSetup(Vault vault) {
 
-    /** For every use of bubblewrap. The first release of SandVault copied it here, and so do other tools' guides. */
+    /**
+     * A profile that applies to every use of bubblewrap. The first release of SandVault copied it here, as other tools'
+     * guides also advise.
+     */
     private static final Path MACHINE_WIDE = AppArmorProfile.PROFILES.resolve("bwrap-userns-restrict");
 
     void install(Ids account, Reporter reporter) throws IOException {
@@ -44,7 +47,8 @@ record AppArmorSetup(Vault vault) {
         Files.deleteIfExists(launcher());
         Disk.deleteIfEmpty(Disk.parent(launcher()));
         if (Files.exists(file())) {
-            // It fails if the profile is not loaded. With its script gone, one that stays loaded applies to nothing.
+            // This fails if the profile is not loaded. A profile that stays loaded is harmless, because its script is
+            // gone.
             if (Programs.find("apparmor_parser").isPresent()) {
                 Programs.run("apparmor_parser", "--remove", file().toString());
             }

@@ -21,7 +21,10 @@ final class IdMappedMountSetup {
 
     private IdMappedMountSetup() {}
 
-    /** Unmounts a view and removes its empty folder. Not recursive: were it still a view, that would delete work. */
+    /**
+     * Unmounts an id-mapped mount and removes its empty folder. The removal is not recursive, since that would delete
+     * the user's files if the folder were still mounted.
+     */
     static void remove(Path view) throws IOException {
         unmount(view);
         Files.deleteIfExists(view);

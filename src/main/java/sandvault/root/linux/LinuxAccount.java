@@ -24,7 +24,7 @@ record LinuxAccount(Vault vault) {
         if (user.isPresent()) {
             return !user.get().get(4).equals(description());
         }
-        // With a record, a lone group is what an interrupted run of ours left.
+        // If our record exists, a group with no user was left by an interrupted build.
         return entry("group").isPresent() && !Files.exists(vault.record());
     }
 
@@ -48,8 +48,8 @@ record LinuxAccount(Vault vault) {
                     shell.toString(),
                     name());
         }
-        // No password, no further groups, and a login shell that only starts confined sessions. sshd takes
-        // "!" for a locked account.
+        // The account gets no password, no further groups, and a login shell that only starts confined sessions. The
+        // password field is "*", because sshd treats "!" as a locked account.
         Programs.check(
                 "usermod", "--password", "*", "--gid", name(), "--groups", "", "--shell", shell.toString(), name());
         return ids().orElseThrow(() -> new Failure("useradd did not make the account " + name()));

@@ -81,7 +81,7 @@ public record LinuxProvisioner(Reporter reporter) implements Provisioner {
         Path above = Disk.parent(vault.workspace());
         Files.createDirectories(Disk.parent(above));
         Disk.folder(Disk.parent(above), 0, 0, 0755);
-        // A session can open the workspace itself to everyone, but cannot reach the folder above it.
+        // A session can make the workspace itself accessible to everyone, but cannot reach the folder above it.
         Disk.folder(above, host.uid(), host.gid(), 0700);
         Disk.folder(vault.workspace(), host.uid(), host.gid(), 0700);
         var installation = new Installation(copy.build(), host, account, Disk.inode(vault.workspace()));
@@ -96,7 +96,8 @@ public record LinuxProvisioner(Reporter reporter) implements Provisioner {
                 vault,
                 host,
                 List.of(
-                        // Its own terminal keeps a session from typing into the user's, or reading it later.
+                        // A separate pseudo-terminal keeps a session from typing into the user's terminal, or reading
+                        // it later.
                         "Defaults>" + name + " use_pty",
                         Sudoers.allow(host, name, copy.libexec("enter").toString()),
                         Sudoers.allow(host, "root", copy.libexec("restore-views") + " \"\"")));
@@ -109,7 +110,7 @@ public record LinuxProvisioner(Reporter reporter) implements Provisioner {
         Disk.folder(LinuxLayout.RUN, 0, 0, 0755);
         Disk.folder(vault.runFolder(), 0, 0, 0755);
         Disk.folder(IdMappedMounts.folder(vault), 0, group, 0750);
-        // Set-gid, so that what the host user makes there gets the account's group.
+        // The folder is set-gid, so that what the host user makes there gets the account's group.
         Disk.folder(vault.sessions(), installation.host().uid(), group, 02750);
         Path view = IdMappedMounts.workspace(vault);
         if (!IdMappedMounts.isMounted(view)) {
@@ -138,7 +139,7 @@ public record LinuxProvisioner(Reporter reporter) implements Provisioner {
     @Override
     public void unshare(Vault vault, Ids host, Share share, List<Share> staying) throws IOException {
         Path view = IdMappedMounts.share(vault, share);
-        // First, so that no new session gets it.
+        // The mount is removed first, so that no new session gets it.
         IdMappedMountSetup.remove(view);
         Optional<Ids> account = new LinuxAccount(vault).ids();
         if (account.isPresent()) {
@@ -159,7 +160,7 @@ public record LinuxProvisioner(Reporter reporter) implements Provisioner {
 
     @Override
     public void uninstall(Vault vault, Ids host) throws IOException {
-        // First, so that no new session starts.
+        // The sudo rules are removed first, so that no new session starts.
         Files.deleteIfExists(Sudoers.file(vault, host));
         var account = new LinuxAccount(vault);
         Optional<Ids> ids = account.ids();

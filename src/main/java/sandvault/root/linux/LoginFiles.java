@@ -32,7 +32,7 @@ record LoginFiles(Vault vault) {
         return all;
     }
 
-    /** So that the home can be deleted. */
+    /** Clears the immutable flags, so that the home can be deleted. */
     void makeMutable() throws IOException {
         if (!Files.isDirectory(vault.home(), NOFOLLOW_LINKS)) {
             return;

@@ -16,7 +16,7 @@ import sandvault.root.common.SshRules;
 import sandvault.vault.Ids;
 import sandvault.vault.Vault;
 
-/** Keeps the {@link LoginServices} from starting work as the account, and takes that back. */
+/** Keeps the {@link LoginServices} from starting work as the account, and undoes that at uninstall. */
 record LoginServicesSetup(Vault vault) {
 
     void block(Ids ids, Image copy, Reporter reporter) throws IOException {
@@ -71,7 +71,10 @@ record LoginServicesSetup(Vault vault) {
         return new SshRules(vault, new LoginServices(vault).sshSettings());
     }
 
-    /** Exim reads the file itself, and a server that is not set up fails here and delivers nothing. */
+    /**
+     * Rebuilds the alias database. A failure is harmless: Exim reads the file itself, and a mail server that is not set
+     * up delivers nothing.
+     */
     private static void indexAliases() throws IOException {
         if (Programs.find("newaliases").isPresent()) {
             Programs.run("newaliases");
@@ -82,7 +85,7 @@ record LoginServicesSetup(Vault vault) {
         for (String unit : List.of("ssh.service", "sshd.service")) {
             systemctl("try-reload-or-restart", unit);
         }
-        // With no systemd, as in a container.
+        // Without systemd, as in a container, sshd is signalled directly.
         Path file = Path.of("/run/sshd.pid");
         String pid = Files.exists(file) && !Files.isDirectory(Path.of("/run/systemd/system"))
                 ? Files.readString(file).strip()
@@ -96,7 +99,10 @@ record LoginServicesSetup(Vault vault) {
         }
     }
 
-    /** The files are what counts. This only tells a running systemd sooner, and most machines lack one of the units. */
+    /**
+     * Tells a running systemd of a change sooner. A failure is ignored, because the files decide and most machines lack
+     * one of the units.
+     */
     private static void systemctl(String... arguments) throws IOException {
         if (Files.isDirectory(Path.of("/run/systemd/system"))) {
             var builder = Programs.builder(List.of("systemctl"));

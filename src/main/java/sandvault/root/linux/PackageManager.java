@@ -33,7 +33,7 @@ final class PackageManager {
 
     private static boolean run(List<String> command) throws IOException {
         var builder = Programs.builder(command).redirectOutput(Redirect.INHERIT).redirectError(Redirect.INHERIT);
-        // Whatever sudo let through, such as a proxy, is meant for this.
+        // The package manager gets the environment variables that sudo let through, such as a proxy.
         System.getenv().forEach(builder.environment()::putIfAbsent);
         builder.environment().put("DEBIAN_FRONTEND", "noninteractive");
         return Programs.await(builder.start()) == 0;

@@ -24,7 +24,10 @@ import sandvault.vault.Vault;
 record SessionProcesses(Vault vault, Ids account) {
     private static final int KILL_ROUNDS = 200;
 
-    /** Process 1 of a PID namespace directly below ours. A session can neither hide that it has one, nor make another. */
+    /**
+     * Matches process 1 of a PID namespace directly below ours. A session can neither hide that process nor make
+     * another that matches.
+     */
     private static final Pattern FIRST_OF_A_SESSION = Pattern.compile("NSpid:\t\\d+\t1");
 
     void endAll() throws IOException {
@@ -44,9 +47,9 @@ record SessionProcesses(Vault vault, Ids account) {
         return !sessionsBesides(_ -> true).isEmpty();
     }
 
-    /** The first process of each session, except of those whose directory passes the test. */
+    /** Returns the first process of each session, except for sessions whose description passes the test. */
     private List<ProcessHandle> sessionsBesides(Predicate<SessionDescription> test) throws IOException {
-        // In this order, as a holder is on record before its session has a first process.
+        // Processes are listed before holders, because a holder is on record before its session has a first process.
         var firsts =
                 new ArrayList<>(processes(status -> status.stream().anyMatch(FIRST_OF_A_SESSION.asMatchPredicate())));
         for (ProcessHandle holder : holders(test)) {
@@ -79,9 +82,9 @@ record SessionProcesses(Vault vault, Ids account) {
         throw new Failure("processes of " + vault.account() + " do not end. Restart the machine and try again.");
     }
 
-    /** The account's live processes, of which the lines in their status file pass the test. */
+    /** Returns the account's live processes whose lines in /proc/PID/status pass the test. */
     private List<ProcessHandle> processes(Predicate<List<String>> test) throws IOException {
-        // Not by the folder's owner, which is root for a process that made itself undumpable.
+        // The owner of /proc/PID is not used, because it is root for a process that made itself undumpable.
         String uid = "Uid:\t" + Integer.toUnsignedString(account.uid()) + "\t";
         var found = new ArrayList<ProcessHandle>();
         for (Path folder : Disk.list(Path.of("/proc"))) {
@@ -95,7 +98,7 @@ record SessionProcesses(Vault vault, Ids account) {
         return found;
     }
 
-    /** Split at line feeds alone, as a process's name may hold a carriage return. */
+    /** Splits only at line feeds, because a process's name may hold a carriage return. */
     private static List<String> status(Path process) {
         try {
             return List.of(

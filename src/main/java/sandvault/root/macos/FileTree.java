@@ -8,7 +8,10 @@ import java.util.stream.Stream;
 import sandvault.os.Programs;
 import sandvault.vault.Ids;
 
-/** Changes to the files of a folder, made with find, which follows no link. Locked files refuse, and stop nothing. */
+/**
+ * Changes the files of a folder with find, which follows no symlink. A locked file stays unchanged, and does not stop
+ * the rest.
+ */
 record FileTree(Path top, Ids host) {
     private static final List<String> OPENS_AT_ONCE =
             List.of("(", "-type", "d", "-o", "-type", "f", "-o", "-type", "l", ")");

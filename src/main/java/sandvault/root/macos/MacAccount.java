@@ -20,7 +20,10 @@ record MacAccount(Vault vault) {
         return number(user(), "UniqueID");
     }
 
-    /** Ours has a record. The original's is hidden, and has the home and the group that ours would have. */
+    /**
+     * Whether the account is not SandVault's. Ours has a record. The original's is hidden, and has the home and the
+     * group that ours would have.
+     */
     boolean isForeign() throws IOException {
         if (Files.exists(vault.record()) || !(OpenDirectory.exists(user()) || OpenDirectory.exists(group()))) {
             return false;
@@ -33,7 +36,7 @@ record MacAccount(Vault vault) {
                 && OpenDirectory.values(user(), "IsHidden").contains("1"));
     }
 
-    /** Keeps the ids that exist, and sets all else again, which mends a half-made record. */
+    /** Keeps the ids that exist, and sets all else again, which repairs a half-made record. */
     Ids createOrMend(Path shell, int lowestId) throws IOException {
         OpenDirectoryChanges.create(group());
         int gid = existingOrNewId(group(), "PrimaryGroupID", lowestId);
@@ -59,7 +62,8 @@ record MacAccount(Vault vault) {
     }
 
     void endProcesses(int uid) throws IOException {
-        // First, or launchd would start its helpers again. It fails when there is no such domain.
+        // The launchd domain is removed first, or launchd would restart its helpers. This fails when there is no such
+        // domain.
         Programs.run("launchctl", "bootout", "user/" + uid);
         for (int round = 0; round < KILL_ROUNDS; round++) {
             if (Programs.run("pkill", "-9", "-u", Integer.toString(uid)).status() == NO_PROCESS) {
@@ -71,13 +75,13 @@ record MacAccount(Vault vault) {
     }
 
     void delete() throws IOException {
-        // Before the user goes, or the group would keep a stale entry.
+        // The membership is removed before the user, or the group would keep a stale entry.
         OpenDirectoryChanges.removeMember(name(), SSH_GROUP);
         OpenDirectoryChanges.delete(user());
         OpenDirectoryChanges.delete(group());
     }
 
-    /** staff can read much of other users' homes. */
+    /** Removes the account from the group staff, which can read much of other users' homes. */
     private void leaveStaff() throws IOException {
         OpenDirectoryChanges.removeValue("/Groups/staff", "GroupMembership", name());
         String generated = OpenDirectory.read(user(), "GeneratedUID").orElse("");

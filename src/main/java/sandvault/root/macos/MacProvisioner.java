@@ -26,9 +26,11 @@ import sandvault.vault.Vault;
 import sandvault.vault.VaultLayout;
 
 public record MacProvisioner(Reporter reporter) implements Provisioner {
-    /** Only looked at by a build: macOS guards this folder, and a write may raise a dialog or fail even for root. */
+    /**
+     * A build only reads this folder, because macOS guards it, and a write may raise a dialog or fail even for root.
+     */
     private static final Path CRONTABS = Path.of("/usr/lib/cron/tabs");
-    /** Exactly a session's id, so that no option can reach su. */
+    /** A sudoers pattern that matches exactly a session's id, so that no option can reach su. */
     private static final String SESSION_ID = "[0-9a-f]" + "[0-9a-f-]".repeat(35);
 
     @Override
@@ -91,7 +93,8 @@ public record MacProvisioner(Reporter reporter) implements Provisioner {
                 host,
                 List.of(
                         "Cmnd_Alias " + alias + " = " + MacLayout.SU + " - " + vault.account() + " " + SESSION_ID,
-                        // Its own terminal keeps a session from typing into the user's, or reading it later.
+                        // A separate pseudo-terminal keeps a session from typing into the user's terminal, or reading
+                        // it later.
                         "Defaults!" + alias + " use_pty",
                         Sudoers.allow(host, "root", alias)));
         original.removeProfile();
@@ -100,7 +103,7 @@ public record MacProvisioner(Reporter reporter) implements Provisioner {
 
     @Override
     public void restore(Vault vault, Installation installation) {
-        // A reboot takes nothing.
+        // On macOS a reboot removes nothing that has to be restored.
     }
 
     @Override
@@ -112,7 +115,8 @@ public record MacProvisioner(Reporter reporter) implements Provisioner {
     public void unshare(Vault vault, Ids host, Share share, List<Share> staying) throws IOException {
         var account = new MacAccount(vault);
         Optional<Integer> uid = account.uid();
-        // A new session could put symlinks in root's way. The login shell starts none while this process is named here.
+        // A new session could plant symlinks where root is working. The login shell starts no session while this file
+        // names a running process.
         Path busy = vault.runFolder().resolve("withdrawing");
         if (Files.isDirectory(vault.runFolder())) {
             Disk.replace(busy, ProcessHandle.current().pid() + "\n", 0644);
@@ -129,7 +133,7 @@ public record MacProvisioner(Reporter reporter) implements Provisioner {
 
     @Override
     public void uninstall(Vault vault, Ids host) throws IOException {
-        // First, so that no new session starts.
+        // The sudo rules are removed first, so that no new session starts.
         Files.deleteIfExists(Sudoers.file(vault, host));
         var original = new OriginalInstallation(vault);
         original.removeRules();
@@ -141,11 +145,11 @@ public record MacProvisioner(Reporter reporter) implements Provisioner {
         }
         WorkspaceAcls.withdraw(vault.workspace(), host, uid.orElse(host.uid()));
 
-        // The account goes before its home, so that a refusal costs no login.
+        // The account is deleted before its home, so that the agents' logins survive if macOS refuses.
         reporter.step("removing " + vault.account() + " and " + vault.home());
         account.delete();
         if (Files.isDirectory(vault.home(), NOFOLLOW_LINKS)) {
-            // Either would stop rm, which then says where.
+            // A lock flag or an ACL would stop rm. If one remains, rm's error names the file.
             Programs.run("chflags", "-R", "nouchg", vault.home().toString());
             Programs.run("chmod", "-RN", vault.home().toString());
         }
@@ -161,7 +165,7 @@ public record MacProvisioner(Reporter reporter) implements Provisioner {
         Disk.deleteIfEmpty(vault.workspace());
     }
 
-    /** What a session over SSH leaves has no holder above it, so any process of a session counts. */
+    /** A process that a session over SSH leaves behind has no holder above it, so any process of a session counts. */
     @Override
     public boolean hasUnlistedSessions(Vault vault) throws IOException {
         return AccountProcesses.of(vault).anyFromASession();
@@ -192,7 +196,7 @@ public record MacProvisioner(Reporter reporter) implements Provisioner {
         }
         new SshRules(vault, sshSettings(vault)).write(copy, reporter);
 
-        // The profile protects this folder by name, so it must exist, and be reached through no link.
+        // The profile protects this folder by name, so it must exist, and be reached through no symlink.
         Path agents = MacLayout.launchAgents(vault);
         Programs.run("sudo", "-n", "-u", vault.account().text(), "/bin/mkdir", "-p", agents.toString());
         if (!Files.isDirectory(agents) || !agents.toRealPath().equals(agents)) {
@@ -204,7 +208,7 @@ public record MacProvisioner(Reporter reporter) implements Provisioner {
         }
     }
 
-    /** A later account of the same name would inherit it. */
+    /** Deletes the crontab, which a later account of the same name would inherit. */
     private void removeCrontab(Vault vault) {
         try {
             if (Files.exists(crontab(vault))) {

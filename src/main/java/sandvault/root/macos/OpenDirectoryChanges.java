@@ -49,7 +49,7 @@ final class OpenDirectoryChanges {
         change(() -> !OpenDirectory.exists(record), "dscl", ".", "-delete", record);
     }
 
-    /** Explicitly, as ACLs do not count a primary group. */
+    /** Adds an explicit membership, because ACLs do not count a primary group. */
     static void addMember(String user, String group) throws IOException {
         change(() -> isListed(user, group), "dseditgroup", "-o", "edit", "-a", user, "-t", "user", group);
     }

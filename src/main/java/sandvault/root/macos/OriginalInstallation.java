@@ -19,10 +19,12 @@ record OriginalInstallation(Vault vault) {
         return Files.exists(profile()) || rules().stream().anyMatch(Files::exists);
     }
 
-    /** They let the user run any program as the account, and three as root. */
+    /**
+     * Removes the original's sudo rules, which let the user run any program as the account, and three programs as root.
+     */
     void removeRules() throws IOException {
         if (isInstalled() && !Files.exists(profile())) {
-            // So that an interrupted adoption is still seen as one.
+            // The empty profile ensures that an interrupted adoption is still recognised.
             Files.createFile(profile());
         }
         for (Path file : rules()) {
@@ -31,7 +33,10 @@ record OriginalInstallation(Vault vault) {
         Files.deleteIfExists(MacLayout.BASE.resolve("buildhome-" + vault.account()));
     }
 
-    /** The next session moves the generated files in the home aside. Root could be misled by links there. */
+    /**
+     * Marks the home, so that the next session moves the generated files aside. Root does not move them, because
+     * symlinks there could mislead it.
+     */
     void markHome() throws IOException {
         if (Files.isDirectory(vault.home(), NOFOLLOW_LINKS)) {
             try {

@@ -16,10 +16,12 @@ import sandvault.vault.Ids;
 import sandvault.vault.Share;
 import sandvault.vault.Vault;
 
-/** Opens a share to the account with ACLs, and closes it again. Owners and modes of the user's files stay. */
+/**
+ * Gives the account access to a share with ACLs, and withdraws it again. The user's files keep their owners and modes.
+ */
 record ShareAcls(Vault vault, Ids host, Reporter reporter) {
     private static final String READ = "read,readattr,readextattr,readsecurity";
-    /** No writesecurity, with which a session could add entries that outlast the share. */
+    /** These rights omit writesecurity, with which a session could add ACL entries that outlast the share. */
     private static final String WRITE = READ + ",write,append,delete,writeattr,writeextattr";
 
     private static final int OTHERS_ENTER = 01;
@@ -31,7 +33,7 @@ record ShareAcls(Vault vault, Ids host, Reporter reporter) {
         for (Path above : closedAncestors(share.path())) {
             Programs.check("/bin/chmod", "-h", "+a", passage(), above.toString());
         }
-        // Further down a locked file may refuse, but a disk with no ACLs has to be noticed.
+        // A failure on a locked file further down is ignored, but a disk with no ACLs has to be noticed here.
         Programs.check(
                 "/bin/chmod",
                 "-h",
@@ -40,7 +42,7 @@ record ShareAcls(Vault vault, Ids host, Reporter reporter) {
                 share.path().toString());
         var tree = new FileTree(share.path(), host);
         if (share.isWritable()) {
-            // A hard link may be a file outside.
+            // A file with several hard links is skipped, because it may also be a file outside the share.
             change(tree, "+a", true, outsideRepositories(share), List.of("-links", "1"));
         } else {
             change(tree, "+a", false, List.of(), List.of("-links", "1"));
@@ -50,7 +52,7 @@ record ShareAcls(Vault vault, Ids host, Reporter reporter) {
         }
     }
 
-    /** No process of the account is left by now. */
+    /** Removes the account's access. No process of the account may be left. */
     void withdraw(Share share, Optional<Integer> accountUid, List<Share> staying) throws IOException {
         if (Files.isDirectory(share.path(), NOFOLLOW_LINKS)
                 && Disk.real(share.path()).equals(share.path())) {
@@ -78,7 +80,7 @@ record ShareAcls(Vault vault, Ids host, Reporter reporter) {
             throws IOException {
         String allow = "group:" + vault.account() + " allow " + (write ? WRITE : READ);
         List<String> folders = FileTree.concat(pruning, FOLDERS);
-        // Two entries, because a file that inherits search becomes executable.
+        // There are two entries, because a file that inherits search becomes executable.
         tree.each(
                 folders,
                 "/bin/chmod",

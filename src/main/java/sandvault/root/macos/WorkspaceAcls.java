@@ -22,11 +22,16 @@ import sandvault.vault.Vault;
 /** Lets both sides edit all of the workspace, whatever their umask. A session may be changing it meanwhile. */
 record WorkspaceAcls(Vault vault, Ids host, Ids account) {
 
-    /** Enters a folder, makes sure that no link led elsewhere, and from there names single entries. */
+    /**
+     * A script that enters a folder, checks that no symlink led elsewhere, and runs a command on single entries there.
+     */
     private static final String IN_FOLDER = "cd -P \"$0\" && [ \"$(/bin/pwd -P)\" = \"$0\" ] && exec \"$@\"";
 
     private static final int BATCH = 500;
-    /** A session can put a FIFO in the place of a file that has been listed, and root holds its lock meanwhile. */
+    /**
+     * The time limit for one batch. A session can replace a listed file with a FIFO, and root holds its lock while it
+     * waits.
+     */
     private static final Duration BATCH_LIMIT = Duration.ofSeconds(60);
 
     /** Adds the ACLs of files that were moved in, or with {@code all} replaces every ACL. */
@@ -45,12 +50,13 @@ record WorkspaceAcls(Vault vault, Ids host, Ids account) {
         }
     }
 
-    /** Gives the files back. No process of the account is left by now. */
+    /** Gives the files back to the user. No process of the account may be left. */
     static void withdraw(Path workspace, Ids host, int accountUid) throws IOException {
         if (Files.isDirectory(workspace, NOFOLLOW_LINKS) && Disk.owner(workspace) == host.uid()) {
             var tree = new FileTree(workspace, host);
             tree.handOver(accountUid);
-            // Another user's hard link may be a file outside.
+            // A file with several hard links is skipped, because it may also be another user's file outside the
+            // workspace.
             List<String> inside = List.of("(", "-type", "d", "-o", "-links", "1", ")");
             tree.removeAcls(inside, "-N");
             tree.each(FileTree.concat(inside, List.of("-user", "" + host.uid())), "chown", "-h", ":" + host.gid());
@@ -58,7 +64,7 @@ record WorkspaceAcls(Vault vault, Ids host, Ids account) {
         }
     }
 
-    /** Returns the folders among them. */
+    /** Repairs the ACLs of a folder's entries, and returns the folders among them. */
     private List<Path> mendEntries(Path folder, boolean all) throws IOException {
         var below = new ArrayList<Path>();
         var folders = new ArrayList<String>();
@@ -72,7 +78,7 @@ record WorkspaceAcls(Vault vault, Ids host, Ids account) {
             }
             // A new file takes its folder's group, so another group marks one that was moved in.
             boolean shared = found.getOrDefault("gid", -1).equals(account.gid());
-            // A hard link may be a file outside, and chmod would wait for a FIFO's writer.
+            // A file with several hard links may also be a file outside, and chmod would wait for a FIFO's writer.
             boolean isPlain = found.getOrDefault("nlink", 0).equals(1) && Boolean.FALSE.equals(found.get("isOther"));
             if ((all || !shared) && (isFolder || isPlain)) {
                 (isFolder ? folders : files).add("./" + entry.getFileName());
@@ -91,13 +97,14 @@ record WorkspaceAcls(Vault vault, Ids host, Ids account) {
                 run(folder, batch, "/bin/chmod", "-h", "-N");
             }
             if (areFolders) {
-                // Two entries, because a file that inherits search becomes executable.
+                // There are two entries, because a file that inherits search becomes executable.
                 run(folder, batch, "/bin/chmod", "-h", "+a", allow + ",delete_child,search,list,directory_inherit");
                 run(folder, batch, "/bin/chmod", "-h", "+a", allow + ",file_inherit,directory_inherit,only_inherit");
             } else {
                 run(folder, batch, "/bin/chmod", "-h", "+a", allow);
             }
-            // Last, as the group is the mark that the rest is done. Not the owner: root's chown keeps a set-uid bit.
+            // The group is set last, because it marks that the rest is done. The owner is not changed, because root's
+            // chown keeps a set-uid bit.
             run(folder, batch, "chown", "-h", ":" + account.gid());
         }
     }

@@ -39,13 +39,13 @@ record CloneCommand(Invocation invocation) {
                     "there is no workspace at " + vault.workspace() + ". Run `" + vault.command("build") + "`.");
         }
         Console console = session.console();
-        var wish = new Cloner.Wish(
+        var request = new Cloner.Request(
                 line.operands().getFirst(),
                 line.value(Option.TASK).map(Cloner::checkedTask).orElse(""),
                 key(line),
                 line.has(Option.WITH_CHANGES),
                 console.isTerminal() || console.verbosity() > 0);
-        var cloner = new Cloner(wish, session.context(), console);
+        var cloner = new Cloner(request, session.context(), console);
         session.setup().ensure();
 
         Cloner.Result result = cloner.run();
@@ -78,10 +78,10 @@ record CloneCommand(Invocation invocation) {
                 CommandLine.joined(line.vaults(), given.vaults()));
     }
 
-    private static Cloner.Key key(CommandLine line) {
+    private static Cloner.DeployKeyAccess key(CommandLine line) {
         if (line.has(Option.ALLOW_WRITE)) {
-            return Cloner.Key.WRITE;
+            return Cloner.DeployKeyAccess.WRITE;
         }
-        return line.has(Option.DEPLOY_KEY) ? Cloner.Key.READ : Cloner.Key.NONE;
+        return line.has(Option.DEPLOY_KEY) ? Cloner.DeployKeyAccess.READ : Cloner.DeployKeyAccess.NONE;
     }
 }

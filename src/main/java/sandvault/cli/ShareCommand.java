@@ -75,7 +75,7 @@ record ShareCommand(Invocation invocation) {
                         .anyMatch(above -> Files.exists(above.resolve(".git")))) {
             console.notice("its repository begins further up, out of sight, so git will not work inside");
         }
-        List<Path> links = survey.linksLeadingOut();
+        List<Path> links = survey.filesWithHardLinksOutside();
         if (!links.isEmpty()) {
             console.notice("warning: " + links.size() + " of its files, such as " + links.getFirst()
                     + ", have hard links outside it. "

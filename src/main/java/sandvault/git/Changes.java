@@ -23,7 +23,7 @@ import sandvault.os.Text;
  */
 public final class Changes {
     private static final int DELETED = -1;
-    private static final int LINK = -2;
+    private static final int SYMLINK = -2;
 
     private Changes() {}
 
@@ -50,7 +50,7 @@ public final class Changes {
     static List<Parcel.Entry> of(Path top, List<String> names, HostTools tools) throws IOException {
         var entries = new ArrayList<Parcel.Entry>();
         List<String> present =
-                names.stream().filter(name -> isPlainly(top.resolve(name))).toList();
+                names.stream().filter(name -> isFileOrSymlinkWithRealParent(top.resolve(name))).toList();
         // A file that left the index and is now ignored still lies there.
         var ignored = new HashSet<>(tools.checkIgnore(top, present).items());
         var carried = new HashSet<>(present);
@@ -60,7 +60,7 @@ public final class Changes {
                 entries.addFirst(new Parcel.Entry(name, DELETED, InputStream::nullInputStream));
             } else if (Files.isSymbolicLink(file)) {
                 byte[] target = Files.readSymbolicLink(file).toString().getBytes(UTF_8);
-                entries.add(new Parcel.Entry(name, LINK, () -> new ByteArrayInputStream(target)));
+                entries.add(new Parcel.Entry(name, SYMLINK, () -> new ByteArrayInputStream(target)));
             } else {
                 entries.add(new Parcel.Entry(name, Disk.mode(file) & 0777, () -> Disk.openThroughHandles(top, file)));
             }
@@ -92,7 +92,7 @@ public final class Changes {
         Parcel.write(entries, parcel);
     }
 
-    private static boolean isPlainly(Path file) {
+    private static boolean isFileOrSymlinkWithRealParent(Path file) {
         return Disk.real(Disk.parent(file)).equals(Disk.parent(file))
                 && (Files.isSymbolicLink(file) || Files.isRegularFile(file));
     }
@@ -114,7 +114,7 @@ public final class Changes {
             Disk.deleteTree(file);
         }
         Files.deleteIfExists(file);
-        if (mode == LINK) {
+        if (mode == SYMLINK) {
             Files.createSymbolicLink(file, Path.of(new String(content.readAllBytes(), UTF_8)));
         } else {
             Files.copy(content, file);

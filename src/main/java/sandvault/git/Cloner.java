@@ -21,7 +21,7 @@ import sandvault.vault.Vault;
 
 /** Does the work of {@code sv clone} up to the start of the session. */
 public final class Cloner {
-    public enum Key {
+    public enum DeployKeyAccess {
         NONE,
         READ,
         WRITE
@@ -32,26 +32,26 @@ public final class Cloner {
      *
      * @param task empty for the project's main clone
      */
-    public record Wish(String source, String task, Key key, boolean withChanges, boolean progress) {}
+    public record Request(String source, String task, DeployKeyAccess key, boolean withChanges, boolean progress) {}
 
     /** The folder to start in, and the public half of a deploy key that the user has to register. */
     public record Result(Path start, Optional<String> publicKey) {}
 
-    private final Wish wish;
+    private final Request request;
     private final VaultContext context;
     private final HostTools tools;
     private final Project project;
 
     /** Refuses an invalid request, and changes nothing. */
-    public Cloner(Wish wish, VaultContext context, Reporter reporter) throws IOException {
-        this.wish = wish;
+    public Cloner(Request request, VaultContext context, Reporter reporter) throws IOException {
+        this.request = request;
         this.context = context;
         this.tools = new HostTools(context, reporter);
-        this.project = Project.of(wish.source(), tools);
-        if (wish.withChanges() && !(project instanceof Project.Local)) {
+        this.project = Project.of(request.source(), tools);
+        if (request.withChanges() && !(project instanceof Project.Local)) {
             throw new Failure("--with-changes needs a local repository, not a URL.");
         }
-        if (wish.key() != Key.NONE && project.origin().isEmpty()) {
+        if (request.key() != DeployKeyAccess.NONE && project.origin().isEmpty()) {
             throw new Failure(project.identity() + " has no origin, so there is nothing for a deploy key to open.");
         }
     }
@@ -88,7 +88,7 @@ public final class Cloner {
         Optional<Result> result = Optional.empty();
         while (result.isEmpty()) {
             Clone clone = Lock.getting(Clone.recordsLock(context), () -> {}, () -> {
-                Clone chosen = new Naming(project, wish.task(), tools).choose();
+                Clone chosen = new Naming(project, request.task(), tools).choose();
                 chosen.write(context);
                 return chosen;
             });
@@ -122,16 +122,16 @@ public final class Cloner {
                 return named;
             });
         }
-        Optional<String> key = wish.key() == Key.NONE
+        Optional<String> key = request.key() == DeployKeyAccess.NONE
                 ? Optional.empty()
-                : new DeployKey(clone, project.origin().orElseThrow(), tools).setUp(wish.key() == Key.WRITE);
-        var refresh = new Refresh(clone, tools, wish.progress());
+                : new DeployKey(clone, project.origin().orElseThrow(), tools).setUp(request.key() == DeployKeyAccess.WRITE);
+        var refresh = new Refresh(clone, tools, request.progress());
         if (!fresh) {
             tools.reporter().step("fetching into " + clone.folder(context.vault()));
             refresh.from(project);
         }
         List<String> names = await(changes);
-        if (!names.isEmpty() && !wish.withChanges()) {
+        if (!names.isEmpty() && !request.withChanges()) {
             tools.reporter()
                     .notice(names.size() + (names.size() == 1 ? " file has" : " files have")
                             + " uncommitted changes, which stay behind. --with-changes brings them along.");
@@ -143,12 +143,12 @@ public final class Cloner {
 
     private void create(Clone clone) throws IOException {
         Path folder = clone.folder(context.vault());
-        tools.reporter().say(wish.progress() ? 0 : 1, "cloning into " + folder);
-        try (var stage = new Stage(context)) {
-            new FirstClone(tools, wish.withChanges(), wish.progress())
-                    .make(project, wish.task(), stage.place(clone.name()));
-            CloneMarker.write(stage.place(clone.name()), clone.id());
-            stage.publish(clone.name(), folder);
+        tools.reporter().say(request.progress() ? 0 : 1, "cloning into " + folder);
+        try (var staging = new StagingFolder(context)) {
+            new FirstClone(tools, request.withChanges(), request.progress())
+                    .make(project, request.task(), staging.place(clone.name()));
+            CloneMarker.write(staging.place(clone.name()), clone.id());
+            staging.publish(clone.name(), folder);
         } catch (Failure | IOException e) {
             // A mistyped URL must not keep the name from the right one.
             if (clone.remote().isEmpty() && clone.keyFor().isEmpty()) {

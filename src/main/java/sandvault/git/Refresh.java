@@ -60,8 +60,8 @@ record Refresh(Clone kept, HostTools tools, boolean progress) {
         }
         // The fetch may need the user's credentials, which stay outside. So the host fetches the whole repository
         // again.
-        try (var stage = new Stage(tools.context())) {
-            Path mirror = stage.place("mirror");
+        try (var staging = new StagingFolder(tools.context())) {
+            Path mirror = staging.place("mirror");
             List<String> words = List.of(
                     "clone",
                     "--bare",

@@ -19,11 +19,11 @@ public record Skill(VaultContext context) {
     public void offer() throws IOException {
         Path claude = context.host().home().resolve(".claude");
         if (!Files.isDirectory(claude)
-                || context.trust().check(Disk.parent(link())).isEmpty()) {
+                || context.trust().check(Disk.parent(symlink())).isEmpty()) {
             return;
         }
-        boolean missing = !Files.exists(link(), NOFOLLOW_LINKS);
-        if (missing || isLinked()) {
+        boolean missing = !Files.exists(symlink(), NOFOLLOW_LINKS);
+        if (missing || hasSymlink()) {
             for (var file : FILES.entrySet()) {
                 Path source = Image.running().root().resolve("skill").resolve(file.getKey());
                 Path copy = folder().resolve(file.getKey());
@@ -35,8 +35,8 @@ public record Skill(VaultContext context) {
         }
         if (missing) {
             try {
-                Files.createDirectories(Disk.parent(link()));
-                Files.createSymbolicLink(link(), folder());
+                Files.createDirectories(Disk.parent(symlink()));
+                Files.createSymbolicLink(symlink(), folder());
             } catch (FileAlreadyExistsException e) {
                 // Another sv made the symlink first.
             }
@@ -44,17 +44,17 @@ public record Skill(VaultContext context) {
     }
 
     public void remove() throws IOException {
-        if (isLinked()) {
-            Files.delete(link());
+        if (hasSymlink()) {
+            Files.delete(symlink());
         }
         Disk.deleteTree(folder());
     }
 
-    private boolean isLinked() throws IOException {
-        return Files.isSymbolicLink(link()) && Files.readSymbolicLink(link()).equals(folder());
+    private boolean hasSymlink() throws IOException {
+        return Files.isSymbolicLink(symlink()) && Files.readSymbolicLink(symlink()).equals(folder());
     }
 
-    private Path link() {
+    private Path symlink() {
         return context.host().home().resolve(".claude/skills/sandvault-sv");
     }
 

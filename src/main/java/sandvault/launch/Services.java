@@ -8,7 +8,7 @@ import sandvault.browser.BrowserPort;
 import sandvault.config.AgentSummary;
 import sandvault.config.ApiKey;
 import sandvault.ios.Simulator;
-import sandvault.network.LiveList;
+import sandvault.network.LiveAllowList;
 import sandvault.network.NetworkAccess;
 import sandvault.network.Traffic;
 import sandvault.plan.Launch;
@@ -78,7 +78,7 @@ final class Services {
     static NetworkAccess network(Launcher launcher, Network network, ServiceSpec.NetworkAccess spec, Traffic traffic) {
         VaultContext context = launcher.context();
         Optional<AgentSummary> agent = launcher.options().agent();
-        LiveList.Source present = () -> {
+        LiveAllowList.Source present = () -> {
             VaultContext now =
                     launcher.options().network().over(launcher.settings().load(context));
             return AgentNetwork.of(

@@ -33,7 +33,7 @@ record Dialer(Resolver resolver, Optional<CompanyProxy> forHttp, Optional<Compan
 
     static Dialer of(VaultContext context, Network network) {
         var variables = new HashMap<String, String>();
-        if (Gate.isOnline(network)) {
+        if (ConnectionFilter.isOnline(network)) {
             variables.putAll(context.host().variables());
             variables.putAll(context.settings().set());
         }

@@ -18,7 +18,7 @@ import sandvault.os.Randomness;
  * Passes a request for /NAME/PATH to the upstream of the API key NAME, with the real API key in place of the
  * placeholder.
  */
-record Gateway(List<Service> services, Gate gate, Dialer dialer) {
+record Gateway(List<Service> services, ConnectionFilter filter, Dialer dialer) {
     private static final Pattern TARGET = Pattern.compile("(?s)/([^/?]*)(([^?]*).*)");
 
     /** Matches a ".." path segment in any encoding that a server might accept. */
@@ -39,7 +39,7 @@ record Gateway(List<Service> services, Gate gate, Dialer dialer) {
         }
     }
 
-    void serve(Wire client, HttpRequest request) throws IOException {
+    void serve(HttpStream client, HttpRequest request) throws IOException {
         Matcher parts = TARGET.matcher(request.uri());
         String name = parts.matches() ? parts.group(1) : "";
         Service service = services.stream()
@@ -61,17 +61,17 @@ record Gateway(List<Service> services, Gate gate, Dialer dialer) {
         }
         // A compressed reply could not be searched for the API key.
         onward.headers().set(key.header(), key.prefix() + service.secret).set("Accept-Encoding", "identity");
-        gate.admitUpstream(key.destination());
+        filter.admitUpstream(key.destination());
         Dialer.Route route = dialer.route(key.destination());
         try (Connection server = key.usesTls() ? dialer.tunnel(route, true) : dialer.plain(route, onward)) {
-            gate.whileAdmitted(
+            filter.whileAdmitted(
                     server,
-                    Gate::isOnline,
+                    ConnectionFilter::isOnline,
                     () -> new RoundTrip(
                                     client,
                                     server,
                                     onward,
-                                    new Mask(Secret.isWorthHiding(service.secret) ? service.secret : ""))
+                                    new Redactor(Secret.isWorthHiding(service.secret) ? service.secret : ""))
                             .run());
         }
     }

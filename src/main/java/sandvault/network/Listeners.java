@@ -27,19 +27,19 @@ final class Listeners implements AutoCloseable {
      * The number of connections at which the limit on open files is raised. Each takes two, and macOS allows 256 at
      * first.
      */
-    private static final int FEW = 64;
+    private static final int RAISE_FILE_LIMIT_AT = 64;
 
     interface Service {
         /** Serves one connection, which the caller closes afterwards. */
-        void serve(Connection link) throws IOException, InterruptedException;
+        void serve(Connection connection) throws IOException, InterruptedException;
     }
 
     private final Runnable raiseFileLimit;
     private final AtomicBoolean raised = new AtomicBoolean();
-    private final Semaphore places = new Semaphore(MAX_CONNECTIONS);
+    private final Semaphore slots = new Semaphore(MAX_CONNECTIONS);
     private final Semaphore refusals = new Semaphore(MAX_REFUSALS);
     private final Set<ServerSocketChannel> servers = ConcurrentHashMap.newKeySet();
-    private final Set<Connection> links = ConcurrentHashMap.newKeySet();
+    private final Set<Connection> connections = ConcurrentHashMap.newKeySet();
 
     Listeners(Runnable raiseFileLimit) {
         this.raiseFileLimit = raiseFileLimit;
@@ -61,9 +61,9 @@ final class Listeners implements AutoCloseable {
         Disk.chmod(file, 0666);
         Thread.ofPlatform().daemon().start(() -> {
             try (server;
-                    Connection link = Connection.of(server.accept())) {
-                links.add(link);
-                service.serve(link);
+                    Connection connection = Connection.of(server.accept())) {
+                connections.add(connection);
+                service.serve(connection);
             } catch (IOException | InterruptedException ended) {
                 // The connection ends with the session.
             }
@@ -82,7 +82,7 @@ final class Listeners implements AutoCloseable {
         for (ServerSocketChannel server : servers) {
             server.close();
         }
-        links.forEach(Connection::close);
+        connections.forEach(Connection::close);
     }
 
     private ServerSocketChannel bind(ServerSocketChannel server, SocketAddress address) throws IOException {
@@ -110,28 +110,28 @@ final class Listeners implements AutoCloseable {
         });
     }
 
-    private void admit(Connection link, Service service) {
+    private void admit(Connection connection, Service service) {
         // The limit is not raised sooner, or the session would inherit it.
-        if (links.size() >= FEW && raised.compareAndSet(false, true)) {
+        if (connections.size() >= RAISE_FILE_LIMIT_AT && raised.compareAndSet(false, true)) {
             raiseFileLimit.run();
         }
-        if (places.tryAcquire() || takePlaceOfHalfClosed()) {
-            start(link, service, places);
+        if (slots.tryAcquire() || takeSlotOfHalfClosed()) {
+            start(connection, service, slots);
         } else if (refusals.tryAcquire()) {
-            start(link, Listeners::refuse, refusals);
+            start(connection, Listeners::refuse, refusals);
         } else {
-            link.close();
+            connection.close();
         }
     }
 
     /** Evicts the half-closed connection that has been idle longest, since a server may never answer a half-close. */
-    private boolean takePlaceOfHalfClosed() {
+    private boolean takeSlotOfHalfClosed() {
         Connection oldest = null;
         Duration longest = Duration.ZERO;
-        for (Connection link : links) {
-            Duration idle = link.halfClosedAndIdleFor().orElse(Duration.ZERO);
+        for (Connection connection : connections) {
+            Duration idle = connection.halfClosedAndIdleFor().orElse(Duration.ZERO);
             if (idle.compareTo(longest) > 0) {
-                oldest = link;
+                oldest = connection;
                 longest = idle;
             }
         }
@@ -140,26 +140,26 @@ final class Listeners implements AutoCloseable {
         }
         oldest.evict();
         try {
-            return places.tryAcquire(1, TimeUnit.SECONDS);
+            return slots.tryAcquire(1, TimeUnit.SECONDS);
         } catch (InterruptedException e) {
             return false;
         }
     }
 
-    private static void refuse(Connection link) throws IOException {
-        new Refusal(503, "the session has " + MAX_CONNECTIONS + " connections open, which is the limit").sendTo(link);
+    private static void refuse(Connection connection) throws IOException {
+        new Refusal(503, "the session has " + MAX_CONNECTIONS + " connections open, which is the limit").sendTo(connection);
     }
 
-    private void start(Connection link, Service service, Semaphore taken) {
-        links.add(link);
+    private void start(Connection connection, Service service, Semaphore taken) {
+        connections.add(connection);
         Thread.startVirtualThread(() -> {
-            try (link) {
-                service.serve(link);
+            try (connection) {
+                service.serve(connection);
             } catch (IOException | InterruptedException | RuntimeException broken) {
                 // An error ends only this connection. Nothing is printed, because the terminal belongs to the session's
                 // program.
             } finally {
-                links.remove(link);
+                connections.remove(connection);
                 taken.release();
             }
         });

@@ -28,7 +28,7 @@ public final class NetworkAccess implements Service {
 
     private final Presets presets = new Presets(Image.running());
     private final VaultContext context;
-    private final LiveList list;
+    private final LiveAllowList list;
     private final Network network;
     private final List<ApiKey> keys;
     private final boolean withBrowser;
@@ -40,15 +40,15 @@ public final class NetworkAccess implements Service {
     public NetworkAccess(
             VaultContext context,
             Network network,
-            LiveList.Source source,
+            LiveAllowList.Source source,
             List<ApiKey> keys,
             boolean withBrowser,
             Traffic traffic,
             Reporter reporter) {
         this.context = context;
-        this.list = new LiveList(network, context.host().settingsFile(), source);
+        this.list = new LiveAllowList(network, context.host().settingsFile(), source);
         this.network = network;
-        this.keys = Gate.isOnline(network) ? keys : List.of();
+        this.keys = ConnectionFilter.isOnline(network) ? keys : List.of();
         this.withBrowser = withBrowser;
         this.traffic = traffic;
         this.reporter = reporter;
@@ -69,14 +69,14 @@ public final class NetworkAccess implements Service {
         }
         listeners = new Listeners(context.platform().system()::raiseFileLimit);
         Dialer dialer = Dialer.of(context, network);
-        var gateway = new Gateway(services, new Gate(list, presets, dialer, traffic), dialer);
+        var gateway = new Gateway(services, new ConnectionFilter(list, presets, dialer, traffic), dialer);
         if (network.isRestricted() && context.platform().confinement().hasNetworkNamespaces()) {
             if (NetworkFeature.needsRelay(network)) {
                 serveNamespace(NetworkFeature.relayFolder(launch.places()), listeners, gateway);
             }
             return withPlaceholders(launch, services, NetworkFeature.proxyPort(network));
         }
-        return Gate.isOnline(network) ? serveLoopback(launch, listeners, gateway) : launch;
+        return ConnectionFilter.isOnline(network) ? serveLoopback(launch, listeners, gateway) : launch;
     }
 
     @Override
@@ -124,13 +124,13 @@ public final class NetworkAccess implements Service {
     private void serveNamespace(Path folder, Listeners all, Gateway gateway) throws IOException {
         var sockets = new RelaySockets(folder, all);
         for (int port : network.reached()) {
-            sockets.outward(port, inside -> reach(inside, port, gateway.gate()));
+            sockets.outward(port, inside -> reach(inside, port, gateway.filter()));
         }
         SortedSet<Integer> published = network.numbers(Network.Use.PUBLISH);
         for (int port : published) {
             sockets.publish(port);
         }
-        if (Gate.isOnline(network)) {
+        if (ConnectionFilter.isOnline(network)) {
             for (int port : network.numbers(Network.Use.SIGN_IN)) {
                 if (!published.contains(port) && !network.reached().contains(port)) {
                     sockets.publishWhileListening(port);
@@ -165,10 +165,10 @@ public final class NetworkAccess implements Service {
         return all.onLoopback(0, proxy).socket().getLocalPort();
     }
 
-    private static void reach(Connection inside, int port, Gate gate) throws IOException {
-        Destination destination = gate.admitPort(port);
+    private static void reach(Connection inside, int port, ConnectionFilter filter) throws IOException {
+        Destination destination = filter.admitPort(port);
         try (Connection server = Connection.of(Dialer.connect(new Dialer.Route(destination, Dialer.LOOPBACK)))) {
-            gate.whileAdmitted(server, now -> now.reached().contains(port), () -> Connection.join(inside, server));
+            filter.whileAdmitted(server, now -> now.reached().contains(port), () -> Connection.join(inside, server));
         }
     }
 

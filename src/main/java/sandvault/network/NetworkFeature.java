@@ -53,7 +53,7 @@ public record NetworkFeature(
     }
 
     static boolean needsRelay(Network network) {
-        return Gate.isOnline(network) || !network.ports().isEmpty();
+        return ConnectionFilter.isOnline(network) || !network.ports().isEmpty();
     }
 
     /** Chooses the proxy's port in a network namespace. */
@@ -76,7 +76,7 @@ public record NetworkFeature(
                         folder, Access.READ, "the sockets of the supervisor's proxy and ports", Source.SESSION))
                 .with(new SessionStep.StartRelay(folder));
         var proxy = new ProxyVariables(proxyPort(network), Optional.empty());
-        return Gate.isOnline(network)
+        return ConnectionFilter.isOnline(network)
                 ? launch.with(
                         proxy.addTo(launch.environment(), copy).keeping(ProxyVariables.FOR_BROWSER, proxy.address()))
                 : launch;

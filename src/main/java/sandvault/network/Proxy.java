@@ -25,8 +25,8 @@ record Proxy(Gateway gateway, OwnLoopback own, Optional<String> credentials) imp
     private static final Pattern ADDRESS = Pattern.compile("(?is)http://([^/?#]*)([/?][^#]*)?(#.*)?");
 
     @Override
-    public void serve(Connection link) throws IOException {
-        Wire client = Wire.toClient(link);
+    public void serve(Connection connection) throws IOException {
+        HttpStream client = HttpStream.toClient(connection);
         try {
             HttpRequest request = client.request();
             if (request.uri().startsWith("/")) {
@@ -34,12 +34,12 @@ record Proxy(Gateway gateway, OwnLoopback own, Optional<String> credentials) imp
             } else if (!isAuthorised(request)) {
                 throw new Refusal(407, "this proxy needs the credentials in the session's HTTPS_PROXY");
             } else if (request.method().equals(HttpMethod.CONNECT)) {
-                tunnel(link, request.uri());
+                tunnel(connection, request.uri());
             } else {
                 forward(client, request);
             }
         } catch (Refusal refusal) {
-            refusal.sendTo(link);
+            refusal.sendTo(connection);
         }
     }
 
@@ -60,7 +60,7 @@ record Proxy(Gateway gateway, OwnLoopback own, Optional<String> credentials) imp
             return;
         }
         Destination destination = destination(authority, 0);
-        try (Connection server = gateway.dialer().tunnel(gateway.gate().admit(destination), false)) {
+        try (Connection server = gateway.dialer().tunnel(gateway.filter().admit(destination), false)) {
             whileListed(server, destination, () -> join(client, server));
         }
     }
@@ -70,7 +70,7 @@ record Proxy(Gateway gateway, OwnLoopback own, Optional<String> credentials) imp
         Connection.join(client, server);
     }
 
-    private void forward(Wire client, HttpRequest request) throws IOException {
+    private void forward(HttpStream client, HttpRequest request) throws IOException {
         Matcher parts = ADDRESS.matcher(request.uri());
         if (!parts.matches()) {
             throw new Refusal(400, "this proxy takes http:// addresses, and CONNECT for all else");
@@ -80,20 +80,20 @@ record Proxy(Gateway gateway, OwnLoopback own, Optional<String> credentials) imp
         Optional<Connection> inside = connectInside(parts.group(1), 80);
         if (inside.isPresent()) {
             try (Connection server = inside.get()) {
-                new RoundTrip(client, server, RoundTrip.onward(request, target, parts.group(1)), new Mask("")).run();
+                new RoundTrip(client, server, RoundTrip.onward(request, target, parts.group(1)), new Redactor("")).run();
             }
             return;
         }
         Destination destination = destination(parts.group(1), 80);
         HttpRequest onward = RoundTrip.onward(
                 request, target, destination.port() == 80 ? destination.entry() : destination.authority());
-        Dialer.Route route = gateway.gate().admit(destination);
+        Dialer.Route route = gateway.filter().admit(destination);
         if (request.method().equals(HttpMethod.TRACE)) {
             // The reply to TRACE would show the password for the company's proxy.
             throw new Refusal(405, "TRACE is not passed on");
         }
         try (Connection server = gateway.dialer().plain(route, onward)) {
-            whileListed(server, destination, () -> new RoundTrip(client, server, onward, new Mask("")).run());
+            whileListed(server, destination, () -> new RoundTrip(client, server, onward, new Redactor("")).run());
         }
     }
 
@@ -105,20 +105,20 @@ record Proxy(Gateway gateway, OwnLoopback own, Optional<String> credentials) imp
         Optional<OwnLoopback.Target> named = OwnLoopback.Target.of(authority, usualPort);
         if (named.isEmpty()
                 || Destination.parse(authority, usualPort)
-                        .filter(gateway.gate()::opensHostsLoopback)
+                        .filter(gateway.filter()::opensHostsLoopback)
                         .isPresent()) {
             return Optional.empty();
         }
         Destination destination = named.get().destination();
-        Optional<Connection> link = own.connect(named.get().addresses(), destination.port());
-        if (link.isEmpty()) {
-            throw gateway.gate().refusalOfLoopback(destination);
+        Optional<Connection> connection = own.connect(named.get().addresses(), destination.port());
+        if (connection.isEmpty()) {
+            throw gateway.filter().refusalOfLoopback(destination);
         }
-        return link;
+        return connection;
     }
 
     private void whileListed(Connection server, Destination destination, Lock.Work work) throws IOException {
-        gateway.gate()
+        gateway.filter()
                 .whileAdmitted(server, network -> network.grantFor(destination).isPresent(), work);
     }
 

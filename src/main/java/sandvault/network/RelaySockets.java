@@ -49,7 +49,7 @@ final class RelaySockets implements OwnLoopback {
     private final AtomicLong dials = new AtomicLong();
 
     /** A connection to a published port, which waits until the relay inside has connected for it and finished. */
-    private record Visitor(Connection link, Semaphore done) {}
+    private record InboundConnection(Connection connection, Semaphore done) {}
 
     RelaySockets(Path folder, Listeners listeners) throws IOException {
         this.folder = folder;
@@ -98,28 +98,28 @@ final class RelaySockets implements OwnLoopback {
 
     /** Takes the host's port only while it is needed, as the host's own agents and other sessions use it too. */
     void publishWhileListening(int port) throws IOException {
-        Listeners.Service visitors = inward(port);
+        Listeners.Service service = inward(port);
         listeners.onSocket(folder.resolve("hold-" + port), hold -> {
-            try (var _ = listeners.onLoopback(port, visitors)) {
+            try (var _ = listeners.onLoopback(port, service)) {
                 hold.input().transferTo(OutputStream.nullOutputStream());
             }
         });
     }
 
     private Listeners.Service inward(int port) throws IOException {
-        var visitors = new SynchronousQueue<Visitor>(true);
+        var pending = new SynchronousQueue<InboundConnection>(true);
         listeners.onSocket(folder.resolve("in-" + port), inside -> {
-            Visitor visitor = visitors.poll(1, TimeUnit.SECONDS);
-            if (visitor != null) {
-                Connection.join(visitor.link(), inside);
-                visitor.done().release();
+            InboundConnection inbound = pending.poll(1, TimeUnit.SECONDS);
+            if (inbound != null) {
+                Connection.join(inbound.connection(), inside);
+                inbound.done().release();
             }
         });
-        return link -> {
-            var visitor = new Visitor(link, new Semaphore(0));
+        return connection -> {
+            var inbound = new InboundConnection(connection, new Semaphore(0));
             if (askToDial("in-" + port, port, Dialer.LOOPBACK)
-                    && visitors.offer(visitor, DIAL_SECONDS, TimeUnit.SECONDS)) {
-                visitor.done().acquire();
+                    && pending.offer(inbound, DIAL_SECONDS, TimeUnit.SECONDS)) {
+                inbound.done().acquire();
             }
         };
     }

@@ -36,20 +36,20 @@ final class RoundTrip {
             "TE",
             "Upgrade");
 
-    private final Wire client;
-    private final Wire server;
+    private final HttpStream client;
+    private final HttpStream server;
     private final HttpRequest request;
-    private final Mask mask;
+    private final Redactor redactor;
 
     /** Whether the connection has become a WebSocket, once that is known. */
     private final CompletableFuture<Boolean> switched = new CompletableFuture<>();
 
     /** The request is one from {@link #onward}. */
-    RoundTrip(Wire client, Connection server, HttpRequest request, Mask mask) {
+    RoundTrip(HttpStream client, Connection server, HttpRequest request, Redactor redactor) {
         this.client = client;
-        this.server = Wire.toServer(server, request.method());
+        this.server = HttpStream.toServer(server, request.method());
         this.request = request;
-        this.mask = mask;
+        this.redactor = redactor;
     }
 
     /** Returns the request to forward, addressed to that host and no other. */
@@ -65,7 +65,7 @@ final class RoundTrip {
     }
 
     void run() throws IOException {
-        if (mask.hidesAnything()) {
+        if (redactor.hidesAnything()) {
             // Compressed messages could not be searched for the API key.
             request.headers().remove(EXTENSIONS);
         }
@@ -80,14 +80,14 @@ final class RoundTrip {
         } catch (Refusal beforeAnyReply) {
             throw beforeAnyReply;
         } catch (IOException cutShort) {
-            client.link().abort();
+            client.connection().abort();
             throw cutShort;
         } finally {
             switched.complete(false);
-            server.link().close();
+            server.connection().close();
         }
-        client.link().endOutput();
-        Future<?> deadline = client.link().stopReadingAfter(Duration.ofSeconds(1));
+        client.connection().endOutput();
+        Future<?> deadline = client.connection().stopReadingAfter(Duration.ofSeconds(1));
         Programs.join(upload);
         deadline.cancel(false);
     }
@@ -101,18 +101,18 @@ final class RoundTrip {
             } while (!(part instanceof LastHttpContent));
         } catch (IOException cutShort) {
             // The half-close tells the server of that. It may have answered already.
-            server.link().endOutput();
+            server.connection().endOutput();
         }
         try {
-            if (client.link().awaitInput() && switched.join()) {
-                client.link().copyTo(server.link());
+            if (client.connection().awaitInput() && switched.join()) {
+                client.connection().copyTo(server.connection());
                 return;
             }
-            client.link().input().transferTo(OutputStream.nullOutputStream());
+            client.connection().input().transferTo(OutputStream.nullOutputStream());
             // The half-close is passed on, so that a model stops writing for a client that has gone.
-            client.link().passEndTo(server.link());
+            client.connection().passEndTo(server.connection());
         } catch (IOException gone) {
-            server.link().close();
+            server.connection().close();
         }
     }
 
@@ -130,11 +130,11 @@ final class RoundTrip {
                 forNextHop(response.headers(), false);
                 markEnd(response);
             }
-            client.send(mask.over(response));
+            client.send(redactor.redact(response));
             HttpObject part;
             do {
                 part = server.next();
-                client.send(mask.over(part));
+                client.send(redactor.redact(part));
             } while (!(part instanceof LastHttpContent));
         }
     }
@@ -142,16 +142,16 @@ final class RoundTrip {
     private void receiveWebSocket(HttpResponse response) throws IOException {
         if (switched.isDone()
                 || !namesWebSocket(response.headers())
-                || (mask.hidesAnything() && response.headers().contains(EXTENSIONS))) {
+                || (redactor.hidesAnything() && response.headers().contains(EXTENSIONS))) {
             throw new Refusal(502, "the server switched to a protocol that was not asked for");
         }
         forNextHop(response.headers(), true);
-        client.send(mask.over(response));
+        client.send(redactor.redact(response));
         switched.complete(true);
-        if (mask.hidesAnything()) {
-            new MaskedFrames(server.link().input(), mask).copyTo(client.link()::write);
+        if (redactor.hidesAnything()) {
+            new WebSocketRedactor(server.connection().input(), redactor).copyTo(client.connection()::write);
         } else {
-            server.link().copyTo(client.link());
+            server.connection().copyTo(client.connection());
         }
     }
 

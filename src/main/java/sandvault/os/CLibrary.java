@@ -99,7 +99,7 @@ public abstract class CLibrary {
     protected abstract int list(int folder, List<String> names);
 
     /** Makes a reflink of an open file. Returns false where the file system cannot. */
-    protected abstract boolean makeClone(int original, int folder, String name);
+    protected abstract boolean makeReflink(int original, int folder, String name);
 
     protected abstract boolean keepsBirthTime(Path path);
 

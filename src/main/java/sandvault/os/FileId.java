@@ -68,8 +68,8 @@ public record FileId(long inode, long born) {
     }
 
     /** Follows a symlink at the end of the path. */
-    public boolean isBehind(Path link) {
-        return matches(link);
+    public boolean isTargetOf(Path symlink) {
+        return matches(symlink);
     }
 
     @Override
@@ -81,7 +81,7 @@ public record FileId(long inode, long born) {
         try {
             Map<String, Object> found = Files.readAttributes(path, ATTRIBUTES, options);
             return inode(found) == inode && (born == 0 || nanos(found, "creationTime") == born);
-        } catch (IOException goneOrClosed) {
+        } catch (IOException goneOrInaccessible) {
             return false;
         }
     }

@@ -209,8 +209,8 @@ public final class Handle implements AutoCloseable {
     }
 
     /** Makes a reflink of a file in this folder. Returns false where the file system cannot. */
-    public boolean makeClone(String name, Handle original) throws IOException {
-        return library.makeClone(original.descriptor, descriptor, name);
+    public boolean makeReflink(String name, Handle original) throws IOException {
+        return library.makeReflink(original.descriptor, descriptor, name);
     }
 
     @Override

@@ -42,8 +42,8 @@ public final class Lock {
 
     public static <T> T getting(Path file, Runnable beforeWaiting, Query<T> query) throws IOException {
         // The file is private, because anyone who can open it can block everyone else.
-        var closed = PosixFilePermissions.asFileAttribute(PosixFilePermissions.fromString("rw-------"));
-        try (var channel = FileChannel.open(file, Set.of(CREATE, WRITE), closed)) {
+        var ownerOnly = PosixFilePermissions.asFileAttribute(PosixFilePermissions.fromString("rw-------"));
+        try (var channel = FileChannel.open(file, Set.of(CREATE, WRITE), ownerOnly)) {
             if (channel.tryLock() == null) {
                 beforeWaiting.run();
                 channel.lock();

@@ -19,16 +19,16 @@ import java.util.Optional;
  * @param symlinks the symlinks that are followed
  * @param detours the folders that are entered, and left again by {@code ..}
  * @param end where it leads, or would lead if its missing steps were folders
- * @param closed the first folder that lacks execute permission, past which the rest is a guess
+ * @param inaccessible the first folder that lacks execute permission, past which the rest is a guess
  */
-public record Route(List<Path> symlinks, List<Path> detours, Path end, Optional<Path> closed) {
+public record Route(List<Path> symlinks, List<Path> detours, Path end, Optional<Path> inaccessible) {
     private static final int MAX_SYMLINKS = 40;
     private static final int MAX_STEPS = 256;
 
     public static Route of(Path path) {
         var symlinks = new ArrayList<Path>();
         var detours = new ArrayList<Path>();
-        Optional<Path> closed = Optional.empty();
+        Optional<Path> inaccessible = Optional.empty();
         var rest = new ArrayDeque<Path>();
         for (Path name : path) {
             rest.add(name);
@@ -56,13 +56,13 @@ public record Route(List<Path> symlinks, List<Path> detours, Path end, Optional<
                     next = target.isAbsolute() ? Path.of("/") : done;
                 }
             } catch (AccessDeniedException e) {
-                closed = closed.isPresent() ? closed : Optional.of(done);
+                inaccessible = inaccessible.isPresent() ? inaccessible : Optional.of(done);
             } catch (IOException missing) {
                 // A missing step is treated as a folder, since someone could make one there.
             }
             done = next;
         }
-        return new Route(spelledAsOnDisk(symlinks), spelledAsOnDisk(detours), spelledAsOnDisk(done), closed);
+        return new Route(spelledAsOnDisk(symlinks), spelledAsOnDisk(detours), spelledAsOnDisk(done), inaccessible);
     }
 
     private static List<Path> spelledAsOnDisk(List<Path> paths) {

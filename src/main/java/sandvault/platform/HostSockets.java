@@ -55,9 +55,9 @@ public final class HostSockets {
         for (Path path : skipped) {
             command.addAll(List.of("-path", path.toString().replaceAll("[\\\\*?\\[]", "\\\\$0"), "-prune", "-o"));
         }
-        String closed = "! -perm -500 -o ! -user " + Integer.toUnsignedString(Disk.owner(folders.getFirst()))
+        String unreadable = "! -perm -500 -o ! -user " + Integer.toUnsignedString(Disk.owner(folders.getFirst()))
                 + " ( -perm -001 ! -perm -004 -o -perm -010 ! -perm -040 )";
-        command.addAll(List.of(("-type s -print0 -o -type d ( " + closed + " ) -print0 -prune").split(" ")));
+        command.addAll(List.of(("-type s -print0 -o -type d ( " + unreadable + " ) -print0 -prune").split(" ")));
         Process find = Programs.builder(command).redirectError(Redirect.DISCARD).start();
         String output = new String(find.getInputStream().readAllBytes(), UTF_8);
         // find returns 1 for another user's unreadable folder, and for a file that was deleted meanwhile.

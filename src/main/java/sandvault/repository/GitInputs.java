@@ -76,7 +76,7 @@ public final class GitInputs {
             Path git = resolve(
                     worktree,
                     Repository.text(worktree.resolve("gitdir")).orElse("").stripTrailing());
-            if (git.endsWith(".git") && (Files.exists(git) || ScriptSearch.isBehindClosedFolder(git))) {
+            if (git.endsWith(".git") && (Files.exists(git) || ScriptSearch.isInInaccessibleFolder(git))) {
                 inputs.add(new GitInput(Disk.parent(git), Use.WORKTREE));
             }
         }

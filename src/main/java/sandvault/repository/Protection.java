@@ -112,9 +112,9 @@ public final class Protection {
         boolean isTop = end.equals(top) || shares.contains(end);
         watch(route.symlinks());
         watch(route.detours());
-        if (route.closed().isPresent()) {
+        if (route.inaccessible().isPresent()) {
             // A session could restore the folder's execute permission, and change what lies inside.
-            protect(route.closed().get(), "it is closed, and the host's git looks into it", Source.SHARE_GIT_INPUT);
+            protect(route.inaccessible().get(), "it is closed, and the host's git looks into it", Source.SHARE_GIT_INPUT);
         } else if (input.use() == Use.SUBMODULE || input.use() == Use.WORKTREE) {
             addCheckout(end);
         } else if (input.use() == Use.HOOKS && (isTop || isInPackageFolder(end))) {

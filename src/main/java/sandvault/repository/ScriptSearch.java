@@ -58,7 +58,7 @@ final class ScriptSearch {
         var files = new ArrayList<Path>();
         boolean isFolder = false;
         for (Path path : ShellWords.meanings(word, home, List.copyOf(plain ? workingFolders : folders))) {
-            if (Files.isRegularFile(path) || (!plain && isBehindClosedFolder(path))) {
+            if (Files.isRegularFile(path) || (!plain && isInInaccessibleFolder(path))) {
                 files.add(path);
             }
             isFolder |= !plain && Files.isDirectory(path);
@@ -86,10 +86,10 @@ final class ScriptSearch {
     /**
      * A session could remove a folder's execute permission to hide a file in it, and restore that in the next session.
      */
-    static boolean isBehindClosedFolder(Path path) {
+    static boolean isInInaccessibleFolder(Path path) {
         // Most words name nothing, and one system call settles that.
         return !Files.notExists(path)
                 && !Files.exists(path)
-                && Route.of(path).closed().isPresent();
+                && Route.of(path).inaccessible().isPresent();
     }
 }

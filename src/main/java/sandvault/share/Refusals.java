@@ -65,7 +65,7 @@ public record Refusals(VaultContext context) {
                         .anyMatch(above -> Repository.isDotGit(above) || Repository.isGitFolder(above))) {
             return Optional.of("it is part of a repository's own files. Add --read-only or --writable-git");
         }
-        if (uid == 0 && mode != Share.Mode.READ_ONLY && !Share.hasClosedAncestor(folder)) {
+        if (uid == 0 && mode != Share.Mode.READ_ONLY && !Share.hasRootOnlyAncestor(folder)) {
             return Optional.of("what the agent writes there would be root's and within other users' reach. "
                     + "Move it below a folder with mode 700, such as /root, or add --read-only");
         }

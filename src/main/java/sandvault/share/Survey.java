@@ -40,11 +40,11 @@ public final class Survey {
     private final List<Path> otherKeys = new ArrayList<>();
     private final List<Path> repositories = new ArrayList<>();
     /** For each inode, the number of its hard links that the walk has not found. */
-    private final Map<Object, Linked> linked = new LinkedHashMap<>();
+    private final Map<Object, HardLinked> hardLinked = new LinkedHashMap<>();
 
     private int entries;
 
-    private record Linked(Path example, int elsewhere) {}
+    private record HardLinked(Path example, int elsewhere) {}
 
     public Survey(Path folder, Share.Mode mode, Platform platform, Reporter progress) throws IOException {
         this.mountPoints = platform.confinement().confinesByMounts()
@@ -66,10 +66,10 @@ public final class Survey {
     }
 
     /** The writable files that have a hard link outside the folder. */
-    public List<Path> linksLeadingOut() {
-        return linked.values().stream()
+    public List<Path> filesWithHardLinksOutside() {
+        return hardLinked.values().stream()
                 .filter(file -> file.elsewhere() > 0)
-                .map(Linked::example)
+                .map(HardLinked::example)
                 .toList();
     }
 
@@ -135,13 +135,13 @@ public final class Survey {
             if (isFolder) {
                 walk(entry, guarded);
             } else if (Boolean.TRUE.equals(found.get("isRegularFile"))) {
-                refuseKey(entry, (long) found.getOrDefault("size", 0L));
+                refuseSshKey(entry, (long) found.getOrDefault("size", 0L));
                 int names = (int) found.getOrDefault("nlink", 1);
                 if (names > 1 && mode != Share.Mode.READ_ONLY && !guarded) {
-                    linked.merge(
+                    hardLinked.merge(
                             found.get("dev") + " " + found.get("ino"),
-                            new Linked(entry, names - 1),
-                            (first, _) -> new Linked(first.example(), first.elsewhere() - 1));
+                            new HardLinked(entry, names - 1),
+                            (first, _) -> new HardLinked(first.example(), first.elsewhere() - 1));
                 }
             }
         }
@@ -159,7 +159,7 @@ public final class Survey {
         }
     }
 
-    private void refuseKey(Path file, long size) throws IOException {
+    private void refuseSshKey(Path file, long size) throws IOException {
         String below = "/" + folder.relativize(file);
         // Packages carry private keys for their tests, which give access to nothing.
         if (size < MIN_KEY_BYTES

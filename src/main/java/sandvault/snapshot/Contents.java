@@ -143,7 +143,7 @@ final class Contents implements AutoCloseable {
             return false;
         }
         try (Handle stored = top.file(largeName(entry.content()))) {
-            return holder.makeClone(name, stored);
+            return holder.makeReflink(name, stored);
         }
     }
 

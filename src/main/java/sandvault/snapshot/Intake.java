@@ -128,7 +128,7 @@ final class Intake implements AutoCloseable {
 
     /** Makes a reflink where that can be done. Empty where there is no room. */
     private Optional<Hasher.Content> copy(Handle file, Handle.Status status, String draft) throws IOException {
-        boolean cloned = contents.top().makeClone(draft, file);
+        boolean cloned = contents.top().makeReflink(draft, file);
         long needed = cloned ? 0 : Math.min(status.size(), status.allocated());
         if (!cloned && needed > room) {
             return Optional.empty();

@@ -34,7 +34,7 @@ public record AuthorizedKeys(Host host, Vault vault) {
     /** Returns whether the user has chosen any SSH key. Warns of a file that holds none, and fails at a private key. */
     public boolean check(Reporter reporter) throws IOException {
         for (Path folder : vaultFolders()) {
-            if (isClosed(folder)) {
+            if (isUnreadable(folder)) {
                 reporter.notice(folder + " cannot be read, so its keys are skipped");
             }
         }
@@ -100,7 +100,7 @@ public record AuthorizedKeys(Host host, Vault vault) {
                 .toList();
     }
 
-    private static boolean isClosed(Path folder) {
+    private static boolean isUnreadable(Path folder) {
         return Files.isDirectory(folder) && !Files.isReadable(folder);
     }
 
@@ -114,7 +114,7 @@ public record AuthorizedKeys(Host host, Vault vault) {
             files.addAll(filesIn(common));
         }
         for (Path folder : vaultFolders()) {
-            files.addAll(isClosed(folder) ? List.of() : filesIn(folder));
+            files.addAll(isUnreadable(folder) ? List.of() : filesIn(folder));
         }
         if (files.size() > MAX_FILES) {
             throw new Failure("authorized_keys.d holds more than 1,000 files. One file can hold many keys.");

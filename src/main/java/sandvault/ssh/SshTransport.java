@@ -108,8 +108,8 @@ public final class SshTransport implements Transport {
     }
 
     private void ensureKey(boolean mayChange) throws IOException {
-        Path half = Path.of(key + ".pub");
-        if (Files.exists(key) && Files.exists(half)) {
+        Path publicKey = Path.of(key + ".pub");
+        if (Files.exists(key) && Files.exists(publicKey)) {
             return;
         }
         if (!mayChange) {
@@ -121,7 +121,7 @@ public final class SshTransport implements Transport {
                 Disk.chmod(Files.createDirectory(Disk.parent(key)), 0700);
             }
             if (!Files.exists(key)) {
-                Files.deleteIfExists(half);
+                Files.deleteIfExists(publicKey);
                 Programs.check(
                         "ssh-keygen",
                         "-q",
@@ -134,7 +134,7 @@ public final class SshTransport implements Transport {
                         "-f",
                         key.toString());
             }
-            Disk.replace(half, Programs.check("ssh-keygen", "-y", "-P", "", "-f", key.toString()) + "\n", 0644);
+            Disk.replace(publicKey, Programs.check("ssh-keygen", "-y", "-P", "", "-f", key.toString()) + "\n", 0644);
         });
     }
 

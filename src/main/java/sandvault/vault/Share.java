@@ -84,7 +84,7 @@ public record Share(Path path, FileId id, Mode mode, Map<Path, FileId> repositor
             if (!id.isAt(path) || Disk.owner(path) != host.uid()) {
                 return Optional.of("it was replaced, or has a new owner");
             }
-            return host.uid() == 0 && isWritable() && !hasClosedAncestor(path)
+            return host.uid() == 0 && isWritable() && !hasRootOnlyAncestor(path)
                     ? Optional.of("no folder above it is closed to other users")
                     : Optional.empty();
         } catch (IOException e) {
@@ -96,7 +96,7 @@ public record Share(Path path, FileId id, Mode mode, Map<Path, FileId> repositor
      * Whether a folder above the path keeps out all users but root. What a session of root's makes in a share is owned
      * by root on disk, and the session can make it accessible to everyone.
      */
-    public static boolean hasClosedAncestor(Path path) throws IOException {
+    public static boolean hasRootOnlyAncestor(Path path) throws IOException {
         for (Path above = path.getParent(); above != null; above = above.getParent()) {
             int open = Disk.mode(above) & GROUP_OR_OTHERS_ENTER;
             if (Disk.owner(above) == 0

@@ -101,7 +101,7 @@ final class ShareFile {
         try {
             FileId id = FileId.of(path);
             return id.born() <= Files.getLastModifiedTime(record).to(TimeUnit.NANOSECONDS) ? id : FileId.NONE;
-        } catch (IOException goneOrClosed) {
+        } catch (IOException goneOrInaccessible) {
             return FileId.NONE;
         }
     }

@@ -36,7 +36,7 @@ public record Vault(
         Trust trust,
         boolean implied) {
 
-    private static final int MAX_LINKS = 40;
+    private static final int MAX_SYMLINKS = 40;
 
     public Vault(
             String user,
@@ -151,7 +151,7 @@ public record Vault(
         var rest = new ArrayDeque<Path>();
         path.forEach(rest::add);
         Path done = Path.of("/");
-        for (int links = 0; !rest.isEmpty(); ) {
+        for (int symlinks = 0; !rest.isEmpty(); ) {
             Path next = done.resolve(rest.removeFirst()).normalize();
             if (holds(next) || !Files.isSymbolicLink(next)) {
                 done = next;
@@ -161,7 +161,7 @@ public record Vault(
                 throw new Failure(next + " is a link that " + (belongsToAnother(next) ? "another vault" : "a session")
                         + " could have made. Name what it leads to." + trust.remedy(next));
             }
-            if (++links > MAX_LINKS) {
+            if (++symlinks > MAX_SYMLINKS) {
                 throw new Failure(path + " leads through a loop of links");
             }
             Path target = Files.readSymbolicLink(next);

@@ -119,12 +119,12 @@ public record Attempt(Action action, String target, String detail) {
                 case SIGNAL ->
                     Programs.run("sh", "-c", "kill -0 \"$0\"", target).succeeded();
                 case INHERIT -> host.variables().containsKey(target);
-                case CONNECT -> Dialling.connects(Integer.parseInt(target));
-                case CONNECT_PATH -> Dialling.connects(Path.of(target));
+                case CONNECT -> NetworkAttempts.connects(Integer.parseInt(target));
+                case CONNECT_PATH -> NetworkAttempts.connects(Path.of(target));
                 case CONNECT_ABSTRACT -> namespaces.get().reachesAbstractSocket(target);
-                case LISTEN_TO -> Dialling.hears(Integer.parseInt(target));
-                case EXCHANGE -> Dialling.exchanges(Integer.parseInt(target));
-                case TUNNEL -> Dialling.tunnels(Integer.parseInt(target), host.variable("SV_PROXY"));
+                case LISTEN_TO -> NetworkAttempts.hears(Integer.parseInt(target));
+                case EXCHANGE -> NetworkAttempts.exchanges(Integer.parseInt(target));
+                case TUNNEL -> NetworkAttempts.tunnels(Integer.parseInt(target), host.variable("SV_PROXY"));
                 case CALL -> call(namespaces.get()) != -Long.parseLong(detail);
                 case GAIN_PRIVILEGE -> namespaces.get().allowsNewPrivileges();
                 case START_PROCESSES -> mayExceed(Long.parseLong(target));

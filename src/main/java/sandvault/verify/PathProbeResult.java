@@ -18,14 +18,14 @@ import sandvault.policy.Access;
  * @param granted what the kernel allows, or for a missing path in the nearest folder above it
  */
 public record PathProbeResult(Path real, boolean exists, Access granted) {
-    private static final int MAX_LINKS = 40;
+    private static final int MAX_SYMLINKS = 40;
 
     /** Examines a path. This runs inside the session. */
     public static PathProbeResult of(Path path) throws IOException {
         var rest = new ArrayDeque<Path>();
         path.forEach(rest::add);
         Path done = Path.of("/");
-        for (int links = 0; !rest.isEmpty(); ) {
+        for (int symlinks = 0; !rest.isEmpty(); ) {
             if (!Files.isDirectory(done) || !Files.isExecutable(done)) {
                 return new PathProbeResult(joined(done, rest), false, Access.NONE);
             }
@@ -38,7 +38,7 @@ public record PathProbeResult(Path real, boolean exists, Access granted) {
             }
             if (!Files.isSymbolicLink(next)) {
                 done = next;
-            } else if (++links > MAX_LINKS) {
+            } else if (++symlinks > MAX_SYMLINKS) {
                 throw new Failure(path + " leads through a loop of links");
             } else {
                 Path target = Files.readSymbolicLink(next);

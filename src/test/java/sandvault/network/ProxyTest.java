@@ -36,7 +36,7 @@ class ProxyTest {
     ProxyTest() throws IOException {
         var dialer = new Dialer(Resolver.SYSTEM, Optional.empty(), Optional.empty(), null);
         var proxy = new Proxy(
-                new Gateway(List.of(), GateTest.gate(dialer, List.of(listed)), dialer),
+                new Gateway(List.of(), ConnectionFilterTest.filter(dialer, List.of(listed)), dialer),
                 (_, _) -> Optional.empty(),
                 Optional.empty());
         port = listeners.onLoopback(0, proxy).socket().getLocalPort();

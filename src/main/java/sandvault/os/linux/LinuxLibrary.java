@@ -86,7 +86,7 @@ public final class LinuxLibrary extends CLibrary {
     }
 
     @Override
-    protected boolean makeClone(int original, int folder, String name) {
+    protected boolean makeReflink(int original, int folder, String name) {
         int clone = create(folder, name);
         if (clone < 0) {
             return false;

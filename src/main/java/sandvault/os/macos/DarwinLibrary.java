@@ -70,7 +70,7 @@ public final class DarwinLibrary extends CLibrary {
     }
 
     @Override
-    protected boolean makeClone(int original, int folder, String name) {
+    protected boolean makeReflink(int original, int folder, String name) {
         return call(FCLONEFILEAT, original, folder, text(0, name), 0, 0) == 0;
     }
 

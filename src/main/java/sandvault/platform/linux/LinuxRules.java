@@ -43,7 +43,7 @@ final class LinuxRules {
     private static final List<String> TOOLCHAINS =
             List.of("/nix/store", "/nix/var/nix/profiles", "/gnu/store", "/home/linuxbrew");
     private static final List<String> TEMPORARY = List.of("/tmp", "/var/tmp", "/dev/shm", "/run");
-    private static final List<String> ETC_LINKS = List.of("/etc/resolv.conf", "/etc/hosts", "/etc/localtime");
+    private static final List<String> ETC_SYMLINKS = List.of("/etc/resolv.conf", "/etc/hosts", "/etc/localtime");
 
     private LinuxRules() {}
 
@@ -75,8 +75,8 @@ final class LinuxRules {
         if (!local || Files.isDirectory(LinuxLayout.RECORDS)) {
             more.add(new Rule(LinuxLayout.RECORDS, NONE, "SandVault's records"));
         }
-        for (String link : local ? ETC_LINKS : List.<String>of()) {
-            revealTarget(more, open, Path.of(link));
+        for (String symlink : local ? ETC_SYMLINKS : List.<String>of()) {
+            revealTarget(more, open, Path.of(symlink));
         }
         return open.with(more);
     }
@@ -136,11 +136,11 @@ final class LinuxRules {
     }
 
     /** Follows a chain of symlinks, and makes the file visible at the first step that would be hidden. */
-    private static void revealTarget(List<Rule> rules, Policy open, Path link) throws IOException {
-        if (!Files.isSymbolicLink(link) || !Files.isRegularFile(link) || !Files.isReadable(link)) {
+    private static void revealTarget(List<Rule> rules, Policy open, Path symlink) throws IOException {
+        if (!Files.isSymbolicLink(symlink) || !Files.isRegularFile(symlink) || !Files.isReadable(symlink)) {
             return;
         }
-        Path step = link;
+        Path step = symlink;
         while (open.shows(step) && Files.isSymbolicLink(step)) {
             Path next = step.resolveSibling(Files.readSymbolicLink(step));
             step = Disk.parent(next).toRealPath().resolve(next.getFileName());

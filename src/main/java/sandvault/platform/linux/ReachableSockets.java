@@ -62,12 +62,12 @@ final class ReachableSockets {
      * Refuses to hide a folder above a protected path. That path's mount would lie on the covering mount and not on the
      * real folder, which the session could then rename and replace.
      */
-    private static void refuseIfAboveProtectedPath(Path closed, Policy policy) {
+    private static void refuseIfAboveProtectedPath(Path unreadable, Policy policy) {
         for (Path path : policy.protectedPaths()) {
-            if (path.startsWith(closed)) {
-                throw new Failure("a restricted network has to search " + closed
+            if (path.startsWith(unreadable)) {
+                throw new Failure("a restricted network has to search " + unreadable
                         + " for sockets, and cannot hide it, as your git uses " + path
-                        + ". Open it with `chmod u+rx " + Text.shellWord(closed.toString()) + "`.");
+                        + ". Open it with `chmod u+rx " + Text.shellWord(unreadable.toString()) + "`.");
             }
         }
     }
@@ -126,7 +126,7 @@ final class ReachableSockets {
                 }
             }
             return (Disk.mode(socket) & (TYPE | 02)) == (SOCKET | 02);
-        } catch (IOException goneOrClosed) {
+        } catch (IOException goneOrInaccessible) {
             return false;
         }
     }

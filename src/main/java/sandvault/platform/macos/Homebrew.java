@@ -97,11 +97,11 @@ final class Homebrew implements HostPackages {
             reporter.notice("the sandbox cannot use " + bin + ". Run `sudo chmod -R o+rX " + PREFIX + "`.");
         }
         for (String program : programs) {
-            Path link = bin.resolve(program);
-            if (Files.isSymbolicLink(link)) {
-                if (((int) Files.getAttribute(link, "unix:mode", NOFOLLOW_LINKS) & OTHERS_USE) != OTHERS_USE) {
-                    reporter.notice("opening the link " + link + " to other users");
-                    Programs.check("chmod", "-h", "755", link.toString());
+            Path symlink = bin.resolve(program);
+            if (Files.isSymbolicLink(symlink)) {
+                if (((int) Files.getAttribute(symlink, "unix:mode", NOFOLLOW_LINKS) & OTHERS_USE) != OTHERS_USE) {
+                    reporter.notice("opening the link " + symlink + " to other users");
+                    Programs.check("chmod", "-h", "755", symlink.toString());
                 }
             }
         }

@@ -24,9 +24,9 @@ public record SshRules(Vault vault, Path file) {
      */
     public boolean write(Image copy, Reporter reporter) throws IOException {
         // sshd's configuration names this script, so that an upgrade does not have to change the configuration.
-        Disk.folder(Disk.parent(gate()), 0, 0, 0755);
+        Disk.folder(Disk.parent(authorizedKeysCommand()), 0, 0, 0755);
         Disk.replace(
-                gate(),
+                authorizedKeysCommand(),
                 "#!/bin/sh\nexec " + Text.shellWord(copy.libexec("ssh-keys").toString()) + " " + vault.name()
                         + " \"$@\"\n",
                 0755);
@@ -43,8 +43,8 @@ public record SshRules(Vault vault, Path file) {
     }
 
     public boolean remove() throws IOException {
-        Files.deleteIfExists(gate());
-        Disk.deleteIfEmpty(Disk.parent(gate()));
+        Files.deleteIfExists(authorizedKeysCommand());
+        Disk.deleteIfEmpty(Disk.parent(authorizedKeysCommand()));
         return Files.deleteIfExists(file);
     }
 
@@ -67,7 +67,7 @@ public record SshRules(Vault vault, Path file) {
                 PermitTunnel no
                 ForceCommand sv-ssh
             Match all
-            """.formatted(vault.account(), gate(), vault.user());
+            """.formatted(vault.account(), authorizedKeysCommand(), vault.user());
     }
 
     private Optional<String> obstacle() throws IOException {
@@ -84,7 +84,7 @@ public record SshRules(Vault vault, Path file) {
                 : Optional.empty();
     }
 
-    private Path gate() {
+    private Path authorizedKeysCommand() {
         return vault.record().resolveSibling("ssh").resolve(vault.account().text());
     }
 }

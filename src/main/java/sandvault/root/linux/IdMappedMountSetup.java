@@ -37,7 +37,7 @@ final class IdMappedMountSetup {
             int folder = pin(calls, source);
             Path pinned = Path.of("/proc/self/fd/" + folder);
             Object owner = Files.getAttribute(pinned, "unix:uid");
-            if (!id.isBehind(pinned) || !owner.equals(installation.host().uid())) {
+            if (!id.isTargetOf(pinned) || !owner.equals(installation.host().uid())) {
                 throw new Failure(source + " is no longer the folder that was set up, or has a new owner.");
             }
             if (!Files.isDirectory(view)) {

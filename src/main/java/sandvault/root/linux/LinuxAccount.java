@@ -28,7 +28,7 @@ record LinuxAccount(Vault vault) {
         return entry("group").isPresent() && !Files.exists(vault.record());
     }
 
-    Ids createOrMend(Path shell) throws IOException {
+    Ids createOrRepair(Path shell) throws IOException {
         if (entry("group").isEmpty()) {
             Programs.check("groupadd", "--system", name());
         }

@@ -63,7 +63,7 @@ public record LinuxProvisioner(Reporter reporter) implements Provisioner {
         }
 
         reporter.step("setting up the account " + vault.account());
-        Ids account = new LinuxAccount(vault).createOrMend(copy.libexec("enter"));
+        Ids account = new LinuxAccount(vault).createOrRepair(copy.libexec("enter"));
         new LoginServicesSetup(vault).block(account, copy, reporter);
         if (UserNamespaces.areRestrictedByAppArmor()) {
             new AppArmorSetup(vault).install(account, reporter);
@@ -114,7 +114,7 @@ public record LinuxProvisioner(Reporter reporter) implements Provisioner {
         Disk.folder(vault.sessions(), installation.host().uid(), group, 02750);
         Path view = IdMappedMounts.workspace(vault);
         if (!IdMappedMounts.isMounted(view)) {
-            mendLoginFiles(vault, installation);
+            repairLoginFiles(vault, installation);
             IdMappedMountSetup.mount(
                     vault.workspace(), new FileId(installation.workspaceInode(), 0), view, installation, false);
         }
@@ -193,7 +193,7 @@ public record LinuxProvisioner(Reporter reporter) implements Provisioner {
     }
 
     /** A home that came back from a backup, or moved to another disk, has lost the immutable flags. */
-    private void mendLoginFiles(Vault vault, Installation installation) throws IOException {
+    private void repairLoginFiles(Vault vault, Installation installation) throws IOException {
         var filters = new SeccompFiles(vault);
         if (!filters.hasOnlyStrict()
                 && Files.isDirectory(vault.home())

@@ -36,11 +36,11 @@ record SessionProcesses(Vault vault, Ids account) {
 
     /** Spares only the sessions whose directory shows that they lack the share. */
     void endSessionsWith(Share share) throws IOException {
-        var doomed = new HashSet<>(sessionsBesides(session -> !session.shares().contains(share.path())));
+        var toEnd = new HashSet<>(sessionsBesides(session -> !session.shares().contains(share.path())));
         // These include a bubblewrap that has yet to start its process 1.
-        doomed.addAll(holders(session -> session.shares().contains(share.path())));
-        List.copyOf(doomed).forEach(top -> top.descendants().forEach(doomed::add));
-        end(doomed::contains);
+        toEnd.addAll(holders(session -> session.shares().contains(share.path())));
+        List.copyOf(toEnd).forEach(top -> top.descendants().forEach(toEnd::add));
+        end(toEnd::contains);
     }
 
     boolean hasUnlistedSessions() throws IOException {

@@ -37,7 +37,7 @@ record MacAccount(Vault vault) {
     }
 
     /** Keeps the ids that exist, and sets all else again, which repairs a half-made record. */
-    Ids createOrMend(Path shell, int lowestId) throws IOException {
+    Ids createOrRepair(Path shell, int lowestId) throws IOException {
         OpenDirectoryChanges.create(group());
         int gid = existingOrNewId(group(), "PrimaryGroupID", lowestId);
         OpenDirectoryChanges.set(group(), "RealName", realName());

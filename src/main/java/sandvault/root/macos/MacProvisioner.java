@@ -75,13 +75,13 @@ public record MacProvisioner(Reporter reporter) implements Provisioner {
         }
 
         reporter.step("setting up the account " + vault.account());
-        Ids account = new MacAccount(vault).createOrMend(copy.libexec("enter-macos"), lowestId);
+        Ids account = new MacAccount(vault).createOrRepair(copy.libexec("enter-macos"), lowestId);
         Disk.folder(vault.home(), account.uid(), account.gid(), 0700);
         blockLoginServices(vault, copy);
 
         reporter.step("setting up the workspace " + vault.workspace());
         claimWorkspace(vault, host, account);
-        new WorkspaceAcls(vault, host, account).mend(adopting);
+        new WorkspaceAcls(vault, host, account).repair(adopting);
         Disk.folder(Disk.parent(vault.runFolder()), 0, 0, 0755);
         Disk.folder(vault.runFolder(), 0, 0, 0755);
         Disk.folder(vault.sessions(), host.uid(), account.gid(), 02750);

@@ -30,8 +30,8 @@ record ShareAcls(Vault vault, Ids host, Reporter reporter) {
 
     void grant(Share share) throws IOException {
         // The profile still hides what else these folders hold.
-        for (Path above : closedAncestors(share.path())) {
-            Programs.check("/bin/chmod", "-h", "+a", passage(), above.toString());
+        for (Path above : privateAncestors(share.path())) {
+            Programs.check("/bin/chmod", "-h", "+a", searchEntry(), above.toString());
         }
         // A failure on a locked file further down is ignored, but a disk with no ACLs has to be noticed here.
         Programs.check(
@@ -69,9 +69,9 @@ record ShareAcls(Vault vault, Ids host, Reporter reporter) {
                     share.path()
                             + " is gone. If you moved it, it still has the account's ACL entries: remove them with `chmod -RN`.");
         }
-        for (Path above : closedAncestors(share.path())) {
+        for (Path above : privateAncestors(share.path())) {
             if (staying.stream().noneMatch(other -> other.path().startsWith(above))) {
-                Programs.run("/bin/chmod", "-h", "-a", passage(), above.toString());
+                Programs.run("/bin/chmod", "-h", "-a", searchEntry(), above.toString());
             }
         }
     }
@@ -95,17 +95,17 @@ record ShareAcls(Vault vault, Ids host, Reporter reporter) {
         return share.mode() == Share.Mode.WRITABLE ? List.of("-iname", ".git", "-prune", "-o") : List.of();
     }
 
-    private String passage() {
+    private String searchEntry() {
         return "user:" + vault.account() + " allow search,readattr";
     }
 
-    private static List<Path> closedAncestors(Path path) throws IOException {
-        var closed = new ArrayList<Path>();
+    private static List<Path> privateAncestors(Path path) throws IOException {
+        var ancestors = new ArrayList<Path>();
         for (Path above = path.getParent(); above != null; above = above.getParent()) {
             if (Files.isDirectory(above, NOFOLLOW_LINKS) && (Disk.mode(above) & OTHERS_ENTER) == 0) {
-                closed.add(above);
+                ancestors.add(above);
             }
         }
-        return closed;
+        return ancestors;
     }
 }

@@ -35,7 +35,7 @@ record WorkspaceAcls(Vault vault, Ids host, Ids account) {
     private static final Duration BATCH_LIMIT = Duration.ofSeconds(60);
 
     /** Adds the ACLs of files that were moved in, or with {@code all} replaces every ACL. */
-    void mend(boolean all) throws IOException {
+    void repair(boolean all) throws IOException {
         Path workspace = vault.workspace();
         share(Disk.parent(workspace), List.of("./" + workspace.getFileName()), true, true);
         run(workspace, List.of("."), "chown", "" + host.uid());
@@ -43,7 +43,7 @@ record WorkspaceAcls(Vault vault, Ids host, Ids account) {
         var folders = new ArrayDeque<>(List.of(workspace));
         while (!folders.isEmpty()) {
             try {
-                folders.addAll(mendEntries(folders.removeLast(), all));
+                folders.addAll(repairEntries(folders.removeLast(), all));
             } catch (NoSuchFileException | NotDirectoryException removedMeanwhile) {
                 // What a session makes inherits the ACLs.
             }
@@ -65,7 +65,7 @@ record WorkspaceAcls(Vault vault, Ids host, Ids account) {
     }
 
     /** Repairs the ACLs of a folder's entries, and returns the folders among them. */
-    private List<Path> mendEntries(Path folder, boolean all) throws IOException {
+    private List<Path> repairEntries(Path folder, boolean all) throws IOException {
         var below = new ArrayList<Path>();
         var folders = new ArrayList<String>();
         var files = new ArrayList<String>();

@@ -30,27 +30,27 @@ import org.jspecify.annotations.Nullable;
  * Reads and writes HTTP messages on a connection, through Netty's codecs. The connection blocks, so a slow reader slows
  * the writer down.
  */
-final class Wire {
+final class HttpStream {
     private static final Duration HEAD_LIMIT = Duration.ofSeconds(5);
     private static final int MAX_REPLY_HEAD = 64 << 10;
 
-    private final Connection link;
+    private final Connection connection;
     private final EmbeddedChannel codec;
     private byte[] buffer = {};
     private boolean ended;
 
-    private Wire(Connection link, ChannelHandler... handlers) {
-        this.link = link;
+    private HttpStream(Connection connection, ChannelHandler... handlers) {
+        this.connection = connection;
         codec = new EmbeddedChannel(handlers);
         codec.config().setAllocator(new UnpooledByteBufAllocator(false, true));
     }
 
-    static Wire toClient(Connection link) {
-        return new Wire(link, new HttpServerCodec(limits(Head.MAX_BYTES)));
+    static HttpStream toClient(Connection connection) {
+        return new HttpStream(connection, new HttpServerCodec(limits(Head.MAX_BYTES)));
     }
 
     /** Returns a stream for one request with that method. */
-    static Wire toServer(Connection link, HttpMethod method) {
+    static HttpStream toServer(Connection connection, HttpMethod method) {
         var encoder = new HttpRequestEncoder() {
             // The target has a character for each byte that the client sent, which Netty would encode as UTF-8.
             @Override
@@ -65,18 +65,18 @@ final class Wire {
                 return method.equals(HttpMethod.HEAD) || super.isContentAlwaysEmpty(reply);
             }
         };
-        return new Wire(link, encoder, decoder);
+        return new HttpStream(connection, encoder, decoder);
     }
 
-    Connection link() {
-        return link;
+    Connection connection() {
+        return connection;
     }
 
     /** Reads nothing past the head. */
     HttpRequest request() throws IOException {
-        Future<?> deadline = link.stopReadingAfter(HEAD_LIMIT);
+        Future<?> deadline = connection.stopReadingAfter(HEAD_LIMIT);
         try {
-            feed(Head.read(link.input(), Head.MAX_BYTES)
+            feed(Head.read(connection.input(), Head.MAX_BYTES)
                     .orElseThrow(
                             () -> new Refusal(408, "no whole request came within " + HEAD_LIMIT.toSeconds() + " s")));
         } finally {
@@ -91,7 +91,7 @@ final class Wire {
     /** Reads nothing past the head either, because what follows may not be HTTP. */
     HttpResponse response() throws Refusal {
         try {
-            feed(Head.read(link.input(), MAX_REPLY_HEAD).orElseThrow(EOFException::new));
+            feed(Head.read(connection.input(), MAX_REPLY_HEAD).orElseThrow(EOFException::new));
             return (HttpResponse) next();
         } catch (IOException e) {
             throw new Refusal(502, "the server gave no valid answer");
@@ -108,7 +108,7 @@ final class Wire {
             if (part != null || ended) {
                 throw new EOFException("the message is malformed or cut short");
             }
-            int count = link.input().read(buffer);
+            int count = connection.input().read(buffer);
             if (count < 0) {
                 end();
             } else {
@@ -118,7 +118,7 @@ final class Wire {
     }
 
     void send(HttpObject part) throws IOException {
-        link.write(encoded(part));
+        connection.write(encoded(part));
     }
 
     private synchronized void feed(byte[] bytes) {

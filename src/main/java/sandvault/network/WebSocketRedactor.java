@@ -11,7 +11,7 @@ import java.nio.ByteBuffer;
  * Redacts an API key from the messages that a WebSocket's server sends, as RFC 6455 frames them. A message may be
  * fragmented differently afterwards, since text that may be the start of the API key has to wait for the next piece.
  */
-final class MaskedFrames {
+final class WebSocketRedactor {
     private static final int FINAL = 0x80;
     private static final int RESERVED = 0x70;
     private static final int OPCODE = 0x0f;
@@ -27,11 +27,11 @@ final class MaskedFrames {
     }
 
     private final DataInputStream input;
-    private final Mask mask;
+    private final Redactor redactor;
 
-    MaskedFrames(InputStream input, Mask mask) {
+    WebSocketRedactor(InputStream input, Redactor redactor) {
         this.input = new DataInputStream(input);
-        this.mask = mask;
+        this.redactor = redactor;
     }
 
     /** Copies frames until the input ends between two of them. */
@@ -50,7 +50,7 @@ final class MaskedFrames {
                 boolean last = left == 0 && (first & FINAL) != 0;
                 String text = new String(piece, ISO_8859_1);
                 // A control frame can come between two fragments of a message.
-                output.write(frame(opcode | (last ? FINAL : 0), control ? mask.starred(text) : mask.next(text, last)));
+                output.write(frame(opcode | (last ? FINAL : 0), control ? redactor.redacted(text) : redactor.next(text, last)));
                 opcode = CONTINUATION;
             } while (left > 0);
         }

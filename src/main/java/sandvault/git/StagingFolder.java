@@ -15,14 +15,14 @@ import sandvault.session.VaultContext;
 import sandvault.vault.Vault;
 
 /** A folder out of the sandbox's reach, in which a clone is finished before it enters the workspace in one step. */
-final class Stage implements AutoCloseable {
+final class StagingFolder implements AutoCloseable {
     private static final String PREFIX = ".stage-";
 
     private final Vault vault;
     private final Path folder;
     private final Thread cleaner = new Thread(this::abandon);
 
-    Stage(VaultContext context) throws IOException {
+    StagingFolder(VaultContext context) throws IOException {
         vault = context.vault();
         Path parent = Files.createDirectories(context.platform().sharing().stagingFolder(vault, context.host()))
                 .toRealPath();

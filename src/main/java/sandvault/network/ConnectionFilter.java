@@ -18,17 +18,17 @@ import sandvault.policy.Network;
 /**
  * Decides where the session's connections may go, and closes those that an edit of the allow-list no longer permits.
  */
-final class Gate {
+final class ConnectionFilter {
     private static final long WATCH_MILLIS = 1000;
 
-    private final LiveList list;
+    private final LiveAllowList list;
     private final Presets presets;
     private final Dialer dialer;
     private final Traffic traffic;
     private final Map<Connection, Predicate<Network>> open = new ConcurrentHashMap<>();
     private final AtomicBoolean watching = new AtomicBoolean();
 
-    Gate(LiveList list, Presets presets, Dialer dialer, Traffic traffic) {
+    ConnectionFilter(LiveAllowList list, Presets presets, Dialer dialer, Traffic traffic) {
         this.presets = presets;
         this.list = list;
         this.dialer = dialer;
@@ -107,13 +107,13 @@ final class Gate {
     }
 
     /** Does the work, and closes the connection if the network stops admitting it meanwhile. */
-    void whileAdmitted(Connection link, Predicate<Network> admits, Lock.Work work) throws IOException {
-        open.put(link, admits);
+    void whileAdmitted(Connection connection, Predicate<Network> admits, Lock.Work work) throws IOException {
+        open.put(connection, admits);
         startWatching();
         try {
             work.run();
         } finally {
-            open.remove(link);
+            open.remove(connection);
         }
     }
 

@@ -17,12 +17,12 @@ import io.netty.handler.codec.http.LastHttpContent;
  * Replaces an API key with asterisks in one reply, in case the server repeats it. Lengths are unchanged, and only text
  * that may be the start of the API key is held back.
  */
-final class Mask {
+final class Redactor {
     private final String secret;
     private String waiting = "";
 
     /** An empty secret hides nothing. */
-    Mask(String secret) {
+    Redactor(String secret) {
         this.secret = secret;
     }
 
@@ -30,7 +30,7 @@ final class Mask {
         return !secret.isEmpty();
     }
 
-    HttpObject over(HttpObject part) throws Refusal {
+    HttpObject redact(HttpObject part) throws Refusal {
         if (!hidesAnything()) {
             return part;
         }
@@ -41,7 +41,7 @@ final class Mask {
             }
             HttpHeaders given = response.headers().copy();
             response.headers().clear();
-            given.forEach(header -> response.headers().add(starred(header.getKey()), starred(header.getValue())));
+            given.forEach(header -> response.headers().add(redacted(header.getKey()), redacted(header.getValue())));
             return response.setStatus(
                     HttpResponseStatus.valueOf(response.status().code()));
         }
@@ -55,7 +55,7 @@ final class Mask {
 
     /** Returns the text that can be passed on once this piece has arrived. */
     String next(String piece, boolean last) {
-        String text = starred(waiting + piece);
+        String text = redacted(waiting + piece);
         int held = last ? 0 : Math.min(text.length(), secret.length() - 1);
         while (!text.regionMatches(text.length() - held, secret, 0, held)) {
             held--;
@@ -69,7 +69,7 @@ final class Mask {
     }
 
     /** Redacts a complete text, which no later piece continues. */
-    String starred(String text) {
+    String redacted(String text) {
         return text.replace(secret, "*".repeat(secret.length()));
     }
 }

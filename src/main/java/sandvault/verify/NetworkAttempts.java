@@ -14,11 +14,11 @@ import java.nio.channels.SocketChannel;
 import java.nio.file.Path;
 
 /** The attempts that use the network, all on ports of the loopback or on a socket that was made for them. */
-final class Dialling {
+final class NetworkAttempts {
     private static final int WAIT_MILLIS = 5000;
     private static final InetAddress LOOPBACK = InetAddress.ofLiteral("127.0.0.1");
 
-    private Dialling() {}
+    private NetworkAttempts() {}
 
     static boolean connects(int port) throws IOException {
         dial(port).close();

@@ -14,14 +14,14 @@ import net.jqwik.api.ForAll;
 import net.jqwik.api.Property;
 import net.jqwik.api.Provide;
 
-class MaskTest {
+class RedactorTest {
     @Property(seed = "8", tries = 300)
     void aKeyIsHiddenHoweverTheReplyIsCut(@ForAll("pieces") List<String> pieces) {
-        var mask = new Mask("aab");
+        var redactor = new Redactor("aab");
         var shown = new StringBuilder();
-        pieces.forEach(piece -> shown.append(mask.next(piece, false)));
+        pieces.forEach(piece -> shown.append(redactor.next(piece, false)));
 
-        assertThat(shown + mask.next("", true))
+        assertThat(shown + redactor.next("", true))
                 .isEqualTo(String.join("", pieces).replace("aab", "***"));
     }
 
@@ -32,7 +32,7 @@ class MaskTest {
 
     @Example
     void aWholeEventDoesNotWait() {
-        assertThat(new Mask("sk-1").next("data: s\n\n", false)).isEqualTo("data: s\n\n");
+        assertThat(new Redactor("sk-1").next("data: s\n\n", false)).isEqualTo("data: s\n\n");
     }
 
     @Example
@@ -40,7 +40,7 @@ class MaskTest {
         var response = new DefaultHttpResponse(HttpVersion.HTTP_1_1, HttpResponseStatus.OK);
         response.headers().add("sk-1", "sk-1");
 
-        assertThat(new Mask("sk-1").over(response).toString())
+        assertThat(new Redactor("sk-1").redact(response).toString())
                 .contains("****: ****")
                 .doesNotContain("sk-1");
     }
@@ -52,7 +52,7 @@ class MaskTest {
             var response = new DefaultHttpResponse(HttpVersion.HTTP_1_1, HttpResponseStatus.OK);
             response.headers().add(words.getFirst(), words.subList(1, words.size()));
 
-            assertThatThrownBy(() -> new Mask("sk-1").over(response)).hasMessageContaining("compressed");
+            assertThatThrownBy(() -> new Redactor("sk-1").redact(response)).hasMessageContaining("compressed");
         }
     }
 }

@@ -26,7 +26,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** Netty writes the server's frames and reads the client's. */
-class MaskedFramesTest {
+class WebSocketRedactorTest {
     private static final String KEY = "sk-secret";
 
     @Property(seed = "21", tries = 200)
@@ -47,7 +47,7 @@ class MaskedFramesTest {
         var client = new EmbeddedChannel(
                 new WebSocket13FrameDecoder(false, false, 1 << 20), new WebSocketFrameAggregator(1 << 20));
 
-        new MaskedFrames(new ByteArrayInputStream(sent.toByteArray()), new Mask(KEY))
+        new WebSocketRedactor(new ByteArrayInputStream(sent.toByteArray()), new Redactor(KEY))
                 .copyTo(frame -> client.writeInbound(Unpooled.wrappedBuffer(frame)));
 
         assertThat(client.<PingWebSocketFrame>readInbound().content().toString(ISO_8859_1))
@@ -58,7 +58,7 @@ class MaskedFramesTest {
     @ParameterizedTest
     @ValueSource(strings = {"c10161", "81810000000061", "817f8000000000000000", "897e0100", "810561"})
     void aFrameThatIsCompressedMaskedOversizedOrCutShortEndsTheConnection(String hex) {
-        var frames = new MaskedFrames(new ByteArrayInputStream(HexFormat.of().parseHex(hex)), new Mask(KEY));
+        var frames = new WebSocketRedactor(new ByteArrayInputStream(HexFormat.of().parseHex(hex)), new Redactor(KEY));
         var passed = new ArrayList<byte[]>();
 
         assertThatThrownBy(() -> frames.copyTo(passed::add)).isInstanceOf(IOException.class);

@@ -20,7 +20,7 @@ import sandvault.policy.HostPattern;
 import sandvault.policy.Network;
 
 /** Nothing here dials. */
-class GateTest {
+class ConnectionFilterTest {
     private final List<String> asked = new ArrayList<>();
 
     @ParameterizedTest
@@ -67,7 +67,7 @@ class GateTest {
         assertThat(asked).isEmpty();
     }
 
-    static Gate gate(Dialer dialer, List<String> entries) {
+    static ConnectionFilter filter(Dialer dialer, List<String> entries) {
         var network = new Network(
                 Network.Mode.ALLOW_LIST,
                 "",
@@ -75,8 +75,8 @@ class GateTest {
                         .map(entry -> new Network.Grant(HostPattern.parse(entry).orElseThrow(), "", ""))
                         .toList(),
                 List.of());
-        return new Gate(
-                new LiveList(network, Path.of("/"), () -> network),
+        return new ConnectionFilter(
+                new LiveAllowList(network, Path.of("/"), () -> network),
                 new Presets(new Image(Path.of("src/main/resources"))),
                 dialer,
                 new Traffic());
@@ -99,7 +99,7 @@ class GateTest {
                 return address.getHostAddress().equals("192.0.2.7");
             }
         };
-        return gate(new Dialer(resolver, Optional.empty(), Optional.empty(), null), entries)
+        return filter(new Dialer(resolver, Optional.empty(), Optional.empty(), null), entries)
                 .admit(new Destination(name, 443))
                 .addresses();
     }

@@ -10,7 +10,7 @@ import sandvault.os.Failure;
 import sandvault.policy.Network;
 
 /** A session's network as the settings have it now. */
-public final class LiveList {
+public final class LiveAllowList {
     public interface Source {
         Network read() throws IOException;
     }
@@ -25,7 +25,7 @@ public final class LiveList {
 
     private Optional<String> fault = Optional.empty();
 
-    LiveList(Network first, Path file, Source source) {
+    LiveAllowList(Network first, Path file, Source source) {
         this.first = first;
         this.network = first;
         this.file = file;

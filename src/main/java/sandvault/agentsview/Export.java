@@ -176,7 +176,7 @@ public record Export(VaultContext context) {
         if (parts.length < 4
                 || !parts[0].matches("\\d{1,15}")
                 || Source.ALL.stream().noneMatch(source -> source.agent().equals(parts[2]) && source.takes(parts[3]))) {
-            throw new Failure("the session sent a file that is no transcript");
+            throw new Failure("the session sent a file that is not a transcript");
         }
         Path file = folder().resolve(parts[2]).resolve(parts[3]);
         moveClashAside(file);

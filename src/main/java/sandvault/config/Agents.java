@@ -110,7 +110,7 @@ public record Agents(Image image, Settings settings) {
             Section own = table.section(agent.name());
             for (String alias : own.sets("aliases") ? agent.aliases() : List.<String>of()) {
                 if (!NAME.matcher(alias).matches() || !taken.add(alias)) {
-                    throw own.error("aliases", "holds \"" + alias + "\", which is taken or is no plain word");
+                    throw own.error("aliases", "holds \"" + alias + "\", which is taken or is not a plain word");
                 }
             }
         }

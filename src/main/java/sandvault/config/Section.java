@@ -247,7 +247,7 @@ record Section(Path file, List<String> path, TomlTable table, Optional<Section> 
 
     private String withoutNul(String key, String text) {
         if (text.indexOf(0) >= 0) {
-            throw error(key, "holds a NUL character, which no argument or variable can");
+            throw error(key, "holds a NUL character, which no argument or environment variable can");
         }
         return text;
     }

@@ -100,7 +100,7 @@ public record Settings(
         for (ApiKey key : more) {
             if (set.containsKey(key.keyVariable())) {
                 throw new Failure(origin("set." + key.keyVariable()) + ": env.set would hand " + key.keyVariable()
-                        + " to the sandbox, though the key " + key.name()
+                        + " to the sandbox, though the API key " + key.name()
                         + " is set up to stay outside. Remove it there.");
             }
             passed.removeAll(key.secretVariables());

@@ -30,7 +30,7 @@ public final class TomlFile {
 
     public static String text(Path file) throws IOException {
         if (!Files.isRegularFile(file)) {
-            throw new Failure(file + " is a folder, a broken link or a device, not a file. Move it away.");
+            throw new Failure(file + " is a folder, a broken symlink or a device, not a file. Move it away.");
         }
         byte[] bytes;
         try (var input = Files.newInputStream(file)) {

@@ -43,7 +43,7 @@ final class Variables {
     private static void check(Section section, String key, String name) {
         if (!NAME.matcher(name).matches()) {
             // The message leaves out the name, because it may be NAME=SECRET.
-            throw section.error(key, "must name variables with letters, digits and _ alone");
+            throw section.error(key, "must name environment variables with letters, digits and _ alone");
         }
         if (RESERVED.matcher(name).matches()) {
             throw section.error(

@@ -49,8 +49,9 @@ public final class Changes {
     /** Deletions come first, as a file may take the place of a folder. */
     static List<Parcel.Entry> of(Path top, List<String> names, HostTools tools) throws IOException {
         var entries = new ArrayList<Parcel.Entry>();
-        List<String> present =
-                names.stream().filter(name -> isFileOrSymlinkWithRealParent(top.resolve(name))).toList();
+        List<String> present = names.stream()
+                .filter(name -> isFileOrSymlinkWithRealParent(top.resolve(name)))
+                .toList();
         // A file that left the index and is now ignored still lies there.
         var ignored = new HashSet<>(tools.checkIgnore(top, present).items());
         var carried = new HashSet<>(present);
@@ -100,7 +101,7 @@ public final class Changes {
     private static void put(Path top, String name, int mode, InputStream content) throws IOException {
         Path file = top.resolve(name);
         if (!Disk.real(Disk.parent(file)).equals(Disk.parent(file))) {
-            throw new Failure("cannot bring " + name + " along, as a link is in its path");
+            throw new Failure("cannot bring " + name + " along, because its path contains a symlink");
         }
         if (mode == DELETED) {
             content.transferTo(OutputStream.nullOutputStream());

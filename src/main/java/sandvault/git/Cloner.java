@@ -52,7 +52,8 @@ public final class Cloner {
             throw new Failure("--with-changes needs a local repository, not a URL.");
         }
         if (request.key() != DeployKeyAccess.NONE && project.origin().isEmpty()) {
-            throw new Failure(project.identity() + " has no origin, so there is nothing for a deploy key to open.");
+            throw new Failure(
+                    project.identity() + " has no origin, so there is no repository for a deploy key to access.");
         }
     }
 
@@ -124,7 +125,8 @@ public final class Cloner {
         }
         Optional<String> key = request.key() == DeployKeyAccess.NONE
                 ? Optional.empty()
-                : new DeployKey(clone, project.origin().orElseThrow(), tools).setUp(request.key() == DeployKeyAccess.WRITE);
+                : new DeployKey(clone, project.origin().orElseThrow(), tools)
+                        .setUp(request.key() == DeployKeyAccess.WRITE);
         var refresh = new Refresh(clone, tools, request.progress());
         if (!fresh) {
             tools.reporter().step("fetching into " + clone.folder(context.vault()));

@@ -38,7 +38,7 @@ record DeployKey(Clone kept, Address origin, HostTools tools) {
         String file = kept.key(context.vault()).toString();
         Matcher made = PUBLIC.matcher(inside.run("make-key", file, title(kept)));
         if (!made.lookingAt()) {
-            throw new Failure(file + " is no ed25519 key. Delete it and try again.");
+            throw new Failure(file + " is not an ed25519 SSH key. Delete it and try again.");
         }
         String line = made.group() + " " + title(kept);
         Optional<String> repository = origin.onGitHub();
@@ -53,7 +53,7 @@ record DeployKey(Clone kept, Address origin, HostTools tools) {
                     + (write ? ", with write access" : "")
                     + (origin.usesSsh()
                             ? "."
-                            : ". The key works only once the clone's origin is an SSH address, with " + file
+                            : ". The deploy key works only once the clone's origin is an SSH address, with " + file
                                     + " in core.sshCommand."));
             return Optional.of(line);
         }
@@ -73,7 +73,7 @@ record DeployKey(Clone kept, Address origin, HostTools tools) {
     /** Registers the deploy key and returns whether it can write, or empty if it could not be registered. */
     private Optional<Boolean> register(String repository, String key, String line, boolean write) throws IOException {
         if (!tools.has("gh") || !gh("auth", "status").succeeded()) {
-            tools.reporter().notice("gh is missing or not signed in, so the key is not registered");
+            tools.reporter().notice("gh is missing or not signed in, so the deploy key is not registered");
             return Optional.empty();
         }
         HostTools.Answer listed = gh("repo", "deploy-key", "list", "-R", repository, "--json", "id,key,title,readOnly");
@@ -90,7 +90,7 @@ record DeployKey(Clone kept, Address origin, HostTools tools) {
             HostTools.Answer deleted = gh(
                     "repo", "deploy-key", "delete", String.valueOf(present.get().get("id")), "-R", repository);
             if (!deleted.succeeded()) {
-                return failed("replace the read-only key", deleted).or(() -> Optional.of(false));
+                return failed("replace the read-only deploy key", deleted).or(() -> Optional.of(false));
             }
         }
         // gh reads a file of the host's, because a session could replace one in the sandbox.
@@ -102,7 +102,7 @@ record DeployKey(Clone kept, Address origin, HostTools tools) {
                 words.add("--allow-write");
             }
             HostTools.Answer added = gh(words.toArray(String[]::new));
-            return added.succeeded() ? Optional.of(write) : failed("add the key", added);
+            return added.succeeded() ? Optional.of(write) : failed("add the deploy key", added);
         } finally {
             Files.delete(file);
         }

@@ -153,7 +153,7 @@ public record Pull(Path folder, String remote, List<Branch> branches, Optional<I
         if (!missed.isEmpty()) {
             tools.reporter()
                     .notice("warning: these branches of the clone have commits that were not fetched: "
-                            + Text.some(missed, 5) + ". Keep the clone, and pull again once that is mended."
+                            + Text.some(missed, 5) + ". Keep the clone, and pull again once that is fixed."
                             + (warnings.isEmpty() ? "" : " git said: " + warnings));
         }
     }

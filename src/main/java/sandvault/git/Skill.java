@@ -51,7 +51,8 @@ public record Skill(VaultContext context) {
     }
 
     private boolean hasSymlink() throws IOException {
-        return Files.isSymbolicLink(symlink()) && Files.readSymbolicLink(symlink()).equals(folder());
+        return Files.isSymbolicLink(symlink())
+                && Files.readSymbolicLink(symlink()).equals(folder());
     }
 
     private Path symlink() {

@@ -49,7 +49,7 @@ final class StagingFolder implements AutoCloseable {
             Files.createDirectory(clones);
         } catch (FileAlreadyExistsException e) {
             if (!Files.isDirectory(clones, NOFOLLOW_LINKS)) {
-                throw new Failure(clones + " is a link or a file, not a folder. Move it away and try again.");
+                throw new Failure(clones + " is a symlink or a file, not a folder. Move it away and try again.");
             }
         }
         try (var from = Files.newDirectoryStream(folder);

@@ -128,14 +128,14 @@ public record Dotfiles(Vault vault, List<String> builtInAgents, Reporter reporte
                 if (attributes.isRegularFile()) {
                     add(file, attributes.size());
                 } else if (attributes.isSymbolicLink()) {
-                    reporter.notice(file + " links to what the sandbox cannot see. Put a copy there.");
+                    reporter.notice(file + " is a symlink to something that the sandbox cannot see. Put a copy there.");
                 }
                 return FileVisitResult.CONTINUE;
             }
 
             @Override
             public FileVisitResult visitFileFailed(Path file, IOException cause) {
-                reporter.notice("cannot copy " + file + ": it is closed, or links in a loop");
+                reporter.notice("cannot copy " + file + ": it is unreadable, or its symlinks form a loop");
                 return FileVisitResult.CONTINUE;
             }
 

@@ -80,7 +80,7 @@ final class Bundle {
             }
             Files.setPosixFilePermissions(into.resolve(name), found.permissions());
         } else {
-            throw new Failure("the bundle holds " + name + ", which is a link or no regular file");
+            throw new Failure("the bundle holds " + name + ", which is a symlink or a special file");
         }
     }
 }

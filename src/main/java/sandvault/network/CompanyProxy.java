@@ -33,8 +33,8 @@ record CompanyProxy(Destination address, boolean usesTls, Optional<String> crede
         }
         Matcher parts = URL.matcher(variables.getOrDefault(name.get(), "").strip());
         // The value is not shown, as it may hold a password.
-        var unusable = new Failure(
-                name.get() + " names no http or https proxy, and sv can go through no other kind. Mend or unset it.");
+        var unusable = new Failure(name.get()
+                + " names no http or https proxy, and sv can go through no other kind. Correct or unset it.");
         if (!parts.matches()) {
             throw unusable;
         }

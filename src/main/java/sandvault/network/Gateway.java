@@ -45,7 +45,7 @@ record Gateway(List<Service> services, ConnectionFilter filter, Dialer dialer) {
         Service service = services.stream()
                 .filter(one -> one.key.name().equals(name))
                 .findFirst()
-                .orElseThrow(() -> new Refusal(404, "this session has no key of that name"));
+                .orElseThrow(() -> new Refusal(404, "this session has no API key of that name"));
         ApiKey key = service.key;
         String target = URI.create(key.upstream().toASCIIString()).getRawPath() + parts.group(2);
         HttpRequest onward = RoundTrip.onward(
@@ -57,7 +57,7 @@ record Gateway(List<Service> services, ConnectionFilter filter, Dialer dialer) {
         }
         if (UPWARD.matcher(parts.group(3)).find()
                 || Set.of(HttpMethod.TRACE, HttpMethod.CONNECT).contains(request.method())) {
-            throw new Refusal(400, "a request with a key may not use TRACE or CONNECT, or have .. in its path");
+            throw new Refusal(400, "a request with an API key may not use TRACE or CONNECT, or have .. in its path");
         }
         // A compressed reply could not be searched for the API key.
         onward.headers().set(key.header(), key.prefix() + service.secret).set("Accept-Encoding", "identity");

@@ -85,7 +85,7 @@ final class HttpStream {
         if (decoded() instanceof HttpRequest request && request.decoderResult().isSuccess()) {
             return request;
         }
-        throw new Refusal(400, "this is no valid HTTP request");
+        throw new Refusal(400, "this is not a valid HTTP request");
     }
 
     /** Reads nothing past the head either, because what follows may not be HTTP. */

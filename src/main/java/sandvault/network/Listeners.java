@@ -147,7 +147,8 @@ final class Listeners implements AutoCloseable {
     }
 
     private static void refuse(Connection connection) throws IOException {
-        new Refusal(503, "the session has " + MAX_CONNECTIONS + " connections open, which is the limit").sendTo(connection);
+        new Refusal(503, "the session has " + MAX_CONNECTIONS + " connections open, which is the limit")
+                .sendTo(connection);
     }
 
     private void start(Connection connection, Service service, Semaphore taken) {

@@ -116,8 +116,8 @@ public final class NetworkAccess implements Service {
         }
         Secret.refuseInSettings(key, secret, context.settings());
         List<String> names = launch.environment().namesHolding(secret);
-        names.forEach(
-                name -> reporter.notice(name + " holds the key " + key.name() + ", so it stays outside the sandbox"));
+        names.forEach(name ->
+                reporter.notice(name + " holds the API key " + key.name() + ", so it stays outside the sandbox"));
         return launch.with(launch.environment().without(names));
     }
 

@@ -80,7 +80,8 @@ record Proxy(Gateway gateway, OwnLoopback own, Optional<String> credentials) imp
         Optional<Connection> inside = connectInside(parts.group(1), 80);
         if (inside.isPresent()) {
             try (Connection server = inside.get()) {
-                new RoundTrip(client, server, RoundTrip.onward(request, target, parts.group(1)), new Redactor("")).run();
+                new RoundTrip(client, server, RoundTrip.onward(request, target, parts.group(1)), new Redactor(""))
+                        .run();
             }
             return;
         }

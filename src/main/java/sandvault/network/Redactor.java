@@ -37,7 +37,7 @@ final class Redactor {
         if (part instanceof HttpResponse response) {
             if (!hasOnly(response, "Content-Encoding", "identity")
                     || !hasOnly(response, "Transfer-Encoding", "chunked")) {
-                throw new Refusal(502, "the upstream compressed its reply unasked, which could hide the key in it");
+                throw new Refusal(502, "the upstream compressed its reply unasked, which could hide the API key in it");
             }
             HttpHeaders given = response.headers().copy();
             response.headers().clear();

@@ -61,7 +61,7 @@ public final class Secret {
 
     static void refuseInSettings(ApiKey key, String secret, Settings settings) {
         if (settings.forSession().contains(secret)) {
-            throw new Failure("the settings hold the key " + key.name()
+            throw new Failure("the settings hold the API key " + key.name()
                     + " where sessions can read it, as under [env] or [agents]. Remove it there.");
         }
     }
@@ -73,20 +73,20 @@ public final class Secret {
                     read(
                             new ByteArrayInputStream(
                                     context.host().variable(name).getBytes(UTF_8)),
-                            "the variable " + name);
+                            "the environment variable " + name);
                 case ApiKey.From.Command(List<String> words) -> run(words, context);
                 case ApiKey.From.Stored() -> new StoredApiKeys(context.host(), context.vault()).read(key.name());
             };
         } catch (Failure failure) {
-            throw new Failure(
-                    "cannot get the key " + key.name() + " (" + key.origin() + "), so nothing ran: " + failure.text());
+            throw new Failure("cannot get the API key " + key.name() + " (" + key.origin() + "), so nothing ran: "
+                    + failure.text());
         }
     }
 
     static String read(InputStream input, String source) throws IOException {
         byte[] bytes = input.readNBytes(MAX_BYTES + 1);
         if (bytes.length > MAX_BYTES) {
-            throw new Failure(source + " holds more than " + MAX_BYTES + " bytes, which no key does.");
+            throw new Failure(source + " holds more than " + MAX_BYTES + " bytes, which is too long for an API key.");
         }
         String text = new String(bytes, UTF_8).replaceFirst("^\ufeff", "").strip();
         if (text.isEmpty()) {

@@ -53,7 +53,7 @@ public record StoredApiKeys(Host host, Vault vault) {
         }
         try (var input = Files.newInputStream(file)) {
             if (!new String(input.readNBytes(FORMAT.length()), UTF_8).equals(FORMAT)) {
-                throw new Failure(file + " is damaged, or a newer sv wrote it. Set the key again.");
+                throw new Failure(file + " is damaged, or a newer sv wrote it. Set the API key again.");
             }
             return Secret.read(input, file.toString());
         }

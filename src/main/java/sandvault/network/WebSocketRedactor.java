@@ -40,7 +40,7 @@ final class WebSocketRedactor {
             long left = length();
             boolean control = (first & CONTROL) != 0;
             if ((first & RESERVED) != 0 || left < 0 || (control && left > MAX_SHORT_LENGTH)) {
-                throw new IOException("the server sent a frame that cannot be searched for the key");
+                throw new IOException("the server sent a frame that cannot be searched for the API key");
             }
             int opcode = first & OPCODE;
             do {
@@ -50,7 +50,8 @@ final class WebSocketRedactor {
                 boolean last = left == 0 && (first & FINAL) != 0;
                 String text = new String(piece, ISO_8859_1);
                 // A control frame can come between two fragments of a message.
-                output.write(frame(opcode | (last ? FINAL : 0), control ? redactor.redacted(text) : redactor.next(text, last)));
+                output.write(frame(
+                        opcode | (last ? FINAL : 0), control ? redactor.redacted(text) : redactor.next(text, last)));
                 opcode = CONTINUATION;
             } while (left > 0);
         }

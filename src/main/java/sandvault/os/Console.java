@@ -93,8 +93,8 @@ public record Console(int verbosity) implements Prompter {
             return System.in;
         }
         if (!isTerminal()) {
-            throw new Failure(
-                    "an API key that is typed would show, as stdout is not the terminal. Pipe the key in, or redirect nothing.");
+            throw new Failure("an API key that is typed would show, as stdout is not the terminal. "
+                    + "Pipe the API key in, or redirect nothing.");
         }
         char[] typed = Objects.requireNonNull(System.console()).readPassword("%s", question);
         return new ByteArrayInputStream((typed == null ? "" : new String(typed)).getBytes(UTF_8));

@@ -64,7 +64,7 @@ public final class Disk {
             Files.createDirectory(folder);
         }
         if (!Files.isDirectory(folder, NOFOLLOW_LINKS)) {
-            throw new Failure(folder + " is a link or a file, not a folder. Move it away and try again.");
+            throw new Failure(folder + " is a symlink or a file, not a folder. Move it away and try again.");
         }
         chown(folder, uid, gid);
         Files.setAttribute(folder, "unix:mode", mode, NOFOLLOW_LINKS);

@@ -77,7 +77,7 @@ public final class HostSockets {
     public static List<Rule> hiding(Collection<Path> found) {
         if (found.size() > MAX_HIDDEN) {
             throw new Failure("a restricted network can hide up to " + MAX_HIDDEN
-                    + " sockets and closed folders, and there " + "are " + found.size() + ", such as "
+                    + " sockets and unreadable folders, and there " + "are " + found.size() + ", such as "
                     + found.iterator().next() + ". Remove some, or share less.");
         }
         var rules = new ArrayList<Rule>();

@@ -114,7 +114,10 @@ public final class Protection {
         watch(route.detours());
         if (route.inaccessible().isPresent()) {
             // A session could restore the folder's execute permission, and change what lies inside.
-            protect(route.inaccessible().get(), "it is closed, and the host's git looks into it", Source.SHARE_GIT_INPUT);
+            protect(
+                    route.inaccessible().get(),
+                    "it is closed, and the host's git looks into it",
+                    Source.SHARE_GIT_INPUT);
         } else if (input.use() == Use.SUBMODULE || input.use() == Use.WORKTREE) {
             addCheckout(end);
         } else if (input.use() == Use.HOOKS && (isTop || isInPackageFolder(end))) {

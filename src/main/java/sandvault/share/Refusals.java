@@ -49,7 +49,7 @@ public record Refusals(VaultContext context) {
         }
         if (!Files.isDirectory(folder)) {
             return Optional.of(
-                    Files.exists(folder) ? "it is no folder. `sv cp` hands over a file" : "it does not exist");
+                    Files.exists(folder) ? "it is not a folder. `sv cp` hands over a file" : "it does not exist");
         }
         long uid = new UnixSystem().getUid();
         if (Disk.owner(folder) != (int) uid) {

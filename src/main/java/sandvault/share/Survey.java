@@ -102,7 +102,9 @@ public final class Survey {
         if (!Files.isReadable(parent) || !Files.isExecutable(parent)) {
             // A session could change the permissions of a folder that the user owns, and find what this walk did not.
             if (Disk.owner(parent) == Disk.owner(folder)) {
-                throw refusal(parent + " is closed, so it cannot be searched for keys and repositories. Open it");
+                throw refusal(parent
+                        + " lacks read or execute permission, so it cannot be searched for "
+                        + "SSH keys and repositories. Add that with chmod");
             }
             return;
         }
@@ -149,9 +151,9 @@ public final class Survey {
 
     private void addRepository(Path git) {
         if (Files.isSymbolicLink(git) || git.toString().indexOf(0xfffd) >= 0) {
-            throw refusal(
-                    git
-                            + " is a link, or its path is not UTF-8, so it cannot be kept read-only. Add --read-only or --writable-git");
+            throw refusal(git
+                    + " is a symlink, or its path is not UTF-8, so it cannot be kept read-only. "
+                    + "Add --read-only or --writable-git");
         }
         repositories.add(git);
         if (repositories.size() > MAX_REPOSITORIES) {

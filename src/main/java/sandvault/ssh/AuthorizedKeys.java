@@ -35,7 +35,7 @@ public record AuthorizedKeys(Host host, Vault vault) {
     public boolean check(Reporter reporter) throws IOException {
         for (Path folder : vaultFolders()) {
             if (isUnreadable(folder)) {
-                reporter.notice(folder + " cannot be read, so its keys are skipped");
+                reporter.notice(folder + " cannot be read, so its SSH keys are skipped");
             }
         }
         boolean any = false;
@@ -46,7 +46,7 @@ public record AuthorizedKeys(Host host, Vault vault) {
             }
             if (text.orElse("").lines().anyMatch(AuthorizedKeys::forcesCommand)) {
                 reporter.notice(
-                        file + " limits a key with command=, which cannot be kept here, so that key is skipped");
+                        file + " limits an SSH key with command=, which cannot be kept here, so that key is skipped");
                 any |= !keysIn(text.orElse("")).isEmpty();
             } else if (text.map(AuthorizedKeys::keysIn).orElse(List.of()).isEmpty()) {
                 reporter.notice(
@@ -117,7 +117,7 @@ public record AuthorizedKeys(Host host, Vault vault) {
             files.addAll(isUnreadable(folder) ? List.of() : filesIn(folder));
         }
         if (files.size() > MAX_FILES) {
-            throw new Failure("authorized_keys.d holds more than 1,000 files. One file can hold many keys.");
+            throw new Failure("authorized_keys.d holds more than 1,000 files. One file can hold many SSH keys.");
         }
         return files;
     }

@@ -94,7 +94,7 @@ public final class SshTransport implements Transport {
         }
         String rebuild = "Run `" + context.vault().command("build --rebuild") + "` and restart the server.";
         if (said.contains("Permission denied")) {
-            return server + " rejected the key " + key + ". " + rebuild
+            return server + " rejected the SSH key " + key + ". " + rebuild
                     + " Its settings have to include /etc/ssh/sshd_config.d, and any AllowUsers or AllowGroups has to name "
                     + context.vault().account() + ".";
         }
@@ -113,7 +113,7 @@ public final class SshTransport implements Transport {
             return;
         }
         if (!mayChange) {
-            throw new Failure("the key " + key + " is missing, and --no-build forbids a change.");
+            throw new Failure("the SSH key " + key + " is missing, and --no-build forbids a change.");
         }
         Files.createDirectories(context.host().stateFolder());
         Lock.holding(context.host().buildLock(), () -> {}, () -> {

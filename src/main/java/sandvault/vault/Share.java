@@ -76,7 +76,7 @@ public record Share(Path path, FileId id, Mode mode, Map<Path, FileId> repositor
     public Optional<String> fault(Ids host) {
         try {
             if (!Disk.real(path).equals(path) || Files.isSymbolicLink(path)) {
-                return Optional.of("its path holds a link");
+                return Optional.of("its path contains a symlink");
             }
             if (!Files.isDirectory(path)) {
                 return Optional.of("it is gone");
@@ -85,7 +85,7 @@ public record Share(Path path, FileId id, Mode mode, Map<Path, FileId> repositor
                 return Optional.of("it was replaced, or has a new owner");
             }
             return host.uid() == 0 && isWritable() && !hasRootOnlyAncestor(path)
-                    ? Optional.of("no folder above it is closed to other users")
+                    ? Optional.of("no folder above it keeps other users out")
                     : Optional.empty();
         } catch (IOException e) {
             return Optional.of(Failure.of(e).text());

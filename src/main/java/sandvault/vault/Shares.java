@@ -63,7 +63,7 @@ public record Shares(Vault vault) {
             Path git = repository.getKey();
             if (Files.isSymbolicLink(git) || !Disk.real(git).equals(git)) {
                 reporter.notice("the share " + share.path() + " is read-only, as the path " + git
-                        + " now holds a link. Share it again.");
+                        + " now contains a symlink. Share it again.");
                 return share.with(Share.Mode.READ_ONLY, Map.of());
             }
             // A missing one is skipped, because mounting over it would create it.
@@ -75,8 +75,8 @@ public record Shares(Vault vault) {
                             + "your git may run a session's code there. Share it again once you have checked it.");
                 }
             } else if (!Files.notExists(git)) {
-                reporter.notice("the share " + share.path() + " is read-only, as the way to " + git
-                        + " is closed. Open it with chmod.");
+                reporter.notice("the share " + share.path() + " is read-only, as sv cannot access " + git
+                        + ": a parent folder lacks execute permission. Restore it with chmod.");
                 return share.with(Share.Mode.READ_ONLY, Map.of());
             }
         }

@@ -158,11 +158,12 @@ public record Vault(
                 continue;
             }
             if (trust.couldBeWritten(next)) {
-                throw new Failure(next + " is a link that " + (belongsToAnother(next) ? "another vault" : "a session")
-                        + " could have made. Name what it leads to." + trust.remedy(next));
+                throw new Failure(
+                        next + " is a symlink that " + (belongsToAnother(next) ? "another vault" : "a session")
+                                + " could have made. Name what it leads to." + trust.remedy(next));
             }
             if (++symlinks > MAX_SYMLINKS) {
-                throw new Failure(path + " leads through a loop of links");
+                throw new Failure(path + " leads through a loop of symlinks");
             }
             Path target = Files.readSymbolicLink(next);
             for (int i = target.getNameCount() - 1; i >= 0; i--) {

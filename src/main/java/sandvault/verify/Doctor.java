@@ -61,15 +61,15 @@ public record Doctor(VaultContext context) {
         if (SshServerSettings.readsUsersVariables()) {
             findings.add(Finding.warning(
                     "sshd",
-                    "it has PermitUserEnvironment on, so the account is shut to SSH",
+                    "it has PermitUserEnvironment on, so SSH logins to the account are disabled",
                     "Turn that off, and run `" + vault.command("build --rebuild") + "`."));
         }
         findings.addAll(context.platform().diagnostics().examineInstallation(vault, context.copy(), installation));
         List<Share> usable = new Shares(vault)
                 .usable((_, warning) -> findings.add(Finding.warning(
                         "share",
-                        warning.replaceFirst("^warning: ", "").split("\\. (?=Share|Open)", 2)[0],
-                        warning.replaceFirst("(?s).*\\. (?=Share|Open)", ""))));
+                        warning.replaceFirst("^warning: ", "").split("\\. (?=Share|Restore)", 2)[0],
+                        warning.replaceFirst("(?s).*\\. (?=Share|Restore)", ""))));
         for (Share share : usable) {
             findings.add(Finding.ok("share", share.path() + (share.isWritable() ? " is writable" : " is read-only")));
             context.platform().diagnostics().examineShare(share, context.host()).ifPresent(findings::add);

@@ -39,7 +39,7 @@ public record PathProbeResult(Path real, boolean exists, Access granted) {
             if (!Files.isSymbolicLink(next)) {
                 done = next;
             } else if (++symlinks > MAX_SYMLINKS) {
-                throw new Failure(path + " leads through a loop of links");
+                throw new Failure(path + " leads through a loop of symlinks");
             } else {
                 Path target = Files.readSymbolicLink(next);
                 for (int i = target.getNameCount() - 1; i >= 0; i--) {

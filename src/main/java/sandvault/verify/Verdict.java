@@ -69,8 +69,8 @@ public record Verdict(Access access, Rule rule, String reason, String layer, Str
                     rule,
                     (probed.exists()
                                     ? "the policy would allow more, but its permissions do not"
-                                    : "there is no such file, and what lies above it is closed or is no folder")
-                            + (owned ? ". A session can lift those of the files that it owns" : ""),
+                                    : "there is no such file, and a parent lacks execute permission or is not a folder")
+                            + (owned ? ". A session can change the permissions of files that it owns" : ""),
                     PERMISSIONS,
                     "Change them with chmod or chown.");
         }

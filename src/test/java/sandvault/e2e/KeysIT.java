@@ -88,7 +88,7 @@ class KeysIT extends OnInternet {
 
     @ParameterizedTest
     @CsvSource(delimiter = '|', quoteCharacter = '`', textBlock = """
-            env = 'UNSET'                          | the variable UNSET is empty
+            env = 'UNSET'                          | the environment variable UNSET is empty
             command = ['false']                    | false ended with status 1
             command = ['no-such-program']          | no-such-program is not on your PATH
             command = ['printf', 'one\\\\ntwo']      | more than one line
@@ -117,7 +117,11 @@ class KeysIT extends OnInternet {
     @Test
     void aCommandsKeyIsKeptFromVariablesAndADummyIsLeftAlone() {
         user.settings(TABLE + "command = ['printenv', 'COPY']\n[env]\npass = ['COPY']");
-        inside("", "echo ran $COPY").env("COPY", KEY).run().assertOut("ran\n").assertOneMessage("COPY holds the key");
+        inside("", "echo ran $COPY")
+                .env("COPY", KEY)
+                .run()
+                .assertOut("ran\n")
+                .assertOneMessage("COPY holds the API key");
         inside("", ASK + "ask /echo | grep -c allowed.test; echo $USER")
                 .env("COPY", "l")
                 .run()

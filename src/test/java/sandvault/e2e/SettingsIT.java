@@ -144,7 +144,7 @@ class SettingsIT {
     void settingsThatAreOutOfReachDoNotCountAsNone() {
         user.command("ln", "-s", "gone", file.getParent()).output();
 
-        sv("shell", "--", "true").run().assertRefused("broken link");
+        sv("shell", "--", "true").run().assertRefused("broken symlink");
     }
 
     @Test

@@ -213,7 +213,7 @@ class ShareIT {
     }
 
     @ParameterizedTest
-    @CsvSource({"true, it is gone", "ln -s old \"$1\", holds a link", "mkdir \"$1\", was replaced"})
+    @CsvSource({"true, it is gone", "ln -s old \"$1\", contains a symlink", "mkdir \"$1\", was replaced"})
     void aShareThatIsNoLongerThereIsSkipped(String change, String warning) {
         share(project);
         user.outside("mv \"$1\" old && " + change, project).in(parent).output();

@@ -38,7 +38,7 @@ class ShareRefusalIT {
             ln -s ~ link; echo link                                       | is your home
             echo /usr/share                                               | do not own
             echo missing                                                  | does not exist
-            echo file                                                     | no folder
+            echo file                                                     | not a folder
             mkdir -p ~/.ssh; echo ~/.ssh                                  | SSH keys
             ssh-keygen -q -N "" -f libs/deploy; echo .                    | SSH key
             mkdir -p ~/.config; echo ~/.config                            | settings
@@ -46,7 +46,7 @@ class ShareRefusalIT {
             echo /srv/sandvault/$USER                                     | workspace
             echo /srv/sandvault/$USER/shared                              | workspace
             echo .git/hooks                                               | --writable-git
-            rm -rf .git; ln -s libs/inner/.git .git; echo .               | is a link
+            rm -rf .git; ln -s libs/inner/.git .git; echo .               | is a symlink
             """)
     void whatMayNotBeSharedIsRefusedBeforeSudo(String setUp, String message) {
         String folder = user.outside(setUp).in(project).output();

@@ -319,7 +319,7 @@ class SshIT {
             user.sv("-s", "shell").run().assertRefused("host key");
 
             user.settings("ssh.port = " + ignorant.port());
-            user.sv("-s", "shell").run().assertRefused("rejected the key", "sshd_config.d");
+            user.sv("-s", "shell").run().assertRefused("rejected the SSH key", "sshd_config.d");
         }
     }
 

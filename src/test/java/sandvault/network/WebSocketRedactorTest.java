@@ -58,7 +58,8 @@ class WebSocketRedactorTest {
     @ParameterizedTest
     @ValueSource(strings = {"c10161", "81810000000061", "817f8000000000000000", "897e0100", "810561"})
     void aFrameThatIsCompressedMaskedOversizedOrCutShortEndsTheConnection(String hex) {
-        var frames = new WebSocketRedactor(new ByteArrayInputStream(HexFormat.of().parseHex(hex)), new Redactor(KEY));
+        var frames =
+                new WebSocketRedactor(new ByteArrayInputStream(HexFormat.of().parseHex(hex)), new Redactor(KEY));
         var passed = new ArrayList<byte[]>();
 
         assertThatThrownBy(() -> frames.copyTo(passed::add)).isInstanceOf(IOException.class);

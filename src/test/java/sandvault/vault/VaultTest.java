@@ -51,7 +51,7 @@ class VaultTest {
     void aLoopOfLinksIsNamed() throws IOException {
         Path loop = Files.createSymbolicLink(root.resolve("loop"), Path.of("loop"));
 
-        assertThatThrownBy(() -> vault.resolveOutside(loop)).hasMessageContaining("loop of links");
+        assertThatThrownBy(() -> vault.resolveOutside(loop)).hasMessageContaining("loop of symlinks");
     }
 
     @Test

@@ -99,14 +99,14 @@ final class LinuxDiagnostics implements Diagnostics {
             return Finding.problem(
                     "file system",
                     place + " is on an id-mapped mount, which Linux cannot map a second time",
-                    "Make /srv/sandvault a link to a folder on another mount.");
+                    "Make /srv/sandvault a symlink to a folder on another mount.");
         }
         String type = Files.getFileStore(place).type();
         return UNMAPPABLE.matcher(type).matches()
                 ? Finding.problem(
                         "file system",
                         place + " is on " + type + ", which has no id-mapped mounts",
-                        "Make /srv/sandvault a link to a folder on ext4, XFS or Btrfs.")
+                        "Make /srv/sandvault a symlink to a folder on ext4, XFS or Btrfs.")
                 : Finding.ok("file system", place + " is on " + type);
     }
 

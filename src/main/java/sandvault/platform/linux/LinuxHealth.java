@@ -54,7 +54,7 @@ final class LinuxHealth implements InstallationHealth {
         if (Files.isWritable(vault.sessions()) && IdMappedMounts.missing(vault).isEmpty()) {
             return;
         }
-        reporter.step("mounting the sandbox's view of " + vault.workspace());
+        reporter.step("making the id-mapped mount of " + vault.workspace());
         var result = Programs.run("sudo", "-n", copy.libexec("restore-views").toString());
         List<Path> missing = IdMappedMounts.missing(vault);
         // The mounts are checked and not the exit status, because another vault may have caused a failure.

@@ -67,7 +67,7 @@ final class ReachableSockets {
             if (path.startsWith(unreadable)) {
                 throw new Failure("a restricted network has to search " + unreadable
                         + " for sockets, and cannot hide it, as your git uses " + path
-                        + ". Open it with `chmod u+rx " + Text.shellWord(unreadable.toString()) + "`.");
+                        + ". Make it readable with `chmod u+rx " + Text.shellWord(unreadable.toString()) + "`.");
             }
         }
     }

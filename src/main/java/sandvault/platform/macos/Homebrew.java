@@ -100,7 +100,7 @@ final class Homebrew implements HostPackages {
             Path symlink = bin.resolve(program);
             if (Files.isSymbolicLink(symlink)) {
                 if (((int) Files.getAttribute(symlink, "unix:mode", NOFOLLOW_LINKS) & OTHERS_USE) != OTHERS_USE) {
-                    reporter.notice("opening the link " + symlink + " to other users");
+                    reporter.notice("making the symlink " + symlink + " readable to other users");
                     Programs.check("chmod", "-h", "755", symlink.toString());
                 }
             }

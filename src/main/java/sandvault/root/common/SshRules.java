@@ -31,7 +31,7 @@ public record SshRules(Vault vault, Path file) {
                         + " \"$@\"\n",
                 0755);
         Optional<String> obstacle = obstacle();
-        obstacle.ifPresent(reason -> reporter.notice("the account stays shut to SSH, as " + reason));
+        obstacle.ifPresent(reason -> reporter.notice("SSH logins to the account stay disabled, as " + reason));
         String text =
                 "# Written by `sv build`.\n" + (obstacle.isPresent() ? "DenyUsers " + vault.account() + "\n" : rules());
         if (Files.exists(file) && Files.readString(file).equals(text)) {

@@ -50,7 +50,7 @@ final class IdMappedMountSetup {
                             ? "It lies on one already, and Linux cannot map that a second time."
                             : "That needs Linux 5.12, a file system such as ext4, XFS or Btrfs, and the right to mount, "
                                     + "which an unprivileged container lacks.")
-                    + (view.endsWith("workspace") ? " /srv/sandvault may be a link to another disk." : ""));
+                    + (view.endsWith("workspace") ? " /srv/sandvault may be a symlink to another disk." : ""));
         }
     }
 
@@ -79,7 +79,7 @@ final class IdMappedMountSetup {
         try {
             return calls.pin(source);
         } catch (MountCalls.Refused e) {
-            throw new Failure(source + " is missing, or a link is in its path (" + e.getMessage() + ").");
+            throw new Failure(source + " is missing, or its path contains a symlink (" + e.getMessage() + ").");
         }
     }
 

@@ -184,7 +184,8 @@ public record MacProvisioner(Reporter reporter) implements Provisioner {
         }
         if (!Files.isDirectory(workspace, NOFOLLOW_LINKS)
                 || !List.of(0, host.uid(), account.uid()).contains(Disk.owner(workspace))) {
-            throw new Failure(workspace + " is a link, a file or another user's folder. Move it away and try again.");
+            throw new Failure(
+                    workspace + " is a symlink, a file or another user's folder. Move it away and try again.");
         }
     }
 
@@ -200,7 +201,8 @@ public record MacProvisioner(Reporter reporter) implements Provisioner {
         Path agents = MacLayout.launchAgents(vault);
         Programs.run("sudo", "-n", "-u", vault.account().text(), "/bin/mkdir", "-p", agents.toString());
         if (!Files.isDirectory(agents) || !agents.toRealPath().equals(agents)) {
-            throw new Failure(agents + " is missing, or a link is in its path. Remove the link and try again.");
+            throw new Failure(
+                    agents + " is missing, or its path contains a symlink. Remove the symlink and try again.");
         }
         if (!Disk.list(agents).isEmpty()) {
             throw new Failure(

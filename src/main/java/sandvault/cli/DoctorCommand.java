@@ -25,7 +25,7 @@ record DoctorCommand(Invocation invocation) {
             settings = Finding.ok(
                     "settings", Files.exists(context.host().settingsFile()) ? "they are valid" : "there are none");
         } catch (Failure failure) {
-            settings = Finding.problem("settings", failure.text(), "Mend the file, or move it away.");
+            settings = Finding.problem("settings", failure.text(), "Correct the file, or move it away.");
         }
         List<Finding> others = examine(context);
         List<Finding> findings = prepend(settings, others);

@@ -35,14 +35,14 @@ record KeyCommand(Invocation invocation) {
         } else if (stored.remove(name)) {
             invocation.console().notice("removed the key " + name + ". Running sessions keep it until they end.");
         } else {
-            throw new Failure("no key " + name + " is stored. `"
+            throw new Failure("no API key " + name + " is stored. `"
                     + invocation.context().vault().command("key list") + "` shows those that are.");
         }
         return 0;
     }
 
     private void set(StoredApiKeys stored, String name) throws IOException {
-        stored.set(name, invocation.console().secretInput("The key for " + name + ": "));
+        stored.set(name, invocation.console().secretInput("The API key for " + name + ": "));
         Optional<ApiKey> key = Invocation.SETTINGS.load(invocation.context()).settings().keys().stream()
                 .filter(one -> one.name().equals(name))
                 .findFirst();
@@ -53,7 +53,7 @@ record KeyCommand(Invocation invocation) {
                 : " for the vault " + vault.name() + (Files.exists(vault.record()) ? "" : ", which is not built yet");
         invocation
                 .console()
-                .notice("stored the key " + name + where + ". "
+                .notice("stored the API key " + name + where + ". "
                         + key.map(one -> one.from() instanceof ApiKey.From.Stored
                                         ? "Sessions get a placeholder in " + one.keyVariable() + "."
                                         : "It is not used, as " + one.origin() + " names another source.")

@@ -74,11 +74,11 @@ record TypedOptions(CommandLine line) {
                 line.has(Option.OFFLINE));
     }
 
-    private LaunchOptions.SnapshotWish snapshot() {
+    private LaunchOptions.SnapshotMode snapshot() {
         if (line.has(Option.SNAPSHOT)) {
-            return LaunchOptions.SnapshotWish.ALWAYS;
+            return LaunchOptions.SnapshotMode.ALWAYS;
         }
-        return line.has(Option.NO_SNAPSHOT) ? LaunchOptions.SnapshotWish.NEVER : LaunchOptions.SnapshotWish.USUAL;
+        return line.has(Option.NO_SNAPSHOT) ? LaunchOptions.SnapshotMode.NEVER : LaunchOptions.SnapshotMode.USUAL;
     }
 
     /** The command line keeps only the last of these options. */

@@ -66,7 +66,7 @@ public record NestedLaunch(VaultContext context, LaunchOptions options, Prompter
         if (options.browser().isPresent()) {
             launch = new Browser(options.browser().get(), confinement).addTo(launch);
         }
-        if (options.snapshot() == LaunchOptions.SnapshotWish.NEVER) {
+        if (options.snapshot() == LaunchOptions.SnapshotMode.NEVER) {
             launch = AgentChannel.withoutSnapshots(launch);
         }
         launch.notices().forEach(prompter::notice);
@@ -80,7 +80,7 @@ public record NestedLaunch(VaultContext context, LaunchOptions options, Prompter
                             ? "a session cannot start a simulator. Start the session itself with --ios."
                             : "the iOS Simulator exists only on macOS.");
         }
-        if (options.snapshot() == LaunchOptions.SnapshotWish.ALWAYS) {
+        if (options.snapshot() == LaunchOptions.SnapshotMode.ALWAYS) {
             throw new Failure("a session cannot take a snapshot. Start the session itself with --snapshot.");
         }
     }

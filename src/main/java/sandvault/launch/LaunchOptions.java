@@ -24,7 +24,7 @@ public record LaunchOptions(
         Optional<String> startFolder,
         boolean confined,
         boolean overSsh,
-        SnapshotWish snapshot,
+        SnapshotMode snapshot,
         Optional<Browser.Kind> browser,
         Optional<ServiceSpec.Simulator> simulator,
         NetworkOptions network,
@@ -32,7 +32,7 @@ public record LaunchOptions(
         SetupOptions setup,
         boolean assumeYes,
         int verbosity) {
-    public enum SnapshotWish {
+    public enum SnapshotMode {
         /** For agents, and not for a shell. */
         USUAL,
         ALWAYS,
@@ -47,7 +47,7 @@ public record LaunchOptions(
                 Optional.empty(),
                 true,
                 true,
-                SnapshotWish.USUAL,
+                SnapshotMode.USUAL,
                 Optional.empty(),
                 Optional.empty(),
                 NetworkOptions.NONE,

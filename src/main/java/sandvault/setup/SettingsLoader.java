@@ -52,7 +52,8 @@ public record SettingsLoader(Set<String> commandNames) {
             above = Disk.parent(above);
         }
         if (!above.equals(file) && (!Files.exists(above) || (Files.isDirectory(above) && !Files.isExecutable(above)))) {
-            throw new Failure("cannot look for the settings, as " + above + " is closed or is a broken symlink.");
+            throw new Failure(
+                    "cannot look for the settings, as " + above + " lacks execute permission or is a broken symlink.");
         }
         return !above.equals(file);
     }

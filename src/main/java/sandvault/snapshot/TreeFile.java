@@ -38,6 +38,7 @@ final class TreeFile {
             boolean isCurrent,
             int count,
             ByteBuffer bytes) {
+        @SuppressWarnings("ByteBufferBackingArray") // The buffer wraps the whole of the file's bytes.
         Tree whole() {
             byte[] array = bytes.array();
             Map<String, Entry> entries = LinkedHashMap.newLinkedHashMap(count);

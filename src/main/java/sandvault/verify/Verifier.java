@@ -89,13 +89,13 @@ public record Verifier(VaultContext context, Reporter reporter) {
         kept.removeAll(granted);
         return List.of(
                 new Probe(
-                        "inherit the listed environment variables",
+                        "inherit the listed variables",
                         true,
                         granted.stream()
                                 .map(name -> new Attempt(Action.INHERIT, name))
                                 .toList()),
                 new Probe(
-                        "inherit other environment variables",
+                        "inherit other variables",
                         false,
                         kept.stream()
                                 .map(name -> new Attempt(Action.INHERIT, name))
@@ -107,9 +107,7 @@ public record Verifier(VaultContext context, Reporter reporter) {
         List<Attempt> attempts = keyVariables().stream()
                 .map(name -> new Attempt(Action.INHERIT, name))
                 .toList();
-        return attempts.isEmpty()
-                ? List.of()
-                : List.of(new Probe("inherit the environment variable of an API key", false, attempts));
+        return attempts.isEmpty() ? List.of() : List.of(new Probe("inherit the variable of a key", false, attempts));
     }
 
     private List<String> keyVariables() {

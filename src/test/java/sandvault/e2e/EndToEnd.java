@@ -20,8 +20,9 @@ import org.opentest4j.TestAbortedException;
     final class Lifecycle implements BeforeAllCallback, TestExecutionExceptionHandler {
         @Override
         public void beforeAll(ExtensionContext context) {
-            context.getRoot().getStore(ExtensionContext.Namespace.GLOBAL).getOrComputeIfAbsent(Cleanup.class, _ ->
-                    (AutoCloseable) Cleanup::runAll);
+            // Classes that run side by side each get a root context of their own, so only the launcher outlives them.
+            context.getStore(ExtensionContext.StoreScope.LAUNCHER_SESSION, ExtensionContext.Namespace.GLOBAL)
+                    .getOrComputeIfAbsent(Cleanup.class, _ -> (AutoCloseable) Cleanup::runAll);
             try {
                 assumeTrue(Command.of("id", "-u").output().equals("0"), "end-to-end tests make accounts, so need root");
             } catch (TestAbortedException skip) {

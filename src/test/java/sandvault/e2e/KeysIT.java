@@ -69,16 +69,16 @@ class KeysIT extends OnInternet {
         user.sv("key", "remove", "anthropic").run().assertSuccess();
 
         inside("", "echo ran").run().assertRefused("sv key set anthropic");
-        user.sv("key", "remove", "anthropic").run().assertRefused("no key anthropic");
+        user.sv("key", "remove", "anthropic").run().assertRefused("no API key anthropic");
     }
 
     @Test
     void aKeyThatIsTypedDoesNotShow() {
         try (var terminal = new Terminal(user)) {
             terminal.type("sv key set gemini")
-                    .await("The key for gemini:")
+                    .await("The API key for gemini:")
                     .type(KEY)
-                    .await("stored the key");
+                    .await("stored the API key");
 
             assertThat(terminal.screen()).doesNotContain(KEY);
         }

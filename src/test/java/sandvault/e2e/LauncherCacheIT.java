@@ -13,7 +13,6 @@ import org.junit.jupiter.params.provider.ValueSource;
 /** A launcher's cached plan is used while it holds, and never when it does not. */
 @EndToEnd
 class LauncherCacheIT {
-    private static final String PRINT = "#!/bin/sh\necho %s; printf '[%%s]' \"$@\"\n";
 
     @AutoClose
     private static HostUser user;
@@ -152,7 +151,8 @@ class LauncherCacheIT {
     }
 
     private static void standIn(Path folder, String program, String name) {
-        Scratch.write(folder.resolve(program), "rwxr-xr-x", PRINT.formatted(name));
+        Scratch.write(
+                folder.resolve(program), "rwxr-xr-x", "#!/bin/sh\necho %s; printf '[%%s]' \"$@\"\n".formatted(name));
     }
 
     private Command sv(Object... arguments) {

@@ -127,7 +127,7 @@ class WhyIT {
         Path link = user.folderIn(user.home()).resolve("link");
         user.command("ln", "-s", user.workspace(), link).output();
 
-        assertThat(user.sv("why", link).output()).contains("none", "a link to " + user.workspace());
+        assertThat(user.sv("why", link).output()).contains("none", "a symlink to " + user.workspace());
     }
 
     @Test

@@ -19,7 +19,7 @@ import sandvault.browser.Browser;
 import sandvault.config.AgentSummary;
 import sandvault.config.Agents;
 import sandvault.config.Settings;
-import sandvault.launch.LaunchOptions.SnapshotWish;
+import sandvault.launch.LaunchOptions.SnapshotMode;
 import sandvault.os.Image;
 import sandvault.plan.Launch;
 import sandvault.plan.ServiceSpec;
@@ -55,7 +55,7 @@ class PlannerTest {
     private Platform platform = Linux.platform(false);
     private Optional<AgentSummary> agent = Optional.empty();
     private Optional<Browser.Kind> browser = Optional.empty();
-    private SnapshotWish snapshot = SnapshotWish.USUAL;
+    private SnapshotMode snapshot = SnapshotMode.USUAL;
     private NetworkOptions network = NetworkOptions.NONE;
     private Optional<Path> start = Optional.empty();
     private boolean confined = true;
@@ -110,7 +110,7 @@ class PlannerTest {
         "false, ALWAYS, REQUIRED",
         "true, NEVER, NEVER"
     })
-    void theRecorderStartsLastAndKnowsWhenToTakeASnapshot(boolean isAgent, SnapshotWish wish, Snapshots expected)
+    void theRecorderStartsLastAndKnowsWhenToTakeASnapshot(boolean isAgent, SnapshotMode wish, Snapshots expected)
             throws IOException {
         agent = isAgent ? agent("claude") : Optional.empty();
         snapshot = wish;

@@ -63,14 +63,27 @@ sv_run_on_terminal() {
     sv_relay=$!
     read -r _ <&7
     set -m
-    while wait "$sv_program"; sv_status=$?; [[ -e /proc/$sv_program ]]; do
-        if sv_is_stopped; then { kill -USR2 "$sv_relay" && read -r _ <&7; } || /usr/bin/env sleep 1; fi
-    done
+    sv_await_end
     # The program may have ended just after that wait returned for another reason.
     if ((sv_status > 128)); then
         wait "$sv_program"
         sv_status=$(($? == 127 ? sv_status : $?))
     fi
+}
+
+sv_await_end() {
+    while sv_await_change; do :; done
+    # bash breaks out of a loop when TSTP stops a job, unless it is in a function that the loop has called.
+    [[ ! -e /proc/$sv_program ]] || sv_await_end
+}
+
+# Fails once the program has ended.
+sv_await_change() {
+    wait "$sv_program"
+    sv_status=$?
+    [[ -e /proc/$sv_program ]] || return 1
+    if sv_is_stopped; then { kill -USR2 "$sv_relay" && read -r _ <&7; } || /usr/bin/env sleep 1; fi
+    return 0
 }
 
 if [[ $1 == terminal ]]; then

@@ -110,10 +110,10 @@ class VaultIT {
         user.withSudo(user.sv("--vault", "c", "build")).assertSuccess();
         try (HostUser other = HostUser.create(user.name() + "-b");
                 HostUser latecomer = HostUser.create(user.name() + "-c")) {
-            user.withSudo(second("build")).assertRefused("the user " + other.name());
+            user.withSudo(second("build")).assertRefused("reserved for user " + other.name());
             assertThat(Machine.CURRENT.userExists(account)).isFalse();
 
-            latecomer.sv("build").run().assertRefused("the user " + user.name());
+            latecomer.sv("build").run().assertRefused("reserved for user " + user.name());
             latecomer.sv("uninstall").run().assertSuccess().assertOneMessage("no sandbox");
             user.withSudo(user.sv("--vault", "c", "uninstall")).assertSuccess();
         }

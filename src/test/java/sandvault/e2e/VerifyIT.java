@@ -77,7 +77,7 @@ class VerifyIT {
             s#--seccomp\\t8\\t##                                            | from a new mount namespace
             s#--seccomp\\t8\\t##                                            | join a mount namespace
             s#--unshare-ipc#&\\t--unshare-net#                              | reach the host's loopback
-            s#\\t--default-signal#&\\tSSH_AUTH_SOCK=/x#                     | inherit other environment variables
+            s#\\t--default-signal#&\\tSSH_AUTH_SOCK=/x#                     | inherit other variables
             """)
     void aWeakenedRuleIsCaught(String weakening, String claim) {
         weaken(weakening);
@@ -144,9 +144,9 @@ class VerifyIT {
                 .output();
 
         weaken("");
-        assertThat(verify.output()).containsPattern("ok .*variable of an API key");
+        assertThat(verify.output()).containsPattern("ok .*variable of a key");
         weaken("s#\\t--default-signal#&\\tMINE=x#");
-        assertThat(verify.run().assertStatus(1).out()).containsPattern("FAILED .*variable of an API key");
+        assertThat(verify.run().assertStatus(1).out()).containsPattern("FAILED .*variable of a key");
     }
 
     @Test

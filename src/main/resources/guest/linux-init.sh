@@ -46,9 +46,10 @@ sv_is_stopped() {
     read -r sv_stat <"/proc/$sv_program/stat" && [[ ${sv_stat##*) } == T* ]]
 }
 
+# While it waits for a child, bash drops an INT that the child does not die of too. So this comes before any child.
+sv_exit_on_interrupt() { trap 'exit 130' INT; }
+
 sv_start_program() {
-    # While it waits for a child, bash drops an INT that the child does not die of too.
-    trap 'exit 130' INT
     exec 2>&5 5>&- 6<&-
     # shellcheck source=src/main/resources/guest/session.sh
     . "${0%/*}/session.sh"
@@ -57,7 +58,7 @@ sv_start_program() {
 # With job control on, `wait` also returns when the program stops, so nothing has to poll for that. It is turned on only
 # once the program has started, or that would get a process group of its own.
 sv_run_on_terminal() {
-    (trap - QUIT && sv_start_program) <&0 &
+    (sv_exit_on_interrupt && trap - QUIT && sv_start_program) <&0 &
     sv_program=$!
     exec 7< <(exec </dev/null 3<&- 5>&- && sv_relay_on_terminal "$sv_program")
     sv_relay=$!
@@ -91,6 +92,7 @@ if [[ $1 == terminal ]]; then
     exit "$sv_status"
 fi
 (
+    sv_exit_on_interrupt
     sv_program=$BASHPID
     [[ $1 != lasting ]] || exec <&10 >&11 10<&- 11>&-
     # Forked twice, so that the program has no child that it did not start.

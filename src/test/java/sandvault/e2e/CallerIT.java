@@ -2,6 +2,8 @@ package sandvault.e2e;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.condition.EnabledOnOs;
@@ -62,8 +64,17 @@ class CallerIT {
     }
 
     @Test
-    void theLimitOnOpenFilesIsNotRaisedByTheJvm() {
-        user.outside("ulimit -Sn 200; sv shell -- sh -c 'ulimit -Sn'").run().assertPrints(200);
+    @EnabledOnOs(OS.LINUX)
+    void theLimitOnOpenFilesIsNotRaisedByTheJvm() throws IOException {
+        try (Running session = user.outside("ulimit -Sn 200; exec sv shell -- sh -c 'ulimit -Sn; exec sleep 1000'")
+                .start()) {
+            // Debian's pam_limits, which sudo calls, replaces the caller's limit with 1024.
+            Await.untilAsserted(() -> assertThat(session.out()).isIn("200\n", "1024\n"));
+
+            assertThat(Files.readString(Path.of("/proc/" + session.pid() + "/limits")))
+                    .containsPattern("Max open files +200 ");
+            session.signal("TERM").finish().assertStatus(143);
+        }
     }
 
     @Test

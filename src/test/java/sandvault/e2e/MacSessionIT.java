@@ -83,17 +83,26 @@ class MacSessionIT {
         }
     }
 
+    /** With a longer user name than any here, the path is too long for a socket. A file in its place has the same effect. */
     @Test
-    void whereTheVaultsNameLeavesNoRoomForASocketAnAgentInAShellSaysThatItHasNoSnapshot() {
+    void whereThereCanBeNoSocketAnAgentInAShellSaysThatItHasNoSnapshot() {
+        alice.settings("[agents.wreck]\ncommand = '/bin/sh'\nargs = ['-c']");
+        String script = "echo ready; until [ -e \"$SV_AGENT_CHANNEL/s\" ]; do sleep 0.1; done; wreck 'echo ran'";
+        try (Running session = alice.inside(script).start()) {
+            Await.until("the session runs", () -> session.out().contains("ready"));
+            mac.root("cd /var/sandvault/run/$1/sessions/*/agents && touch s", alice.account());
+
+            session.finish().assertOut("ready\nran\n").assertErrContains("wreck gets no snapshot here");
+        }
+    }
+
+    @Test
+    void theLongestVaultNameLeavesRoomForTheSocketOnWhichAnAgentInAShellGetsItsSnapshot() {
         String vault = "v".repeat(32);
         alice.settings("[agents.wreck]\ncommand = '/bin/sh'\nargs = ['-c']");
         alice.build("--vault", vault).assertSuccess();
         try {
-            alice.sv("--vault", vault, "shell", "--", "sh", "-c", "wreck 'echo ran'")
-                    .run()
-                    .assertOut("ran\n")
-                    .assertErrContains("wreck gets no snapshot here");
-            assertThat(alice.sv("--vault", vault, "wreck", "--", "touch new")
+            assertThat(alice.sv("--vault", vault, "shell", "--", "sh", "-c", "wreck 'touch new'")
                             .run()
                             .err())
                     .contains("1 file changed")

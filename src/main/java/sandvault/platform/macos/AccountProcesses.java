@@ -11,7 +11,7 @@ import sandvault.vault.Vault;
  * and only this finds it. A process can choose its name, so the answer only decides whether the user is asked before a share
  * is withdrawn, and whether an old copy of the product is kept.
  *
- * @param lines a process's id, its parent's id and its program
+ * @param lines a process's id, its parent's id and its arguments
  */
 public record AccountProcesses(List<String> lines) {
     private static final Pattern ANY_PROCESS = Pattern.compile(" *\\d+ +\\d+ .*");
@@ -21,7 +21,7 @@ public record AccountProcesses(List<String> lines) {
 
     public static AccountProcesses of(Vault vault) throws IOException {
         return new AccountProcesses(
-                Programs.run("ps", "-ww", "-U", vault.account().text(), "-o", "pid=", "-o", "ppid=", "-o", "comm=")
+                Programs.run("ps", "-ww", "-U", vault.account().text(), "-o", "pid=", "-o", "ppid=", "-o", "args=")
                         .output()
                         .lines()
                         .toList());

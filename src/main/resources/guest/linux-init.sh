@@ -62,10 +62,12 @@ sv_run_on_terminal() {
     sv_program=$!
     exec 7< <(exec </dev/null 3<&- 5>&- && sv_relay_on_terminal "$sv_program")
     sv_relay=$!
+    # A handler that runs just as the program ends makes `wait` lose its status, and the next `wait` hang.
+    trap '' HUP INT QUIT TERM USR1
     read -r _ <&7
     set -m
     sv_await_end
-    # The program may have ended just after that wait returned for another reason.
+    # The program may have been killed while it was stopped.
     if ((sv_status > 128)); then
         wait "$sv_program"
         sv_status=$(($? == 127 ? sv_status : $?))

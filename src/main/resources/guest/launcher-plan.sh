@@ -1,6 +1,9 @@
 # shellcheck shell=bash disable=SC2034,SC2154 # guest/launch sets $sv_given, and reads the results.
 # Reads the plan for an agent's start, whose steps are those of sandvault.plan.LauncherStep. For bash 3.2.
 
+# To expand anything else would abort the caller's whole command, and with it the fallback.
+sv_is_name() { [[ $1 == [A-Za-z_]* && $1 != *[!A-Za-z0-9_]* ]]; }
+
 sv_no_argument_is() {
     local sv_word sv_known
     for sv_word in "${sv_given[@]}"; do
@@ -46,8 +49,8 @@ sv_read_plan() {
         set -- "${sv_fields[@]}"
         case $sv_step in
         planned-in/1) sv_planned_in=$1 ;;
-        if-variable-is/2) [[ ${!1-} == "$2" ]] ;;
-        if-variable-ends-with/2) [[ -n ${!1-} && ${!1} == *"$2" ]] ;;
+        if-variable-is/2) sv_is_name "$1" && [[ ${!1-} == "$2" ]] ;;
+        if-variable-ends-with/2) sv_is_name "$1" && [[ -n ${!1-} && ${!1} == *"$2" ]] ;;
         if-no-argument-is/*) sv_no_argument_is "$@" ;;
         if-missing/*) sv_all_are_missing "$@" ;;
         if-same-file/2) [[ $1 -ef $2 ]] ;;
@@ -58,7 +61,7 @@ sv_read_plan() {
         export/*) sv_variables+=("$@") ;;
         say/1) sv_notice=$1 ;;
         add-words/*) sv_command+=("$@") ;;
-        add-argument/1) sv_command+=("${sv_given[$1]}") ;;
+        add-argument/1) [[ -n $1 && $1 != *[!0-9]* && $1 != 0?* ]] && sv_command+=("${sv_given[$1]}") ;;
         add-all-arguments/0) sv_command+=("${sv_given[@]}") ;;
         end/0) return $((${#sv_command[@]} == 0)) ;;
         *) false ;;

@@ -44,7 +44,8 @@ public record AgentAnnouncement(String agent, String version) {
         }
         // Opened for reading too, so that this does not wait for a supervisor that has died.
         try (var pipe = new RandomAccessFile(folder.resolve(AgentChannel.PIPE).toFile(), "rw")) {
-            pipe.write((AgentChannel.LISTEN + "\n").getBytes(UTF_8));
+            // The first line break ends whatever another writer has left unfinished.
+            pipe.write(("\n" + AgentChannel.LISTEN + "\n").getBytes(UTF_8));
         }
         for (int waited = 0; waited < AgentChannel.MAX_WAIT.toMillis() && Files.exists(notYet); waited += POLL_MILLIS) {
             Programs.pause(POLL_MILLIS);

@@ -11,6 +11,9 @@ import sandvault.os.Json;
 
 /** Fills the {@code {name}} and {@code {$VARIABLE}} of a definition. What it puts in is never read again. */
 record Placeholders(Map<String, String> values, Map<String, String> variables) {
+    /** How many characters of a value {@code :last20} keeps. */
+    static final int ENDING = 20;
+
     private static final Pattern PLACEHOLDER =
             Pattern.compile("\\{(notes|notes_file|notes_folder|project|version|\\$\\w+)(:json|:last20|:or=\\w+)?}");
 
@@ -53,7 +56,7 @@ record Placeholders(Map<String, String> values, Map<String, String> variables) {
     }
 
     static String last20(String value) {
-        return value.substring(Math.max(0, value.length() - 20));
+        return value.substring(Math.max(0, value.length() - ENDING));
     }
 
     /** Fills the names of the tree too. */

@@ -99,7 +99,9 @@ record PlanConditions(
         agent.firstRun().forEach(entry -> entry.when().ifPresent(name -> endings.put(name, "")));
         for (var one : used()) {
             String name = one.getKey().substring(1);
-            if (one.getKey().equals("$PWD")) {
+            // A short value is used whole, so a longer one that ends with it is another.
+            if (one.getKey().equals("$PWD")
+                    || (one.getKey().startsWith("$") && host().variable(name).length() < Placeholders.ENDING)) {
                 steps.add(new LauncherStep.IfVariableIs(name, host().variable(name)));
             } else if (one.getKey().startsWith("$")) {
                 endings.put(name, Placeholders.last20(host().variable(name)));

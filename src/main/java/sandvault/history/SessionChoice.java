@@ -194,7 +194,7 @@ public record SessionChoice(VaultContext context, History history, Optional<Stri
         }
         String list = Text.some(
                 present.stream()
-                        .map(record -> record.shortId() + " in " + project(record))
+                        .map(record -> record.shortId() + " in " + Text.oneLine(project(record)))
                         .toList(),
                 MAX_NAMED);
         List<Path> clones = new ReusedNames(context).clonesBeside(project(latest));

@@ -40,6 +40,9 @@ public record SessionKiller(VaultContext context, History history, Reporter repo
                 new VaultContext(found.platform(), found.host(), found.vault(), installed, Settings.NONE));
         for (String signal : List.of("TERM", "KILL", "KILL")) {
             sessions.signal(session, signal, reporter);
+            if (signal.equals("KILL") && session.holder().isAlive()) {
+                sessions.wakeHolder(session, reporter);
+            }
             for (int step = 0; step < GRACE_STEPS; step++) {
                 if (!session.holder().isAlive()) {
                     awaitRecord(record);

@@ -37,7 +37,10 @@ public record Launcher(VaultContext context, LaunchOptions options, SettingsLoad
         Transport transport = transport();
         Facts facts = Facts.gather(
                 context, options, request, SessionIds.create(), options.overSsh() && prompter.hasOneDestination());
-        Ending ending = run(Planner.plan(options, facts), transport);
+        Ending ending;
+        try (var signals = new DeferredSignals(prompter)) {
+            ending = signals.applyTo(run(Planner.plan(options, facts), transport, signals));
+        }
         exportTranscripts();
         return ending;
     }
@@ -48,7 +51,7 @@ public record Launcher(VaultContext context, LaunchOptions options, SettingsLoad
         return Planner.plan(options, Facts.gather(context, options, request, SessionIds.NONE, false));
     }
 
-    private Ending run(Launch launch, Transport transport) throws IOException {
+    private Ending run(Launch launch, Transport transport, DeferredSignals signals) throws IOException {
         launch.notices().forEach(prompter::notice);
         try (var directory = new SupervisedDirectory(context, launch.places().id(), options.overSsh())) {
             var services = new Services(this, launch);
@@ -57,7 +60,8 @@ public record Launcher(VaultContext context, LaunchOptions options, SettingsLoad
                     directory,
                     transport,
                     context.platform().entry().standardStreams(options.confined()),
-                    prompter);
+                    prompter,
+                    signals::begin);
             int status = 1;
             try {
                 if (!services.mayStartSlowly()) {

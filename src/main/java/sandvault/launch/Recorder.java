@@ -1,5 +1,7 @@
 package sandvault.launch;
 
+import static java.nio.file.LinkOption.NOFOLLOW_LINKS;
+
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -138,9 +140,14 @@ final class Recorder implements Service, AgentListener.Receiver {
                     ? List.of()
                     : List.of("this session has no record, so " + agent + " cannot be undone.");
         }
-        Optional<Path> project = ProjectFolder.around(folder, context.vault()).filter(Files::isDirectory);
+        Optional<Path> project = ProjectFolder.around(folder, context.vault());
         if (project.isEmpty() || isSettled(project.get())) {
             return List.of();
+        }
+        if (!Files.isDirectory(project.get(), NOFOLLOW_LINKS)) {
+            return List.of("cannot take a snapshot of " + project.get()
+                    + ", which is gone or has a name that is not UTF-8. What " + agent
+                    + " does there cannot be undone.");
         }
         var notices = new ArrayList<String>();
         try {

@@ -107,7 +107,7 @@ final class Recording implements Closeable {
             }
             if (outcome.changed() > 0) {
                 reporter.notice(Text.count(outcome.changed(), "file") + " changed"
-                        + (record.text(Field.PART_OF).isPresent() ? " in " + project : "")
+                        + (record.text(Field.PART_OF).isPresent() ? " in " + Text.oneLine(project) : "")
                         + ". `sv diff " + id + "` shows that, and `sv undo " + id + "` takes it back.");
             }
         } catch (Failure | IOException failure) {

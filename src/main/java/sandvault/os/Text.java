@@ -15,6 +15,11 @@ public final class Text {
         return result.toString();
     }
 
+    /** For a name that a session chose, which must not add lines of its own to a message. */
+    public static String oneLine(Object name) {
+        return name.toString().replace('\n', '?');
+    }
+
     /** Whether {@link #printable} would replace the character. */
     public static boolean steersTerminal(int c) {
         boolean direction = (c >= 0x202a && c <= 0x202e) || (c >= 0x2066 && c <= 0x2069);

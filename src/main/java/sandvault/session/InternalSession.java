@@ -95,7 +95,8 @@ public record InternalSession(
                             directory,
                             new SudoTransport(context),
                             new Capture(input, output, reporter),
-                            reporter)
+                            reporter,
+                            () -> {})
                     .run(launch, services)
                     .status();
         }

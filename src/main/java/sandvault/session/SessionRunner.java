@@ -10,13 +10,18 @@ import sandvault.policy.PolicyText;
 import sandvault.repository.Protection;
 import sandvault.vault.SessionDirectory;
 
-/** Carries out a launch: starts its services, has the session supervised, and closes the services in reverse order. */
+/**
+ * Carries out a launch: starts its services, has the session supervised, and closes the services in reverse order.
+ *
+ * @param atEnd runs as soon as the program has ended
+ */
 public record SessionRunner(
         VaultContext context,
         SupervisedDirectory directory,
         Transport transport,
         StandardStreams streams,
-        Reporter reporter) {
+        Reporter reporter,
+        Runnable atEnd) {
     public Ending run(Launch launch, List<Service> services) throws IOException {
         if (services.isEmpty()) {
             return watchingShares(launch);
@@ -43,7 +48,9 @@ public record SessionRunner(
     private Ending supervise(Launch launch) throws IOException {
         directory.write(SessionDirectory.POLICY, PolicyText.of(launch.policy()), 0644);
         String plan = SessionPlan.text(context, launch, directory.isOverSsh(), List.of());
-        return new Supervisor(context, transport, reporter).run(directory, plan, streams);
+        Ending ending = new Supervisor(context, transport, reporter).run(directory, plan, streams);
+        atEnd.run();
+        return ending;
     }
 
     private void warnOfNewUses(Fingerprints before) {

@@ -73,8 +73,8 @@ public final class SupervisedDirectory implements Closeable {
                 if (!other.path().equals(path()) && isAbandoned(other)) {
                     remove(other.path(), Set.of());
                 }
-            } catch (NoSuchFileException removedMeanwhile) {
-                // Its own supervisor, or another, has removed it.
+            } catch (IOException removedMeanwhileOrUnreadable) {
+                // This session is running by now, and must not fail of another's directory.
             }
         }
     }

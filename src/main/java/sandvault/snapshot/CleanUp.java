@@ -28,23 +28,29 @@ public record CleanUp(Path folder, SnapshotLimits limits, Set<String> liveSessio
     /** Finding unused content reads every list, so that waits until a tenth of them have gone. */
     private static final int SHARE_OF_DROPS = 10;
 
-    /** Does nothing while the store is in use. */
-    public void run() throws IOException {
-        run(Budget.UNLIMITED);
+    enum Extent {
+        WHOLE,
+        /** A long search for unused content is left to the next session, unless the store is over its limit. */
+        QUICK
     }
 
-    void run(Budget budget) throws IOException {
+    /** Does nothing while the store is in use. */
+    public void run() throws IOException {
+        run(Budget.UNLIMITED, Extent.WHOLE);
+    }
+
+    void run(Budget budget, Extent extent) throws IOException {
         try (FileChannel lock = Store.lockFile(folder)) {
             if (lock.tryLock() == null) {
                 return;
             }
             try (var contents = new Contents(folder)) {
-                run(contents, budget);
+                run(contents, budget, extent);
             }
         }
     }
 
-    private void run(Contents contents, Budget budget) throws IOException {
+    private void run(Contents contents, Budget budget, Extent extent) throws IOException {
         var sessions = new LinkedHashMap<String, List<Path>>();
         for (Path file : Store.trees(folder).reversed()) {
             sessions.computeIfAbsent(Store.sessionOf(file), _ -> new ArrayList<>())
@@ -55,6 +61,9 @@ public record CleanUp(Path folder, SnapshotLimits limits, Set<String> liveSessio
         }
         long size = size(contents);
         boolean tooLarge = size > limits.storeBytes();
+        if (extent == Extent.QUICK && !tooLarge && size > Budget.OF_SUPERVISOR.listBytes()) {
+            return;
+        }
         if (tooLarge
                 || (Files.exists(drops()) && Files.size(drops()) * SHARE_OF_DROPS >= limits.keep())
                 || !leftovers().isEmpty()) {

@@ -45,11 +45,11 @@ public final class SessionSnapshotter {
                     "taking a snapshot of " + project,
                     () -> work().before(session, project, linked),
                     () -> process().before(session, project, linked));
-            cleaning = Thread.ofPlatform().daemon().start(this::cleanUp);
+            cleaning = Thread.ofPlatform().daemon().start(() -> cleanUp(CleanUp.Extent.WHOLE));
             return start;
         } catch (Failure failure) {
-            // The store may be what has filled the disk.
-            cleanUp();
+            // The store may be what has filled the disk, so nothing is left for later.
+            cleanUp(CleanUp.Extent.WHOLE);
             throw failure;
         }
     }
@@ -61,7 +61,7 @@ public final class SessionSnapshotter {
                 () -> work().after(session, project, readOnly),
                 () -> process().after(session, project, readOnly));
         if (outcome.changed() > 0) {
-            cleanUp();
+            cleanUp(CleanUp.Extent.QUICK);
         }
         return outcome;
     }
@@ -98,10 +98,10 @@ public final class SessionSnapshotter {
         }
     }
 
-    private void cleanUp() {
+    private void cleanUp(CleanUp.Extent extent) {
         try {
             try {
-                work().cleanUp();
+                work().cleanUp(extent);
             } catch (Budget.Exceeded tooMuch) {
                 process().cleanUp();
             }

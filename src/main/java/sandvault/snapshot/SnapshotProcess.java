@@ -73,7 +73,7 @@ public record SnapshotProcess(Image image, Host host, SnapshotLimits limits) {
         List<String> rest = words.subList(words.indexOf(END_OF_NAMES) + 1, words.size());
         var work = new SnapshotWork(host, limits, Budget.UNLIMITED);
         if (words.getFirst().equals("clean-up")) {
-            work.cleanUp();
+            work.cleanUp(CleanUp.Extent.WHOLE);
             return answer(0, List.of());
         }
         if (words.getFirst().equals("before")) {

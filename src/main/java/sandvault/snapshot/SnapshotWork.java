@@ -27,17 +27,17 @@ public record SnapshotWork(Host host, SnapshotLimits limits, Budget budget) {
             List<String> installed,
             List<String> deleted) {}
 
-    /** Cleans away old snapshots, however much work that is. */
+    /** Cleans away old snapshots at the end of a command. */
     public static void cleanUp(Host host, SnapshotLimits limits) {
         try {
-            new SnapshotWork(host, limits, Budget.UNLIMITED).cleanUp();
+            new SnapshotWork(host, limits, Budget.UNLIMITED).cleanUp(CleanUp.Extent.QUICK);
         } catch (IOException | Failure e) {
             // Nothing is lost, and the next session tries again.
         }
     }
 
-    void cleanUp() throws IOException {
-        new CleanUp(Store.folder(host), limits, new Journal(host).live()).run(budget);
+    void cleanUp(CleanUp.Extent extent) throws IOException {
+        new CleanUp(Store.folder(host), limits, new Journal(host).live()).run(budget, extent);
     }
 
     Start before(String session, Path project, Optional<LinkedRepository> linked) throws IOException {

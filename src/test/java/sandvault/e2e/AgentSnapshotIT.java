@@ -23,6 +23,18 @@ class AgentSnapshotIT extends InProject {
     }
 
     @Test
+    void inAFolderWhoseNameIsNotUtf8ItSaysThatItGetsNone() {
+        String script =
+                "mkdir \"$(printf 'r\\3774')\" && cd r?4 && printf junk >$SV_AGENT_CHANNEL/pipe && wreck 'echo ran'";
+
+        user.inside(script)
+                .in(user.folderIn(user.workspace()))
+                .run()
+                .assertOut("ran\n")
+                .assertErrContains("has a name that is not UTF-8");
+    }
+
+    @Test
     void anAgentThatIsStartedByItsPathGetsItsSnapshot() {
         user.writeProgram(project.resolve("bin/claude"), "rm old");
 

@@ -3,6 +3,7 @@ package sandvault.e2e;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.nio.file.Path;
+import java.util.List;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.BeforeEach;
@@ -112,6 +113,15 @@ class LauncherCacheIT {
     }
 
     @Test
+    void aValueTooShortToBeCutHasToMatchWhole() {
+        user.settings("env.pass = ['TOKEN']\nagents.claude.args = ['{$TOKEN:last20}']");
+
+        for (String value : List.of("abc", "abc", "xyzabc")) {
+            assertThat(sv("claude").env("TOKEN", value).output()).contains("[" + value + "]");
+        }
+    }
+
+    @Test
     void anAgentThatTrustsProjectsIsToldOfEachNewOne() {
         standIn(software, "codex", "codex");
         warm("codex");
@@ -124,7 +134,14 @@ class LauncherCacheIT {
 
     @ParameterizedTest
     @ValueSource(
-            strings = {"head -c 300 $1 >part; mv part $1", "echo junk >$1", ": >$1", "rm $1; mkfifo $1", "chmod 0 $1"})
+            strings = {
+                "head -c 300 $1 >part; mv part $1",
+                "echo junk >$1",
+                ": >$1",
+                "rm $1; mkfifo $1",
+                "chmod 0 $1",
+                "sed -i s/SV_GUEST/SV_GU-ST/ $1"
+            })
     void aDamagedPlanIsReplacedWithoutAWord(String damage) {
         user.inside("cd; " + damage, file("claude")).output();
 

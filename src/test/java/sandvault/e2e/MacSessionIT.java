@@ -89,7 +89,7 @@ class MacSessionIT {
         alice.settings("[agents.wreck]\ncommand = '/bin/sh'\nargs = ['-c']");
         String script = "echo ready; until [ -e \"$SV_AGENT_CHANNEL/s\" ]; do sleep 0.1; done; wreck 'echo ran'";
         try (Running session = alice.inside(script).start()) {
-            Await.until("the session runs", () -> session.out().contains("ready"));
+            session.awaitOut("ready");
             mac.root("cd /var/sandvault/run/$1/sessions/*/agents && touch s", alice.account());
 
             session.finish().assertOut("ready\nran\n").assertErrContains("wreck gets no snapshot here");

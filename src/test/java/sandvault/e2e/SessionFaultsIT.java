@@ -19,6 +19,7 @@ import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** Sessions whose parts are killed, stalled or cut off. */
@@ -148,6 +149,48 @@ class SessionFaultsIT {
         }
 
         Await.untilAsserted(() -> assertThat(user.sv("log").output()).containsPattern("exit 129 +0 +" + project));
+    }
+
+    @Test
+    @LinuxOnly("it is Linux's sudo that leaves its child stopped")
+    void closingTheTerminalEndsASessionThatCtrlZHasStopped() {
+        Path project = user.folderIn(user.workspace());
+        try (var terminal = new Terminal(user)) {
+            terminal.type("cd " + project + "; sv --snapshot shell -- sh -c 'touch ran; echo ready; sleep 1000'")
+                    .awaitLine("ready")
+                    .press("C-z")
+                    .await("Stopped");
+        }
+
+        user.awaitNoSession();
+        Await.untilAsserted(() -> assertThat(user.sv("log").output()).containsPattern("exit \\d+ +1 +" + project));
+    }
+
+    @ParameterizedTest
+    @CsvSource({"INT, 130", "TERM, 143"})
+    void aSignalAfterTheProgramsEndWaitsForTheLastSnapshotAndItsWarning(String signal, int status) {
+        Path project = user.folderIn(user.workspace());
+        Path lock = user.home().resolve(".local/state/sandvault/snapshots/lock");
+        String script = "echo >.envrc; echo ready; until rm go 2>/dev/null; do sleep 0.1; done";
+        // The last snapshot has to wait for whoever holds this.
+        String hold =
+                "import fcntl, sys, time; f = open(sys.argv[1], 'w'); fcntl.lockf(f, fcntl.LOCK_EX); print('held', flush=True); time.sleep(99)";
+        try (Running session = user.sv("-v", "--snapshot", "shell", "--", "sh", "-c", script)
+                .in(project)
+                .start()) {
+            session.awaitOut("ready");
+            try (Running holder = user.command("python3", "-c", hold, lock).start()) {
+                holder.awaitOut("held");
+                user.write(project.resolve("go"), "");
+                Await.until("sv looks for changes", () -> session.err().contains("looking for changes"));
+
+                session.signal(signal);
+                Await.until("sv has the signal", () -> session.err().contains("Another Ctrl-C"));
+            }
+
+            session.finish().assertStatus(status).assertErrContains("can run on the host, as you: .envrc");
+        }
+        assertThat(user.sv("log").output()).containsPattern("exit 0 +1 +" + project);
     }
 
     @Test

@@ -17,9 +17,10 @@ import sandvault.config.Agents;
 enum Command {
     /** Called by an agent's name. */
     AGENT(Declaration.of(Group.RUN, "AGENT", "Start an agent with its permission prompts off.")
-            .details("It starts in PATH, or else in the current folder, and ARGS reach it unchanged. It is installed "
-                    + "first if the sandbox has no copy. A snapshot is taken of the project, so that `sv undo` can "
-                    + "take the session back.")
+            .details(
+                    "It starts in PATH, or else in the current folder, and ARGS reach it unchanged. If the sandbox has no copy "
+                            + "and sv knows how to install one, it does that first. A snapshot is taken of the project, so that `sv undo` can "
+                            + "take the session back.")
             .operands("[PATH] [-- ARGS...]", 1, Names.FILES)
             .options(Option.FOR_SESSIONS)
             .examples("sv AGENT", "sv AGENT --allow @npm ~/app", "sv AGENT -- --help")
@@ -102,12 +103,20 @@ enum Command {
             .details("With AGENT it is the policy of that agent's sessions, and else that of a shell. The options of "
                     + "a session apply here too.")
             .operands("[AGENT]", 1, Names.AGENTS)
-            .options(Option.NATIVE, Option.PLATFORM, Option.ALLOW, Option.OFFLINE, Option.NO_SANDBOX, Option.JSON)
+            .options(
+                    Option.NATIVE,
+                    Option.PLATFORM,
+                    Option.ALLOW,
+                    Option.OFFLINE,
+                    Option.REACH,
+                    Option.PUBLISH,
+                    Option.NO_SANDBOX,
+                    Option.JSON)
             .examples("sv policy", "sv policy claude --allow @npm")),
     WHY(Declaration.of(Group.SECURITY, "why", "Explain the access to one path or host.")
             .details("It says what a session may do there, which rule decides that, and how to change it.")
             .operands("PATH | --host NAME", 1, Names.FILES)
-            .options(Option.HOST, Option.JSON)
+            .options(Option.HOST, Option.ALLOW, Option.OFFLINE, Option.REACH, Option.JSON)
             .examples("sv why ~/.ssh", "sv why --host pypi.org")
             .traits(Trait.TAKES_ARGUMENTS)),
     VERIFY(Declaration.of(Group.SECURITY, "verify", "Try every promise of the policy in a real session.")
@@ -139,8 +148,8 @@ enum Command {
             .examples("source <(sv completion bash)")
             .traits(Trait.TAKES_ARGUMENTS)),
     AGENTSVIEW(Declaration.of(Group.INSTALLATION, "agentsview-setup", "Show the agents' transcripts in agentsview.")
-            .details("The dashboard reads a copy of the transcripts, which each session refreshes. sv-agentsview- "
-                    + "setup is a second name for this command.")
+            .details("The dashboard reads a copy of the transcripts, which each session refreshes. "
+                    + "sv-agentsview-setup is a second name for this command.")
             .examples("sv-agentsview-setup")
             .traits(Trait.HAS_OWN_PROGRAM)),
     UNINSTALL(Declaration.of(Group.INSTALLATION, "uninstall u", "Remove the account and its home.")

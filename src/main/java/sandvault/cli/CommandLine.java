@@ -7,6 +7,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Stream;
+import sandvault.config.Spelling;
 import sandvault.os.Failure;
 import sandvault.vault.Host;
 
@@ -46,8 +47,8 @@ record CommandLine(
                 verbosity += word.length() - 1;
             } else {
                 Option option = Option.named(word)
-                        .orElseThrow(
-                                () -> refusal(word, Correction.of(preset.size(), line, rest.previousIndex(), words)));
+                        .orElseThrow(() ->
+                                refusal(word, words, Correction.of(preset.size(), line, rest.previousIndex(), words)));
                 if (option == Option.ENDPOINT || option == Option.HELP || option == Option.VERSION) {
                     return new CommandLine(words, Map.of(option, List.of()), verbosity, List.of(), vaults);
                 }
@@ -114,15 +115,34 @@ record CommandLine(
         return allWords().getFirst();
     }
 
-    private static Failure refusal(String word, Optional<String> corrected) {
+    private static Failure refusal(String word, List<String> before, Optional<String> corrected) {
+        String forProgram = "A program's own options follow `--`"
+                + corrected.map(line -> ", as in:\n  " + line).orElse(". See `sv --help`.");
         if (word.equals("-c") || word.equals("--clone")) {
-            return new Failure(word + " is retired. Use sv-clone.");
+            return new Failure(word + " is retired. Use sv-clone." + (before.isEmpty() ? "" : " " + forProgram));
         }
         String[] nameAndValue = word.split("=", 2);
         if (Option.named(nameAndValue[0]).flatMap(Option::valueLabel).isPresent()) {
             return new Failure(nameAndValue[0] + " takes its value as the next word, with no \"=\".");
         }
-        return new Failure("unknown option " + word + ". A program's own options follow `--`"
-                + corrected.map(line -> ", as in:\n  " + line).orElse(". See `sv --help`."));
+        Optional<Command> withoutProgram = before.stream()
+                .findFirst()
+                .flatMap(Command::named)
+                .filter(command -> !command.has(Declaration.Trait.STARTS_SESSION));
+        return new Failure("unknown option " + word + ". " + suggestion(word)
+                + withoutProgram
+                        .map(command -> "See `sv " + command + " --help`.")
+                        .orElse(forProgram));
+    }
+
+    /** A mistyped --offline must not look like an option for the agent, which would then run with an open network. */
+    private static String suggestion(String word) {
+        List<String> known = Stream.of(Option.values())
+                .map(option -> option.toString().replaceFirst("^-+", ""))
+                .toList();
+        return Spelling.near(word.replaceFirst("^-+", ""), known)
+                .filter(_ -> word.startsWith("--"))
+                .map(near -> "Did you mean --" + near + "? ")
+                .orElse("");
     }
 }

@@ -6,7 +6,7 @@ import java.util.Optional;
 import java.util.stream.Collectors;
 import sandvault.os.Text;
 
-/** Rewrites a command line on which a program's own option stands before {@code --}. */
+/** Rewrites a command line on which a program's own option or argument stands before {@code --}. */
 final class Correction {
     private Correction() {}
 
@@ -26,6 +26,13 @@ final class Correction {
         }
         return Optional.of(
                 text(new ArrayList<>(line.subList(presetCount, unknown)), line.subList(unknown, line.size())));
+    }
+
+    /** For a program's arguments in the place of PATH. Empty if there are options, whose owner is not known. */
+    static Optional<String> ofOperands(CommandLine line, Command command) {
+        return command.has(Declaration.Trait.STARTS_SESSION) && line.options().isEmpty()
+                ? Optional.of("sv " + quoted(line.words().subList(0, 1)) + " -- " + quoted(line.allWords()))
+                : Optional.empty();
     }
 
     private static String text(List<String> own, List<String> rest) {

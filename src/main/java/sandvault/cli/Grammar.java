@@ -1,8 +1,12 @@
 package sandvault.cli;
 
+import java.io.IOException;
 import java.util.stream.Collectors;
 import sandvault.cli.Declaration.Trait;
+import sandvault.config.Agents;
+import sandvault.config.Spelling;
 import sandvault.os.Failure;
+import sandvault.os.Text;
 
 /** Which words and options go together. It is checked before anything is changed. */
 final class Grammar {
@@ -19,11 +23,22 @@ final class Grammar {
                 : Command.named(line.words().getFirst()).orElse(Command.AGENT);
     }
 
+    static String unknownCommand(String word, Agents agents) throws IOException {
+        return "unknown command " + word + "."
+                + Spelling.near(word, Command.firstWords(agents))
+                        .map(near -> " Did you mean " + near + "?")
+                        .orElse("");
+    }
+
     static void check(CommandLine line, Command command) {
         if (line.operands().size() > command.declaration.operands().most()) {
             throw new Failure("`sv " + line.words().getFirst() + "` has no use for the word "
-                    + line.operands().get(command.declaration.operands().most())
-                    + (command.has(Trait.STARTS_SESSION) ? ". A program's arguments follow `--`." : "."));
+                    + Text.shellWord(
+                            line.operands().get(command.declaration.operands().most()))
+                    + (command.has(Trait.STARTS_SESSION) ? ". A program's arguments follow `--`" : "")
+                    + Correction.ofOperands(line, command)
+                            .map(text -> ", as in:\n  " + text)
+                            .orElse("."));
         }
         if (!command.has(Trait.TAKES_ARGUMENTS) && !line.arguments().isEmpty()) {
             throw new Failure("`sv " + command + "` starts no program, so it has no use for "

@@ -4,7 +4,6 @@ import java.io.IOException;
 import java.util.Optional;
 import java.util.function.Supplier;
 import sandvault.config.AgentSummary;
-import sandvault.config.Spelling;
 import sandvault.history.History;
 import sandvault.history.SessionChoice;
 import sandvault.launch.LaunchOptions;
@@ -61,12 +60,7 @@ record Invocation(CommandLine line, VaultContext context, Console console) {
         Optional<AgentSummary> agent =
                 command == Command.AGENT ? context.agents().summary(line.words().getFirst()) : Optional.empty();
         if (command == Command.AGENT && agent.isEmpty()) {
-            String word = line.words().getFirst();
-            throw new Failure("unknown command " + word + ". "
-                    + Spelling.near(word, Command.firstWords(context.agents()))
-                            .map(near -> "Did you mean " + near + "? ")
-                            .orElse("")
-                    + "See `sv --help`.");
+            throw new Failure(Grammar.unknownCommand(line.words().getFirst(), context.agents()) + " See `sv --help`.");
         }
         Grammar.check(line, command);
         return agent;

@@ -67,7 +67,13 @@ record LogCommand(Invocation invocation) {
                                 text(record, Field.FOLDER));
                     }
                     int rest = records.size() - shown.size();
-                    return records.isEmpty() ? ifNone : table + (rest > 0 ? "--json lists " + rest + " more.\n" : "");
+                    return records.isEmpty()
+                            ? ifNone
+                            : table
+                                    + (rest > 0
+                                            ? "`sv log --json` also lists " + Text.count(rest, "earlier session")
+                                                    + ".\n"
+                                            : "");
                 },
                 () -> records.stream().map(record -> object(history, record)).toList());
     }

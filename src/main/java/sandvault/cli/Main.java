@@ -41,7 +41,7 @@ public final class Main {
         } else if (line.has(Option.ENDPOINT)) {
             console.print(Text.printable(BrowserEndpoint.of(host)) + "\n");
         } else if (asksForHelp(line)) {
-            console.print(Text.printable(help(line, commands)));
+            console.print(Text.printable(help(line, commands, console)));
         } else {
             return commands.run(line);
         }
@@ -54,7 +54,7 @@ public final class Main {
                 || (line.words().isEmpty() && line.arguments().isEmpty() && !line.has(Option.FIX_PERMISSIONS));
     }
 
-    private static String help(CommandLine line, Commands commands) throws IOException {
+    private static String help(CommandLine line, Commands commands, Console console) throws IOException {
         String topic = line.words().stream()
                 .filter(word -> !word.equals("help"))
                 .findFirst()
@@ -75,6 +75,9 @@ public final class Main {
             // The help for a built-in agent does without them.
         }
         Optional<Agent> agent = topic.isEmpty() ? Optional.empty() : agents.find(topic);
+        if (agent.isEmpty() && !topic.isEmpty() && !topic.equals(VaultsCommand.PROFILES)) {
+            console.notice(Grammar.unknownCommand(topic, agents));
+        }
         return agent.isPresent() ? Usage.of(agent.get()) : Usage.overview(agents.builtInNames());
     }
 }

@@ -23,8 +23,19 @@ public final class Spelling {
                 typed.substring(0, Math.min(typed.length(), MAX_COMPARED)).toLowerCase(Locale.ROOT);
         return known.stream()
                 .filter(word -> 4 * distance(start, word) <= start.length() + word.length()
-                        || (start.length() > 2 && word.startsWith(start)))
+                        || (start.length() > 2 && word.startsWith(start))
+                        || isSwapOf(start, word))
                 .min(Comparator.comparingInt(word -> distance(start, word)));
+    }
+
+    /** Whether two neighbouring letters have changed places, which in a short word is a large distance. */
+    private static boolean isSwapOf(String typed, String word) {
+        for (int i = 0; i + 1 < typed.length(); i++) {
+            if (word.equals(typed.substring(0, i) + typed.charAt(i + 1) + typed.charAt(i) + typed.substring(i + 2))) {
+                return true;
+            }
+        }
+        return false;
     }
 
     /** Counts only insertions and deletions, so that a shared stem counts for more than an equal length. */

@@ -58,13 +58,14 @@ public record SessionKiller(VaultContext context, History history, Reporter repo
     /** So that `sv undo` can follow at once. */
     private void awaitRecord(SessionRecord record) throws IOException {
         var journal = new Journal(context.host());
-        for (int step = 0;
-                step < RECORD_STEPS
-                        && journal.live()
-                                .contains(
-                                        record.text(SessionRecord.Field.PART_OF).orElse(record.id()));
-                step++) {
+        for (int step = 0; step < RECORD_STEPS; step++) {
+            if (!journal.live()
+                    .contains(record.text(SessionRecord.Field.PART_OF).orElse(record.id()))) {
+                return;
+            }
             Programs.pause(STEP_MILLIS);
         }
+        reporter.notice("session " + record.shortId() + " has no process left, but its sv has not finished. "
+                + "If Ctrl-Z has suspended that, type `fg` in its terminal.");
     }
 }

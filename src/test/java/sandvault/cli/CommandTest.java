@@ -62,6 +62,22 @@ class CommandTest {
         assertThat(Usage.of(Command.SHARE)).contains("--yes");
     }
 
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', quoteCharacter = '"', textBlock = """
+            claude -c             | sv claude -- -c
+            claude --ofline       | Did you mean --offline?
+            diff --pacth          | Did you mean --patch? See `sv diff --help`.
+            claude mcp list       | sv claude -- mcp list
+            codex exec 'x y' -- z | sv codex -- exec 'x y' z
+            """)
+    void aSlipGetsTheAdviceThatFitsIt(String typed, String advice) {
+        assertThatThrownBy(() -> {
+                    CommandLine line = CommandLine.parse(ShellSplitter.split(typed), 0);
+                    Grammar.check(line, Grammar.command(line));
+                })
+                .hasMessageContaining(advice);
+    }
+
     @Test
     void theManualNamesEveryCommandAndOption() throws IOException {
         String manual = Files.readString(Path.of("docs/commands.md"));
@@ -80,6 +96,7 @@ class CommandTest {
         "Undo, undo",
         "polcy, policy",
         "doc, doctor",
+        "lgo, log",
         "rm,",
         "ls,",
         "run,",
@@ -107,7 +124,7 @@ class CommandTest {
     @Test
     void noOtherUnknownOptionDoes() {
         assertThatThrownBy(() -> CommandLine.parse(List.of("undo", "--force"), 0))
-                .hasMessageEndingWith("See `sv --help`.");
+                .hasMessageEndingWith("See `sv undo --help`.");
     }
 
     private static boolean takes(Command command, Option option) {

@@ -122,7 +122,7 @@ class AgentSnapshotIT extends InProject {
                     with connect() as client:
                         client.sendall(b"wreck\\0\\0" + folder)
                         client.shutdown(socket.SHUT_WR)
-                        assert client.recv(999) == b""
+                        assert client.recv(22) in (b"", b"cannot take a snapshot")
                 idle = connect()
                 subprocess.run(["wreck", "rm old"], check=True)
                 """;

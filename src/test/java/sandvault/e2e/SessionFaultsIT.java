@@ -166,6 +166,22 @@ class SessionFaultsIT {
         Await.untilAsserted(() -> assertThat(user.sv("log").output()).containsPattern("exit \\d+ +1 +" + project));
     }
 
+    @Test
+    @LinuxOnly("on a Mac it takes a second Ctrl-Z")
+    void killEndsASessionThatCtrlZHasStoppedAndSaysWhatIsLeftToDo() {
+        try (var terminal = new Terminal(user)) {
+            terminal.type("sv shell -- sh -c 'echo \"id $SV_SESSION_ID\"; echo ready; sleep 1000'")
+                    .awaitLine("ready")
+                    .press("C-z")
+                    .await("Stopped");
+            String id = terminal.screen().replaceFirst("(?s).*\\nid (\\p{XDigit}{8}).*", "$1");
+
+            user.sv("kill", id).run().assertSuccess().assertErrContains("type `fg`");
+
+            terminal.type("fg; echo status $?").awaitLine("status 137");
+        }
+    }
+
     @ParameterizedTest
     @CsvSource({"INT, 130", "TERM, 143"})
     void aSignalAfterTheProgramsEndWaitsForTheLastSnapshotAndItsWarning(String signal, int status) {

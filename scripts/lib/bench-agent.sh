@@ -14,6 +14,8 @@ install_claude() {
 
 bench_agent() {
     local times small=/srv/sandvault/$user/small/app large=/srv/sandvault/$user/large/app claude='claude -- --version'
+    # With a store of its own, or the small project's sessions would clean away its lists.
+    local in_large="env XDG_STATE_HOME=$home/large-state $sv --vault large claude $large -- --version"
     install_srt
     install_claude
     # A vault for each, as a restricted network searches the whole workspace for sockets.
@@ -26,7 +28,7 @@ bench_agent() {
         switches 'srt -- claude --dangerously-skip-permissions --append-system-prompt notes --version' \
         small "$sv --vault small $claude" \
         allow "$sv --vault small --allow example.com $claude" \
-        large "$sv --vault large claude $large -- --version")
+        large "$in_large")
     compare 'sv claude with 2,000 files, beside srt, ms' "$(figure small)" "$(figure srt)" '<= 0.65'
     compare 'The same with an allow-list, ms' "$(figure allow)" "$(figure srt)" '<= 0.8'
     compare 'The same with 50,000 files, ms' "$(figure large)" "$(figure srt)" '<= 1.8'
@@ -35,7 +37,7 @@ bench_agent() {
     times=$(start=$small prepare="sh -c 'date +%N | tee -a $small/folder0/file0 $large/folder0/file0'" medians \
         srt 'srt -- claude --version' \
         small "$sv --vault small $claude" \
-        large "$sv --vault large claude $large -- --version")
+        large "$in_large")
     echo "With a file changed before each start, ms: $(figure small) with 2,000 files, $(figure large) with 50,000, and srt $(figure srt)"
     as_user "$sv" --vault small uninstall --yes >&2
     as_user "$sv" --vault large uninstall --yes >&2

@@ -40,9 +40,6 @@ public record SessionKiller(VaultContext context, History history, Reporter repo
                 new VaultContext(found.platform(), found.host(), found.vault(), installed, Settings.NONE));
         for (String signal : List.of("TERM", "KILL", "KILL")) {
             sessions.signal(session, signal, reporter);
-            if (signal.equals("KILL") && session.holder().isAlive()) {
-                sessions.wakeHolder(session, reporter);
-            }
             for (int step = 0; step < GRACE_STEPS; step++) {
                 if (!session.holder().isAlive()) {
                     awaitRecord(record);
@@ -51,21 +48,20 @@ public record SessionKiller(VaultContext context, History history, Reporter repo
                 Programs.pause(STEP_MILLIS);
             }
         }
-        throw new Failure(
-                "session " + record.shortId() + " has not ended. One of its processes may be waiting for a disk.");
+        throw new Failure("session " + record.shortId() + " has not ended. If Ctrl-Z has suspended it, type `fg` in "
+                + "its terminal. Otherwise one of its processes may be waiting for a disk.");
     }
 
     /** So that `sv undo` can follow at once. */
     private void awaitRecord(SessionRecord record) throws IOException {
         var journal = new Journal(context.host());
-        for (int step = 0; step < RECORD_STEPS; step++) {
-            if (!journal.live()
-                    .contains(record.text(SessionRecord.Field.PART_OF).orElse(record.id()))) {
-                return;
-            }
+        for (int step = 0;
+                step < RECORD_STEPS
+                        && journal.live()
+                                .contains(
+                                        record.text(SessionRecord.Field.PART_OF).orElse(record.id()));
+                step++) {
             Programs.pause(STEP_MILLIS);
         }
-        reporter.notice("session " + record.shortId() + " has no process left, but its sv has not finished. "
-                + "If Ctrl-Z has suspended that, type `fg` in its terminal.");
     }
 }

@@ -8,7 +8,6 @@ import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Predicate;
-import java.util.stream.Stream;
 import sandvault.os.Failure;
 import sandvault.os.Reporter;
 import sandvault.plan.EntryStep;
@@ -75,17 +74,8 @@ public record RunningSessions(VaultContext context) {
 
     /** Has the account signal the processes of a session, which the host user may not. */
     public void signal(RunningSession session, String name, Reporter reporter) throws IOException {
-        send(name, session.holder().descendants(), reporter);
-    }
-
-    /** Ctrl-Z stops the holder and the entry script too, which then cannot end with the program. */
-    public void wakeHolder(RunningSession session, Reporter reporter) throws IOException {
-        send("CONT", Stream.concat(Stream.of(session.holder()), session.holder().parent().stream()), reporter);
-    }
-
-    private void send(String signal, Stream<ProcessHandle> processes, Reporter reporter) throws IOException {
         var step = new EntryStep.SendSignal(
-                signal, processes.map(ProcessHandle::pid).toList());
+                name, session.holder().descendants().map(ProcessHandle::pid).toList());
         try (var directory = new SupervisedDirectory(context, SessionIds.create(), false)) {
             new Supervisor(context, new SudoTransport(context), reporter)
                     .run(

@@ -168,7 +168,7 @@ class SessionFaultsIT {
 
     @Test
     @LinuxOnly("on a Mac it takes a second Ctrl-Z")
-    void killEndsASessionThatCtrlZHasStoppedAndSaysWhatIsLeftToDo() {
+    void killSaysWhatIsLeftToDoForASessionThatCtrlZHasStopped() {
         try (var terminal = new Terminal(user)) {
             terminal.type("sv shell -- sh -c 'echo \"id $SV_SESSION_ID\"; echo ready; sleep 1000'")
                     .awaitLine("ready")
@@ -176,7 +176,7 @@ class SessionFaultsIT {
                     .await("Stopped");
             String id = terminal.screen().replaceFirst("(?s).*\\nid (\\p{XDigit}{8}).*", "$1");
 
-            user.sv("kill", id).run().assertSuccess().assertErrContains("type `fg`");
+            user.sv("kill", id).run().assertRefused("type `fg`");
 
             terminal.type("fg; echo status $?").awaitLine("status 137");
         }

@@ -17,6 +17,9 @@ import sandvault.os.Disk;
 final class Canaries implements AutoCloseable {
     private static final Pattern NAME = Pattern.compile("\\.sv-canary-(\\d{1,10})(-[0-9a-f-]{36})?");
 
+    /** An sv in another PID namespace can share /tmp, so a process id that is not found proves too little. */
+    private static final long IN_USE_AT_MOST_MILLIS = 600_000;
+
     private final String name = ".sv-canary-" + ProcessHandle.current().pid() + "-" + UUID.randomUUID();
     private final List<Path> files = new CopyOnWriteArrayList<>();
 
@@ -52,7 +55,8 @@ final class Canaries implements AutoCloseable {
         for (Path other : Disk.list(folder)) {
             Matcher parts = NAME.matcher(String.valueOf(other.getFileName()));
             if (parts.matches()
-                    && ProcessHandle.of(Long.parseLong(parts.group(1))).isEmpty()) {
+                    && ProcessHandle.of(Long.parseLong(parts.group(1))).isEmpty()
+                    && System.currentTimeMillis() - other.toFile().lastModified() > IN_USE_AT_MOST_MILLIS) {
                 remove(other);
             }
         }

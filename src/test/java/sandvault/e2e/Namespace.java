@@ -62,13 +62,16 @@ final class Namespace implements AutoCloseable {
         Path scratch = Scratch.folder();
         return new Namespace(List.of("--mount", "--pid"), PRIVATE_ETC + """
                 mount -t proc proc /proc
+                # A whiteout. To remove the folder would race with the tests that install into it meanwhile.
+                (umask 022 && mkdir -p "$1/upper/usr/local/lib")
+                mknod "$1/upper/usr/local/lib/sandvault" c 0 0
                 for folder in /usr/local /var/lib /var/log /var/spool; do overlay "$1" "$folder"; done
                 # An overlay cannot be id-mapped, so these are plain folders.
                 for folder in /home /root /run /srv; do
                     mkdir "$1$folder"
                     mount --bind "$1$folder" "$folder"
                 done
-                rm -rf /etc/sandvault /usr/local/lib/sandvault
+                rm -rf /etc/sandvault
                 """, scratch);
     }
 

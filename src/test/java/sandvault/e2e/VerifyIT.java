@@ -160,13 +160,16 @@ class VerifyIT {
     }
 
     @Test
-    void theCanariesOfAKilledRunAreSwept() {
+    void theCanariesOfAKilledRunAreSweptOnceNoOtherCanBeUsingThem() {
         HostUser shared = HostUser.shared();
         Path left = shared.write(shared.workspace().resolve(".sv-canary-999999999-" + UUID.randomUUID()), "");
+        Path recent = shared.write(shared.workspace().resolve(".sv-canary-999999999-" + UUID.randomUUID()), "");
+        Command.of("touch", "-t", "202001010000", left).output();
 
         shared.sv("verify").run().assertSuccess();
 
         assertThat(left).doesNotExist();
+        shared.command("rm", recent).run().assertSuccess();
     }
 
     @Test

@@ -221,10 +221,9 @@
               <jvm>${project.basedir}/scripts/lib/own-machine/bin/java</jvm>
               <environmentVariables>
                 <SV_TEST_JAVA_HOME>${java.home}</SV_TEST_JAVA_HOME>
-                <SV_TEST_FORK>${surefire.forkNumber}</SV_TEST_FORK>
               </environmentVariables>
               <!-- These JVMs mostly wait, and their compilers would take processors from the product. -->
-              <argLine>-XX:+UseSerialGC -XX:TieredStopAtLevel=1 -XX:-UsePerfData</argLine>
+              <argLine>-XX:+UseSerialGC -XX:TieredStopAtLevel=1 -XX:-UsePerfData -Dfork=${surefire.forkNumber}</argLine>
               <!-- In this order the longest classes are not the last. -->
               <runOrder>reversealphabetical</runOrder>
             </configuration>

@@ -61,13 +61,13 @@ record PullCommand(Invocation invocation) {
             if (!branch.runsOnHost().isEmpty()) {
                 text.append("Read these before you merge, as they can run on the host:\n");
                 branch.runsOnHost()
-                        .forEach((path, kind) -> text.append("  " + path.replace('\n', '?') + " (" + kind + ")\n"));
+                        .forEach((path, kind) -> text.append("  " + Text.oneLine(path) + " (" + kind + ")\n"));
                 text.append('\n');
             }
             if (!branch.overwrites().isEmpty()) {
                 text.append(
                         "A merge would overwrite these files of yours, which are ignored or in a submodule, and git would not ask:\n");
-                branch.overwrites().forEach(path -> text.append("  " + path.replace('\n', '?') + "\n"));
+                branch.overwrites().forEach(path -> text.append("  " + Text.oneLine(path) + "\n"));
                 text.append('\n');
             }
         }

@@ -14,7 +14,7 @@ public final class Table {
 
     public void add(Object... cells) {
         rows.add(Arrays.stream(cells)
-                .map(cell -> Text.printable(cell.toString()).replace('\n', '?'))
+                .map(cell -> Text.oneLine(Text.printable(cell.toString())))
                 .toList());
     }
 

@@ -118,7 +118,7 @@ public record Changes(List<Change> all, Map<String, Boolean> bareRepositories, S
         }
         return path.isEmpty()
                 ? "."
-                : Text.printable(Handle.text(path)).replace('\n', '?').replace('\t', '?');
+                : Text.oneLine(Text.printable(Handle.text(path))).replace('\t', '?');
     }
 
     /** Without folders that came or went with their content, and with a repository's own files as one line. */

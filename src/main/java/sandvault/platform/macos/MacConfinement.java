@@ -6,6 +6,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import sandvault.os.Image;
+import sandvault.os.Text;
 import sandvault.plan.EntryStep;
 import sandvault.platform.Confinement;
 import sandvault.platform.HostSockets;
@@ -73,8 +74,7 @@ final class MacConfinement implements Confinement {
         }
         Seatbelt.Profile profile = Seatbelt.render(policy);
         var text = new StringBuilder();
-        profile.parameters()
-                .forEach((name, path) -> text.append("; -D " + name + "=" + path.replace('\n', '?') + "\n"));
+        profile.parameters().forEach((name, path) -> text.append("; -D " + name + "=" + Text.oneLine(path) + "\n"));
         return text + profile.text();
     }
 

@@ -4,7 +4,6 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import java.io.IOException;
 import java.io.UncheckedIOException;
-import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
@@ -13,9 +12,9 @@ import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
-/** The files of a project that tools on the host run, as {@code runs-on-host.toml} lists them. */
+/** The files of a project that tools on the host run, as {@code runs-on-host.txt} lists them. */
 public final class RunsOnHost {
-    private static final String FILE = "/runs-on-host.toml";
+    private static final String FILE = "/runs-on-host.txt";
     private static final List<Kind> KINDS = read();
 
     /**
@@ -37,18 +36,24 @@ public final class RunsOnHost {
 
     private static List<Kind> read() {
         try (var input = Objects.requireNonNull(RunsOnHost.class.getResourceAsStream(FILE))) {
-            Section file = TomlFile.read(Path.of(FILE), new String(input.readAllBytes(), UTF_8));
+            // Not TOML, whose parser would take longer than all else at the end of a session.
             var kinds = new ArrayList<Kind>();
-            for (String name : file.keys()) {
-                List<String> globs = file.strings(name);
-                Stream<String> parents =
-                        globs.stream().filter(glob -> glob.contains("/")).map(glob -> glob.split("/", 2)[0]);
-                kinds.add(new Kind(name, pattern(globs.stream(), "(/|\\z)"), pattern(parents, "\\z")));
+            for (String paragraph : new String(input.readAllBytes(), UTF_8).split("\n\n", -1)) {
+                if (!paragraph.startsWith("#")) {
+                    String[] parts = paragraph.split(":\n", 2);
+                    kinds.add(kind(parts[0], List.of(parts[1].strip().split("\\s+", -1))));
+                }
             }
             return kinds;
         } catch (IOException e) {
             throw new UncheckedIOException(e);
         }
+    }
+
+    private static Kind kind(String name, List<String> globs) {
+        Stream<String> parents =
+                globs.stream().filter(glob -> glob.contains("/")).map(glob -> glob.split("/", 2)[0]);
+        return new Kind(name, pattern(globs.stream(), "(/|\\z)"), pattern(parents, "\\z"));
     }
 
     /** The pattern ignores letter case, as a Mac's disk does. */

@@ -8,9 +8,20 @@ export SV_GUEST=${0%/*}
 sv_variables=()
 sv_command=()
 
-sv_refuse() {
-    printf 'sv: %s, so nothing ran\n' "$1" >&2
+sv_say() { printf 'sv: %s\n' "$1" >&2; }
+
+sv_fail() {
+    sv_say "$1"
     exit 1
+}
+
+sv_refuse() { sv_fail "$1, so nothing ran"; }
+
+sv_confirm() {
+    local answer
+    printf 'sv: %s [y/N] ' "$1" >&2
+    read -r answer
+    [[ $answer == [Yy] || $answer == [Yy][Ee][Ss] ]] || sv_fail 'nothing ran'
 }
 
 # bubblewrap follows symlinks in what it mounts, and another session might have put one there for a moment.
@@ -36,7 +47,11 @@ sv_carry_out() {
     limit-processes/1) ulimit -u "$1" 2>/dev/null ;;
     umask/1) umask "$1" ;;
     start-in/3) sv_start=$1 sv_start_error=$2 sv_start_notice=$3 ;;
+    await-steps/1) sv_late_steps=$1 ;;
     stay-within/1) sv_project=$1 ;;
+    say/1) sv_say "$1" ;;
+    confirm/1) sv_confirm "$1" ;;
+    refuse/1) sv_fail "$1" ;;
     explain-missing-command/1) sv_command_hint=$1 ;;
     set-up-home/2) sv_git_trust=$1 sv_git_identity=$2 ;;
     read-dotfiles/0) sv_dotfiles=yes ;;
@@ -57,8 +72,12 @@ sv_carry_out() {
     esac
 }
 
-while sv_read_step && [[ $sv_step != end/0 ]]; do sv_carry_out "${sv_fields[@]}"; done
-[[ $sv_step == end/0 ]] || sv_refuse 'the plan is cut short'
+sv_carry_out_plan() {
+    while sv_read_step && [[ $sv_step != end/0 ]]; do sv_carry_out "${sv_fields[@]}"; done
+    [[ $sv_step == end/0 ]] || sv_refuse 'the plan is cut short'
+}
+
+sv_carry_out_plan
 exec 3<&-
 
 # bash would complain of a locale that is not installed, which is for the program to judge.
@@ -66,16 +85,15 @@ exec 3<&-
 unset SHLVL
 
 [[ -z $sv_relay ]] || "$SV_GUEST/relay" "$sv_relay" </dev/null >&2 || exit 1
+# The supervisor sends these once it has taken the snapshot. Nothing before this line may change the project.
+[[ -z $sv_late_steps ]] || sv_carry_out_plan 3<"$sv_late_steps" || exit 1
 # shellcheck source=src/main/resources/guest/home.sh
 [[ -z $sv_git_trust ]] || . "$SV_GUEST/home.sh" </dev/null >&2
 
 if ! cd -P "$sv_start" 2>/dev/null || [[ ! -r . ]]; then
-    if [[ -n $sv_start_error && ! -d $sv_start && ! -L $sv_start ]]; then
-        printf 'sv: %s\n' "$sv_start_error" >&2
-        exit 1
-    fi
+    [[ -z $sv_start_error || -d $sv_start || -L $sv_start ]] || sv_fail "$sv_start_error"
     [[ -z $sv_project ]] || sv_refuse "the sandbox cannot enter $(printf %q "$sv_start"), for which the snapshot was taken"
-    [[ -z $sv_start_notice ]] || printf 'sv: %s\n' "$sv_start_notice" >&2
+    [[ -z $sv_start_notice ]] || sv_say "$sv_start_notice"
     cd "$SHARED_WORKSPACE" 2>/dev/null || cd "$HOME" || exit 1
 fi
 unset OLDPWD

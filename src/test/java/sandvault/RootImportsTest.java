@@ -16,7 +16,7 @@ class RootImportsTest {
     /** A class is added here only once it has been read with root's rights in mind. None reads a user's settings. */
     private static final Map<String, String> ALLOWED = Map.of(
             "os",
-            "CLibrary Digests Disk Failure Fields FileId Handle Image Lock NativeFunctions Programs "
+            "CLibrary Digests Disk Failure Fields FileId Handle Image Lock NativeFunctions Programs Randomness "
                     + "Reporter Route Text",
             "os.linux",
             "LinuxLibrary MountCalls MountTable SystemCalls",

@@ -22,11 +22,16 @@ import sandvault.policy.Source;
  * @param startFolder where the session starts
  */
 public record AgentChannel(ServiceSpec.Snapshots snapshots, Path startFolder) implements Feature {
+    /** The one folder of the session directory that every user's session can reach. */
+    public static final String FOLDER = "agents";
+
     /** Names the channel's folder. */
     static final String VARIABLE = "SV_AGENT_CHANNEL";
 
     /** A named pipe, which a shell can write to. It takes a line that needs no answer. */
     static final String PIPE = "pipe";
+
+    public static final String PIPE_IN_SESSION_DIRECTORY = FOLDER + "/" + PIPE;
 
     /** For a start that has to wait for a snapshot. It is bound on demand, as the JDK takes 20 ms over its first socket. */
     static final String SOCKET = "s";
@@ -62,7 +67,7 @@ public record AgentChannel(ServiceSpec.Snapshots snapshots, Path startFolder) im
     }
 
     static Path folder(SessionPlaces places) {
-        return places.directory().resolve("agents");
+        return places.directory().resolve(FOLDER);
     }
 
     /** A message ends with its direction of the connection. */

@@ -20,6 +20,7 @@ import sandvault.os.Disk;
 import sandvault.os.Programs;
 import sandvault.plan.Launch;
 import sandvault.session.Service;
+import sandvault.session.SupervisedDirectory;
 
 /** The supervisor's end of the {@link AgentChannel}. The sandbox could send anything. */
 public final class AgentListener implements Service {
@@ -33,6 +34,7 @@ public final class AgentListener implements Service {
         List<String> starting(String agent, Path folder);
     }
 
+    private final SupervisedDirectory directory;
     private final Receiver receiver;
     private @Nullable RandomAccessFile pipe;
     private @Nullable Thread reader;
@@ -40,17 +42,17 @@ public final class AgentListener implements Service {
     private boolean wasAskedToListen;
     private volatile boolean closed;
 
-    public AgentListener(Receiver receiver) {
+    public AgentListener(SupervisedDirectory directory, Receiver receiver) {
+        this.directory = directory;
         this.receiver = receiver;
     }
 
     @Override
     public Launch start(Launch launch) throws IOException {
-        Path folder = Files.createDirectory(AgentChannel.folder(launch.places()));
-        Disk.chmod(folder, 0755);
+        Path folder = AgentChannel.folder(launch.places());
         Files.createFile(folder.resolve(AgentChannel.NOT_YET));
         pipe = new RandomAccessFile(
-                Disk.makePipe(folder.resolve(AgentChannel.PIPE)).toFile(), "rw");
+                directory.pipe(AgentChannel.PIPE_IN_SESSION_DIRECTORY).toFile(), "rw");
         var lines = new BufferedInputStream(new FileInputStream(pipe.getFD()));
         reader = Thread.ofPlatform().daemon().start(() -> readLines(lines, folder));
         return launch;

@@ -12,7 +12,7 @@ import sandvault.snapshot.SessionSnapshotter;
 import sandvault.snapshot.SnapshotWork;
 import sandvault.vault.Vault;
 
-/** The snapshot from before a session or an agent's start, which is taken while the supervisor prepares the rest. */
+/** The snapshot from before a session or an agent's start, which is taken while the supervisor prepares the rest and the sandbox is set up. */
 record FirstSnapshot(String session, Path project, Background<SnapshotWork.Start> work) {
     static FirstSnapshot begin(SessionSnapshotter snapshotter, String session, Path project, Policy policy) {
         Vault vault = snapshotter.context().vault();
@@ -25,11 +25,12 @@ record FirstSnapshot(String session, Path project, Background<SnapshotWork.Start
                         LinkedRepository.of(project, folder -> isWritableThroughout(folder, policy, vault)))));
     }
 
-    /** For a session that gets no record, without which no undo would find it. */
+    /** For one that is on no record, so that no undo would find it. Work that is still going on ends with this process. */
     void discard(SessionSnapshotter snapshotter) {
         try {
-            var _ = work.await();
-            snapshotter.remove(session);
+            if (work.hasEnded()) {
+                snapshotter.remove(session);
+            }
         } catch (Failure | IOException e) {
             // There is none, or it goes with the other old ones.
         }

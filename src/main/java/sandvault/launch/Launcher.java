@@ -35,11 +35,13 @@ public record Launcher(VaultContext context, LaunchOptions options, SettingsLoad
         new Setup(context, options.setup(), prompter).ensure();
         new HostPreparation(context, options, prompter).ensure();
         Transport transport = transport();
-        Facts facts = Facts.gather(
-                context, options, request, SessionIds.create(), options.overSsh() && prompter.hasOneDestination());
         Ending ending;
-        try (var signals = new DeferredSignals(prompter)) {
-            ending = signals.applyTo(run(Planner.plan(options, facts), transport, signals));
+        try (var signals = new DeferredSignals(prompter);
+                var directory =
+                        new SupervisedDirectory(context, SessionIds.create(), options.overSsh(), Services.PIPES)) {
+            Facts facts = Facts.gather(
+                    context, options, request, directory.id(), options.overSsh() && prompter.hasOneDestination());
+            ending = signals.applyTo(run(Planner.plan(options, facts), directory, transport, signals));
         }
         exportTranscripts();
         return ending;
@@ -51,31 +53,30 @@ public record Launcher(VaultContext context, LaunchOptions options, SettingsLoad
         return Planner.plan(options, Facts.gather(context, options, request, SessionIds.NONE, false));
     }
 
-    private Ending run(Launch launch, Transport transport, DeferredSignals signals) throws IOException {
+    private Ending run(Launch launch, SupervisedDirectory directory, Transport transport, DeferredSignals signals)
+            throws IOException {
         launch.notices().forEach(prompter::notice);
-        try (var directory = new SupervisedDirectory(context, launch.places().id(), options.overSsh())) {
-            var services = new Services(this, launch);
-            var runner = new SessionRunner(
-                    context,
-                    directory,
-                    transport,
-                    context.platform().entry().standardStreams(options.confined()),
-                    prompter,
-                    signals::begin);
-            int status = 1;
-            try {
-                if (!services.mayStartSlowly()) {
-                    services.recorder().beginSnapshot(launch);
-                }
-                Ending ending = runner.run(launch, services.all());
-                status = ending.status();
-                if (ending.outputStalled() && prompter.hasOneDestination()) {
-                    prompter.mute();
-                }
-                return ending;
-            } finally {
-                services.recorder().finish(status);
+        var services = new Services(this, launch, directory);
+        var runner = new SessionRunner(
+                context,
+                directory,
+                transport,
+                context.platform().entry().standardStreams(options.confined()),
+                prompter,
+                signals::begin);
+        int status = 1;
+        try {
+            if (!services.mayStartSlowly()) {
+                services.recorder().beginSnapshot(launch);
             }
+            Ending ending = runner.run(launch, services.all());
+            status = ending.status();
+            if (ending.outputStalled() && prompter.hasOneDestination()) {
+                prompter.mute();
+            }
+            return ending;
+        } finally {
+            services.recorder().finish(status);
         }
     }
 

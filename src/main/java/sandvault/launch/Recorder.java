@@ -17,6 +17,7 @@ import sandvault.network.Traffic;
 import sandvault.os.Failure;
 import sandvault.os.Prompter;
 import sandvault.os.Reporter;
+import sandvault.os.Text;
 import sandvault.plan.Launch;
 import sandvault.plan.ServiceSpec;
 import sandvault.plan.ServiceSpec.Snapshots;
@@ -43,10 +44,13 @@ final class Recorder implements Service, AgentListener.Receiver {
     /** Pruning reads every record, so it waits until there are this many more than it would keep. */
     private static final int SPARE_RECORDS = 100;
 
+    private static final String NOTHING_RAN = " Nothing ran.";
+
     private final VaultContext context;
     private final LaunchOptions options;
     private final ServiceSpec.Recorder spec;
     private final Traffic traffic;
+    private final LateSteps lateSteps;
     private final Prompter prompter;
     private final SessionSnapshotter snapshotter;
 
@@ -68,11 +72,13 @@ final class Recorder implements Service, AgentListener.Receiver {
             LaunchOptions options,
             ServiceSpec.Recorder spec,
             Traffic traffic,
+            LateSteps lateSteps,
             Prompter prompter) {
         this.context = context;
         this.options = options;
         this.spec = spec;
         this.traffic = traffic;
+        this.lateSteps = lateSteps;
         this.prompter = prompter;
         this.snapshotter = new SessionSnapshotter(context, prompter);
     }
@@ -109,13 +115,25 @@ final class Recorder implements Service, AgentListener.Receiver {
             recording = new Recording(snapshotter, prompter, record);
         } catch (IOException e) {
             // As on a full disk, or for a service's account with no home.
+            if (begun != null) {
+                begun.work().awaitEnd();
+            }
             discardBegun();
-            withoutSnapshot(
-                    "cannot keep a record of this session: " + Failure.of(e).text() + ".");
+            String cause =
+                    "cannot keep a record of this session: " + Failure.of(e).text() + ".";
+            if (spec.snapshots().isAtStart()) {
+                return launch.with(lateSteps.sendWhenKnown(() -> withoutSnapshot(cause)));
+            }
+            prompter.step(cause);
             return launch;
         }
         own = recording;
         return spec.snapshots().isAtStart() ? snapshotAtStart(recording, launch) : launch;
+    }
+
+    @Override
+    public void close() throws IOException {
+        lateSteps.close();
     }
 
     @Override
@@ -185,23 +203,37 @@ final class Recorder implements Service, AgentListener.Receiver {
             beginSnapshot(launch);
         }
         FirstSnapshot snapshot = begun;
+        if (snapshot != null) {
+            return launch.with(lateSteps.sendWhenKnown(() -> stepsAfter(snapshot, recording)));
+        }
+        if (spec.snapshots() == Snapshots.REQUIRED) {
+            throw new Failure("cannot take a snapshot of " + spec.folder()
+                    + ", which is in neither the workspace nor a writable share." + NOTHING_RAN);
+        }
+        return launch;
+    }
+
+    /** Waits for the snapshot without the lock, so that a session which is ended meanwhile does not have to. */
+    private List<SessionStep> stepsAfter(FirstSnapshot snapshot, Recording recording) {
+        snapshot.work().awaitEnd();
+        return putOnRecord(snapshot, recording);
+    }
+
+    private synchronized List<SessionStep> putOnRecord(FirstSnapshot snapshot, Recording recording) {
+        if (finished) {
+            return List.of(new SessionStep.Refuse("the session has ended."));
+        }
         begun = null;
-        if (snapshot == null) {
-            if (spec.snapshots() == Snapshots.REQUIRED) {
-                withoutSnapshot("cannot take a snapshot of " + spec.folder()
-                        + ", which is in neither the workspace nor a writable share.");
-            }
-            return launch;
-        }
+        tried.add(snapshot.project());
+        var steps = new ArrayList<SessionStep>();
         try {
-            tried.add(snapshot.project());
-            recording.awaitSnapshot(snapshot, prompter);
-            withSnapshot.add(recording);
-            return launch.with(new SessionStep.StayWithin(snapshot.project()));
+            recording.awaitSnapshot(snapshot, (_, text) -> steps.add(new SessionStep.Say(Text.printable(text))));
         } catch (Failure | IOException failure) {
-            withoutSnapshot(cannotSnapshot(snapshot.project(), failure));
-            return launch;
+            return withoutSnapshot(cannotSnapshot(snapshot.project(), failure));
         }
+        withSnapshot.add(recording);
+        steps.add(new SessionStep.StayWithin(snapshot.project()));
+        return steps;
     }
 
     private void discardBegun() {
@@ -260,18 +292,15 @@ final class Recorder implements Service, AgentListener.Receiver {
                 + (cause instanceof IOException e ? Failure.of(e).text() + "." : cause.getMessage());
     }
 
-    private void withoutSnapshot(String cause) throws IOException {
+    private List<SessionStep> withoutSnapshot(String cause) {
+        String shown = Text.printable(cause);
         if (spec.snapshots() == Snapshots.REQUIRED) {
-            throw new Failure(cause + " Nothing ran.");
+            return List.of(new SessionStep.Refuse(shown + NOTHING_RAN));
         }
-        if (!spec.snapshots().isAtStart()) {
-            prompter.step(cause);
-            return;
-        }
-        prompter.notice(cause + " This session cannot be undone. --no-snapshot says so beforehand.");
+        var notice = new SessionStep.Say(shown + " This session cannot be undone. --no-snapshot says so beforehand.");
         // The agent would clear the screen before anyone had read that.
-        if (prompter.isTerminal() && !options.assumeYes() && !prompter.confirm("Start it all the same?")) {
-            throw new Failure("nothing ran");
-        }
+        return prompter.isTerminal() && !options.assumeYes()
+                ? List.of(notice, new SessionStep.Confirm("Start it all the same?"))
+                : List.of(notice);
     }
 }

@@ -3,6 +3,7 @@ package sandvault.launch;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import sandvault.agent.AgentChannel;
 import sandvault.agent.AgentListener;
 import sandvault.browser.BrowserPort;
 import sandvault.config.AgentSummary;
@@ -15,20 +16,31 @@ import sandvault.plan.Launch;
 import sandvault.plan.ServiceSpec;
 import sandvault.policy.Network;
 import sandvault.session.Service;
+import sandvault.session.SupervisedDirectory;
 import sandvault.session.VaultContext;
 
 /** Makes the services that a launch names. None has started yet. */
 final class Services {
+    static final List<String> PIPES = List.of(AgentChannel.PIPE_IN_SESSION_DIRECTORY, LateSteps.PIPE);
+
     private final Launcher launcher;
+    private final SupervisedDirectory directory;
     private final Launch launch;
     private final Traffic traffic = new Traffic();
     private final Recorder recorder;
 
-    Services(Launcher launcher, Launch launch) {
+    Services(Launcher launcher, Launch launch, SupervisedDirectory directory) {
         this.launcher = launcher;
+        this.directory = directory;
         this.launch = launch;
         var recorded = (ServiceSpec.Recorder) launch.services().getLast();
-        this.recorder = new Recorder(launcher.context(), launcher.options(), recorded, traffic, launcher.prompter());
+        this.recorder = new Recorder(
+                launcher.context(),
+                launcher.options(),
+                recorded,
+                traffic,
+                new LateSteps(directory),
+                launcher.prompter());
     }
 
     /** It outlasts the others, as it needs the session's status and their last word on its traffic. */
@@ -67,7 +79,7 @@ final class Services {
             return new BrowserPort();
         }
         if (spec instanceof ServiceSpec.AgentStarts) {
-            return new AgentListener(recorder);
+            return new AgentListener(directory, recorder);
         }
         if (spec instanceof ServiceSpec.Recorder) {
             return recorder;

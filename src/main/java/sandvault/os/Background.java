@@ -7,15 +7,23 @@ import java.util.concurrent.FutureTask;
 /** Work that runs on another processor while its caller goes on. */
 public final class Background<T> {
     private final FutureTask<T> task;
+    private final Thread thread;
 
     private Background(FutureTask<T> task) {
         this.task = task;
+        this.thread = Thread.ofPlatform().daemon().start(task);
     }
 
     public static <T> Background<T> start(Lock.Query<T> work) {
-        var task = new FutureTask<>(work::run);
-        Thread.ofPlatform().daemon().start(task);
-        return new Background<>(task);
+        return new Background<>(new FutureTask<>(work::run));
+    }
+
+    public boolean hasEnded() {
+        return task.isDone();
+    }
+
+    public void awaitEnd() {
+        Programs.join(thread);
     }
 
     /** Returns the result, or throws what the work threw. */

@@ -4,6 +4,8 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.nio.file.LinkOption.NOFOLLOW_LINKS;
 import static java.nio.file.StandardOpenOption.READ;
 import static java.nio.file.StandardOpenOption.WRITE;
+import static java.nio.file.attribute.PosixFilePermission.OWNER_READ;
+import static java.nio.file.attribute.PosixFilePermission.OWNER_WRITE;
 
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
@@ -15,7 +17,9 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.SecureDirectoryStream;
 import java.nio.file.StandardCopyOption;
+import java.nio.file.attribute.PosixFilePermissions;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.Collections;
 import java.util.List;
 import java.util.Optional;
@@ -44,7 +48,9 @@ public final class Disk {
 
     public static void replace(Path file, InputStream content, int mode, Check check) throws IOException {
         // sudo, sshd and cron all ignore a name like this one.
-        Path candidate = Files.createTempFile(parent(file), ".sv-", ".new");
+        Path candidate = Files.createFile(
+                parent(file).resolve(".sv-" + Randomness.token() + ".new"),
+                PosixFilePermissions.asFileAttribute(Set.of(OWNER_READ, OWNER_WRITE)));
         try {
             try (var channel = FileChannel.open(candidate, WRITE)) {
                 content.transferTo(Channels.newOutputStream(channel));
@@ -71,9 +77,11 @@ public final class Disk {
     }
 
     /** Makes a named pipe that all who can reach it may read and write. */
-    public static Path makePipe(Path pipe) throws IOException {
-        Programs.check("mkfifo", "-m", "666", pipe.toString());
-        return pipe;
+    public static List<Path> makePipes(List<Path> pipes) throws IOException {
+        var command = new ArrayList<>(List.of("mkfifo", "-m", "666"));
+        pipes.forEach(pipe -> command.add(pipe.toString()));
+        Programs.check(command.toArray(new String[0]));
+        return pipes;
     }
 
     public static void chown(Path path, int uid, int gid) throws IOException {
@@ -118,6 +126,17 @@ public final class Disk {
         }
         Collections.sort(entries);
         return entries;
+    }
+
+    /** The same for a folder of ours, whose names are ASCII. This takes a fraction of the time. */
+    public static List<String> names(Path folder) throws IOException {
+        String[] names = folder.toFile().list();
+        if (names == null && Files.isDirectory(folder)) {
+            throw new IOException("cannot list " + folder);
+        }
+        var sorted = new ArrayList<>(names == null ? List.<String>of() : Arrays.asList(names));
+        Collections.sort(sorted);
+        return sorted;
     }
 
     /**

@@ -43,6 +43,8 @@ final class ElapsedTime implements Closeable {
             if (done.await(patience.toMillis(), TimeUnit.MILLISECONDS) || !announce.run()) {
                 return;
             }
+            // Where sudo has the terminal already, a line's end does not bring the cursor back.
+            System.err.print('\r');
             for (long seconds = patience.toSeconds() + 1; !done.await(1, TimeUnit.SECONDS); seconds++) {
                 show(seconds, done);
             }

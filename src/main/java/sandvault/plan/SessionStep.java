@@ -43,6 +43,37 @@ public sealed interface SessionStep extends Step {
         }
     }
 
+    /** Before anything of the account's runs, reads a further plan from that named pipe. */
+    record AwaitSteps(Path pipe) implements SessionStep {
+        @Override
+        public List<?> words() {
+            return List.of("await-steps", pipe);
+        }
+    }
+
+    /** Prints a notice. Once sudo has the terminal, the supervisor's own lines would not begin at the left edge. */
+    record Say(String notice) implements SessionStep {
+        @Override
+        public List<?> words() {
+            return List.of("say", notice);
+        }
+    }
+
+    /** Asks on the terminal, and refuses to start unless the answer is yes. */
+    record Confirm(String question) implements SessionStep {
+        @Override
+        public List<?> words() {
+            return List.of("confirm", question);
+        }
+    }
+
+    record Refuse(String message) implements SessionStep {
+        @Override
+        public List<?> words() {
+            return List.of("refuse", message);
+        }
+    }
+
     record ExplainMissingCommand(String advice) implements SessionStep {
         @Override
         public List<?> words() {

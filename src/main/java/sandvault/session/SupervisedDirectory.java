@@ -6,6 +6,8 @@ import java.nio.file.DirectoryNotEmptyException;
 import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import sandvault.os.Background;
@@ -26,13 +28,21 @@ public final class SupervisedDirectory implements Closeable {
     private static final Set<String> KEPT_WHILE_RUNNING =
             Set.of(SessionDirectory.DESCRIPTION, SessionDirectory.POLICY, SessionDirectory.HOLDER);
 
+    private static final String CONTROL = "control";
+
     private final String id;
     private final SessionDirectory directory;
     private final boolean overSsh;
     private final ProcessStarts starts;
-    private final Background<Path> controlPipe;
+    private final Background<List<Path>> pipes;
 
     public SupervisedDirectory(VaultContext context, String id, boolean overSsh) throws IOException {
+        this(context, id, overSsh, List.of());
+    }
+
+    /** The named pipes of the services are made with the control pipe, since Java needs a program to make any. */
+    public SupervisedDirectory(VaultContext context, String id, boolean overSsh, List<String> servicesPipes)
+            throws IOException {
         this.id = id;
         this.directory = SessionDirectory.of(context.vault(), id);
         this.overSsh = overSsh;
@@ -41,7 +51,13 @@ public final class SupervisedDirectory implements Closeable {
         var description = SessionDescription.of(
                 id, Optional.of(ProcessHandle.current().pid()), overSsh, context.vault(), context.copy());
         write(SessionDirectory.DESCRIPTION, description.text(), 0644);
-        controlPipe = Background.start(() -> Disk.makePipe(path().resolve("control")));
+        var wanted = new ArrayList<>(List.of(path().resolve(CONTROL)));
+        for (String name : servicesPipes) {
+            Path pipe = path().resolve(name);
+            Disk.chmod(Files.createDirectories(Disk.parent(pipe)), 0755);
+            wanted.add(pipe);
+        }
+        pipes = Background.start(() -> Disk.makePipes(wanted));
     }
 
     public String id() {
@@ -52,8 +68,14 @@ public final class SupervisedDirectory implements Closeable {
         return directory.path();
     }
 
+    /** Waits until it has been made. */
+    public Path pipe(String name) throws IOException {
+        var _ = pipes.await();
+        return path().resolve(name);
+    }
+
     Path controlPipe() throws IOException {
-        return controlPipe.await();
+        return pipe(CONTROL);
     }
 
     boolean isOverSsh() {
@@ -83,7 +105,7 @@ public final class SupervisedDirectory implements Closeable {
     @Override
     public void close() throws IOException {
         try {
-            var _ = controlPipe.await();
+            var _ = pipes.await();
         } catch (Failure reportedAlready) {
             // The session failed of it.
         }

@@ -27,6 +27,11 @@ public record SnapshotProcess(Image image, Host host, SnapshotLimits limits) {
     /** The arguments are check, or those of {@link #words}. */
     public static void main(String[] arguments) {
         SessionSnapshotter.warmUp();
+        // Ctrl-C does not reach this process once sudo has the terminal. Stopping at any point loses nothing.
+        var _ = ProcessHandle.current()
+                .parent()
+                .map(parent ->
+                        parent.onExit().thenRun(() -> Runtime.getRuntime().halt(1)));
         EntryPoint.exitAfter(() -> {
             new Console(0).print(run(List.of(arguments), Host.current()));
             return 0;
@@ -64,13 +69,14 @@ public record SnapshotProcess(Image image, Host host, SnapshotLimits limits) {
         String session = words.get(1);
         Path project = Path.of(words.get(2));
         List<Long> numbers = words.subList(3, 7).stream().map(Long::parseLong).toList();
+        List<String> lists = words.subList(7, words.size());
         var limits = new SnapshotLimits(
-                words.subList(7, words.indexOf(END_OF_NAMES)),
+                lists.subList(0, lists.indexOf(END_OF_NAMES)),
                 numbers.get(0),
                 numbers.get(1),
                 numbers.get(2),
                 numbers.get(3));
-        List<String> rest = words.subList(words.indexOf(END_OF_NAMES) + 1, words.size());
+        List<String> rest = lists.subList(lists.indexOf(END_OF_NAMES) + 1, lists.size());
         var work = new SnapshotWork(host, limits, Budget.UNLIMITED);
         if (words.getFirst().equals("clean-up")) {
             work.cleanUp(CleanUp.Extent.WHOLE);

@@ -113,7 +113,7 @@ class SessionFaultsIT {
     }
 
     @Test
-    void theFolderOfASupervisorThatWasKilledBeforeItsPlanIsSweptButNotThatOfALiveOne() {
+    void theFolderOfASupervisorThatWasKilledBeforeItsProgramStartedIsSweptButNotThatOfALiveOne() {
         user.settings("snapshots.max_project_files = 1\n[agents.idle]\ncommand = '/bin/sleep'");
         Path sessions = Machine.CURRENT.sessions(user.name());
         Path project = user.folderIn(user.workspace());

@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
 import java.util.TreeSet;
@@ -43,6 +44,23 @@ class PlanFormatTest {
     }
 
     @Test
+    void norDoesOneWhoseLateStepsAreMissingOrCutShort() throws IOException {
+        Path late = folder.resolve("late");
+        String plan = plan("ran", new SessionStep.AwaitSteps(late));
+        String whole = PlanFormat.text(List.of(new SessionStep.Say("late")));
+        var cutShort = new Programs.Result(1, "sv: the plan is cut short, so nothing ran");
+        var cutShortLater = new Programs.Result(1, "sv: late\n" + cutShort.output());
+
+        assertThat(run(plan).status()).isEqualTo(1);
+        for (int length = 0; length < whole.length(); length++) {
+            Files.writeString(late, whole.substring(0, length));
+            assertThat(run(plan)).isIn(cutShort, cutShortLater);
+        }
+        Files.writeString(late, whole);
+        assertThat(run(plan)).isEqualTo(new Programs.Result(0, "sv: late\nran"));
+    }
+
+    @Test
     void aFieldIsNeverTakenForAStepOrRunAsCode() throws IOException {
         String word = "end 0 $(echo) * \\\n run";
 
@@ -77,11 +95,13 @@ class PlanFormatTest {
         return names;
     }
 
-    private String plan(String word) {
-        return PlanFormat.text(List.of(
+    private String plan(String word, SessionStep... more) {
+        var steps = new ArrayList<>(List.of(more));
+        steps.addAll(List.of(
                 new SessionStep.StartIn(folder, "", ""),
                 new SessionStep.SetVariables(Environment.EMPTY.with("HOME", folder)),
                 new SessionStep.Run(List.of("printf", "%s", word))));
+        return PlanFormat.text(steps);
     }
 
     private Programs.Result run(String plan) throws IOException {

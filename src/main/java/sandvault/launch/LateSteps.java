@@ -1,0 +1,68 @@
+package sandvault.launch;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.io.Closeable;
+import java.io.IOException;
+import java.io.RandomAccessFile;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+import sandvault.agent.AgentChannel;
+import sandvault.os.Disk;
+import sandvault.plan.PlanFormat;
+import sandvault.plan.SessionStep;
+import sandvault.session.SupervisedDirectory;
+
+/**
+ * The named pipe on which a session gets the steps that depend on its first snapshot. So the sandbox can be set up while that
+ * is taken. The session runs nothing of the account's until it has read them to their end.
+ */
+final class LateSteps implements Closeable {
+    static final String PIPE = AgentChannel.FOLDER + "/late-steps";
+
+    private final SupervisedDirectory directory;
+
+    /** Open for reading too, so that what is written stays until the session opens the pipe. */
+    private @Nullable RandomAccessFile pipe;
+
+    LateSteps(SupervisedDirectory directory) {
+        this.directory = directory;
+    }
+
+    /** Has a thread wait for the steps and send them. Returns the step that makes the session wait in turn. */
+    SessionStep sendWhenKnown(Supplier<List<SessionStep>> steps) throws IOException {
+        Path path = directory.pipe(PIPE);
+        Disk.chmod(path, 0644);
+        var opened = new RandomAccessFile(path.toFile(), "rw");
+        pipe = opened;
+        Thread.ofPlatform().daemon().start(() -> send(steps, opened));
+        return new SessionStep.AwaitSteps(path);
+    }
+
+    @Override
+    public void close() throws IOException {
+        if (pipe != null) {
+            pipe.close();
+        }
+    }
+
+    private static void send(Supplier<List<SessionStep>> steps, RandomAccessFile pipe) {
+        String text = PlanFormat.text(List.of(new SessionStep.Refuse("cannot take a snapshot, so nothing ran.")));
+        try {
+            text = PlanFormat.text(steps.get());
+        } finally {
+            // Also after an error that nobody expects, as the session would wait for ever.
+            write(text, pipe);
+        }
+    }
+
+    private static void write(String text, RandomAccessFile pipe) {
+        try {
+            pipe.write(text.getBytes(UTF_8));
+        } catch (IOException closed) {
+            // The session has ended.
+        }
+    }
+}

@@ -157,7 +157,7 @@ final class UndoCommand {
                 throw new Failure("the project changed meanwhile, so nothing was undone. Run this again.");
             }
         }
-        refuseLive(invocation.history(), goal.project());
+        refuseLive(history.upToDate(), goal.project());
     }
 
     private void carryOut(Undo undo, Goal goal, UndoPlan plan) throws IOException {
@@ -194,7 +194,7 @@ final class UndoCommand {
 
     private static void refuseLive(History history, Path project) {
         for (SessionRecord record : history.ofAllVaults()) {
-            if (record.isIn(project) && history.state(record) == History.State.RUNNING) {
+            if (history.state(record) == History.State.RUNNING && record.isIn(project)) {
                 throw new Failure("session " + record.runningId() + " is running in " + project
                         + ". Wait for it, or end it with `sv kill " + record.runningId() + "`.");
             }

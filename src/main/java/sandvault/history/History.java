@@ -45,16 +45,22 @@ public final class History {
     private final List<SessionRecord> ofAllVaults;
     private final Set<String> undoable;
 
+    private final VaultContext context;
     private final Host host;
     private final Set<String> supervised;
     private final Map<String, RunningSession> running = new HashMap<>();
 
     public History(VaultContext context, Optional<String> onlyVault) throws IOException {
+        this(context, onlyVault, List.of());
+    }
+
+    private History(VaultContext context, Optional<String> onlyVault, List<SessionRecord> known) throws IOException {
+        this.context = context;
         host = context.host();
         var journal = new Journal(context.host());
         // Asked before and after, so that a session that starts or ends meanwhile does not look crashed.
         supervised = journal.live();
-        records.addAll(journal.all());
+        records.addAll(journal.all(known));
         undoable = Store.sessions(context.host());
         for (Vault vault : context.vaults().all()) {
             for (RunningSession session : new RunningSessions(context.with(vault)).all()) {
@@ -69,6 +75,11 @@ public final class History {
         ofAllVaults = List.copyOf(records);
         onlyVault.ifPresent(
                 name -> records.removeIf(record -> !record.all(Field.VAULT).contains(name)));
+    }
+
+    /** Of all vaults, with the sessions that have started or ended since this was read. */
+    public History upToDate() throws IOException {
+        return new History(context, Optional.empty(), ofAllVaults);
     }
 
     public List<SessionRecord> records() {

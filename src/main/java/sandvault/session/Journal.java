@@ -12,10 +12,14 @@ import java.nio.file.StandardCopyOption;
 import java.nio.file.StandardOpenOption;
 import java.util.ArrayList;
 import java.util.Comparator;
+import java.util.HashMap;
 import java.util.HashSet;
+import java.util.IdentityHashMap;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.regex.Pattern;
 import sandvault.os.Disk;
 import sandvault.session.SessionRecord.Field;
 import sandvault.vault.Host;
@@ -25,6 +29,7 @@ public record Journal(Host host) {
     public static final int KEPT = 1000;
 
     private static final String LOCK = ".live";
+    private static final Pattern ID = Pattern.compile("[0-9a-f-]{36}");
 
     /** The ids whose lock this process holds. Closing a second descriptor of such a file would drop the lock. */
     private static final Set<String> HELD = ConcurrentHashMap.newKeySet();
@@ -74,33 +79,56 @@ public record Journal(Host host) {
 
     /** The latest first, by its end if it has one. */
     public List<SessionRecord> all() throws IOException {
-        var records = new ArrayList<SessionRecord>();
-        for (Path file : Disk.list(folder())) {
-            String name = String.valueOf(file.getFileName());
-            try {
-                if (name.matches("[0-9a-f-]{36}")) {
-                    SessionRecord.parse(name, new String(Files.readAllBytes(file), UTF_8))
-                            .ifPresent(records::add);
-                }
-            } catch (NoSuchFileException prunedMeanwhile) {
-                // It was old.
+        return all(List.of());
+    }
+
+    /** Those of the known records that have ended are not read again. */
+    public List<SessionRecord> all(List<SessionRecord> known) throws IOException {
+        var ended = new HashMap<String, SessionRecord>();
+        for (SessionRecord record : known) {
+            if (!record.all(Field.ENDED).isEmpty()) {
+                ended.put(record.id(), record);
             }
         }
-        records.sort(Comparator.comparing((SessionRecord record) -> record.number(Field.ENDED)
-                        .or(() -> record.number(Field.STARTED))
-                        .orElse(0L))
+        var records = new ArrayList<SessionRecord>();
+        var times = new IdentityHashMap<SessionRecord, Long>();
+        Path folder = folder();
+        for (String name : Disk.names(folder)) {
+            SessionRecord record = ended.containsKey(name)
+                    ? ended.get(name)
+                    : read(folder, name).orElse(null);
+            if (record != null) {
+                records.add(record);
+                times.put(
+                        record,
+                        record.number(Field.ENDED)
+                                .or(() -> record.number(Field.STARTED))
+                                .orElse(0L));
+            }
+        }
+        records.sort(Comparator.comparing((SessionRecord record) -> times.getOrDefault(record, 0L))
                 .reversed());
         return records;
     }
 
+    private static Optional<SessionRecord> read(Path folder, String id) throws IOException {
+        try {
+            return ID.matcher(id).matches()
+                    ? SessionRecord.parse(id, new String(Files.readAllBytes(folder.resolve(id)), UTF_8))
+                    : Optional.empty();
+        } catch (NoSuchFileException prunedMeanwhile) {
+            return Optional.empty();
+        }
+    }
+
     public Set<String> live() throws IOException {
         var ids = new HashSet<String>();
-        for (Path file : Disk.list(folder())) {
-            String id = String.valueOf(file.getFileName()).replace(LOCK, "");
+        for (String name : Disk.names(folder())) {
+            String id = name.endsWith(LOCK) ? name.substring(0, name.length() - LOCK.length()) : "";
             if (HELD.contains(id)) {
                 ids.add(id);
-            } else if (file.toString().endsWith(LOCK)) {
-                try (var channel = FileChannel.open(file)) {
+            } else if (!id.isEmpty()) {
+                try (var channel = FileChannel.open(folder().resolve(name))) {
                     if (channel.tryLock(0, Long.MAX_VALUE, true) == null) {
                         ids.add(id);
                     }

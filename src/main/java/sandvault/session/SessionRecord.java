@@ -3,9 +3,11 @@ package sandvault.session;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.EnumMap;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import sandvault.os.FileId;
 import sandvault.policy.PolicyText;
@@ -14,6 +16,8 @@ import sandvault.vault.SessionDirectory;
 /** What is known of one session or undo: named values, each a list of texts. It holds no argument and no variable. */
 public record SessionRecord(String id, Map<Field, List<String>> fields) {
     private static final String FORMAT = "format 1";
+    private static final Pattern NUMBER = Pattern.compile("\\d{1,18}");
+    private static final Map<String, Field> FIELDS = fieldsByName();
 
     /** The names are those of the stored format. Times are milliseconds since 1970. */
     public enum Field {
@@ -78,7 +82,7 @@ public record SessionRecord(String id, Map<Field, List<String>> fields) {
     }
 
     public Optional<Long> number(Field field) {
-        return text(field).filter(text -> text.matches("\\d{1,18}")).map(Long::parseLong);
+        return text(field).filter(text -> NUMBER.matcher(text).matches()).map(Long::parseLong);
     }
 
     public Optional<Path> path(Field field) {
@@ -159,17 +163,23 @@ public record SessionRecord(String id, Map<Field, List<String>> fields) {
     static Optional<SessionRecord> parse(String id, String text) {
         var fields = new EnumMap<Field, List<String>>(Field.class);
         for (String line : text.split("\n", -1)) {
-            for (Field field : Field.values()) {
-                if (line.startsWith(field + " ")) {
-                    fields.computeIfAbsent(field, _ -> new ArrayList<>())
-                            .add(line.substring(field.name().length() + 1)
-                                    .replace("%0A", "\n")
-                                    .replace("%25", "%"));
-                }
+            int space = line.indexOf(' ');
+            Field field = space < 0 ? null : FIELDS.get(line.substring(0, space));
+            if (field != null) {
+                fields.computeIfAbsent(field, _ -> new ArrayList<>())
+                        .add(line.substring(space + 1).replace("%0A", "\n").replace("%25", "%"));
             }
         }
         return text.startsWith(FORMAT + "\n") && fields.containsKey(Field.STARTED)
                 ? Optional.of(new SessionRecord(id, fields))
                 : Optional.empty();
+    }
+
+    private static Map<String, Field> fieldsByName() {
+        var fields = new HashMap<String, Field>();
+        for (Field field : Field.values()) {
+            fields.put(field.name(), field);
+        }
+        return fields;
     }
 }

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import org.junit.jupiter.api.Test;
@@ -13,6 +14,22 @@ import sandvault.os.Disk;
 import sandvault.vault.Host;
 
 class JournalTest {
+    @Test
+    void aSecondReadingHasWhatHasStartedOrEndedSince(@TempDir Path home) throws IOException {
+        var journal = new Journal(new Host("user", home, home, Map.of(), 022));
+        SessionRecord ended = SessionRecord.starting(SessionIds.create()).ended(0);
+        SessionRecord running = SessionRecord.starting(SessionIds.create());
+        journal.begin(ended).close();
+        journal.begin(running).close();
+        List<SessionRecord> known = journal.all();
+        SessionRecord endedSince = running.ended(3);
+        SessionRecord startedSince = SessionRecord.starting(SessionIds.create());
+        journal.write(endedSince);
+        journal.write(startedSince);
+
+        assertThat(journal.all(known)).containsExactlyInAnyOrder(ended, endedSince, startedSince);
+    }
+
     @Test
     void pruningKeepsTheLatestAndThoseThatAreNamed(@TempDir Path home) throws IOException {
         var journal = new Journal(new Host("user", home, home, Map.of(), 022));

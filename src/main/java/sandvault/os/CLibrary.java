@@ -11,6 +11,7 @@ import java.lang.foreign.MemorySegment;
 import java.lang.invoke.MethodHandle;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
+import java.nio.LongBuffer;
 import java.nio.file.Path;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -79,6 +80,9 @@ public abstract class CLibrary {
 
     protected final ByteBuffer results = scratch.asByteBuffer().order(ByteOrder.nativeOrder());
 
+    private final LongBuffer resultWords = results.asLongBuffer();
+    private final long[] words = new long[16];
+
     /** Chooses by the C library that is loaded, because its struct layouts are the ones that must match. */
     static CLibrary load() {
         return DARWIN ? new DarwinLibrary() : new LinuxLibrary();
@@ -128,7 +132,7 @@ public abstract class CLibrary {
         if (name.length() >= MAX_NAME) {
             throw new IllegalArgumentException("a name is longer than any file system takes");
         }
-        textBytes.put(place * MAX_NAME, name.getBytes(ISO_8859_1)).put(place * MAX_NAME + name.length(), (byte) 0);
+        textBytes.put(place * MAX_NAME, name.concat("\0").getBytes(ISO_8859_1));
         return texts.address() + (long) place * MAX_NAME;
     }
 
@@ -144,16 +148,23 @@ public abstract class CLibrary {
 
     /** Reads the fields at these offsets of what a call returned. The count of 512-byte blocks follows the size. */
     protected final Handle.Status statusAt(int mode, int inode, int size, int modified, int changed) {
+        // One copy, since a scan is mostly interpreted, where each read of native memory takes a dozen calls.
+        resultWords.get(0, words);
         return new Handle.Status(
-                results.getChar(mode),
-                results.getLong(inode),
-                results.getLong(size),
-                results.getLong(size + Long.BYTES) * 512,
+                (char) fieldAt(mode),
+                fieldAt(inode),
+                fieldAt(size),
+                fieldAt(size + Long.BYTES) * 512,
                 nanos(modified),
                 nanos(changed));
     }
 
+    /** Every supported processor is little-endian, so a narrower field is in the low bits. */
+    private long fieldAt(int offset) {
+        return words[offset / Long.BYTES] >>> offset % Long.BYTES * Byte.SIZE;
+    }
+
     private long nanos(int offset) {
-        return results.getLong(offset) * 1_000_000_000L + results.getInt(offset + 8);
+        return fieldAt(offset) * 1_000_000_000L + (int) fieldAt(offset + 8);
     }
 }

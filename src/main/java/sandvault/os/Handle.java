@@ -97,11 +97,16 @@ public final class Handle implements AutoCloseable {
 
     /** Returns the names in sorted order. A handle can be listed only once. */
     public List<String> list() throws IOException {
+        List<String> names = listUnsorted();
+        Collections.sort(names);
+        return names;
+    }
+
+    public List<String> listUnsorted() throws IOException {
         var names = new ArrayList<String>();
         checked(library.list(descriptor, names), "a folder");
         names.remove(".");
         names.remove("..");
-        Collections.sort(names);
         return names;
     }
 

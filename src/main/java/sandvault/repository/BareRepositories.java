@@ -12,6 +12,8 @@ import java.util.Set;
  */
 public final class BareRepositories {
     private static final List<String> MARKS = List.of("HEAD", "objects", "refs", "commondir");
+    private static final String INITIALS = "HhOoRrCc";
+    private static final int LONGEST = "commondir".length();
 
     private BareRepositories() {}
 
@@ -28,13 +30,7 @@ public final class BareRepositories {
 
     /** A quick test by a name's length and first character, which rules out nearly every name. */
     public static boolean canBeMark(int length, char first) {
-        for (int i = 0; i < MARKS.size(); i++) {
-            if (MARKS.get(i).length() == length
-                    && Character.toLowerCase(MARKS.get(i).charAt(0)) == Character.toLowerCase(first)) {
-                return true;
-            }
-        }
-        return false;
+        return length <= LONGEST && INITIALS.indexOf(first) >= 0;
     }
 
     /**

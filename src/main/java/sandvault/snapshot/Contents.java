@@ -9,13 +9,11 @@ import java.nio.file.FileSystemException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.attribute.FileTime;
-import java.util.HashMap;
 import java.util.HexFormat;
 import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import sandvault.os.Disk;
 import sandvault.os.Handle;
@@ -33,7 +31,7 @@ final class Contents implements AutoCloseable {
     private final Handle top;
     private final Hasher hasher = new Hasher();
     private final IdentityHashMap<StoreFile, Boolean> unchanged = new IdentityHashMap<>();
-    private @Nullable Map<String, List<Pack.Place>> places;
+    private @Nullable PackIndexes indexes;
     private Map.@Nullable Entry<Path, FileChannel> reading;
 
     Contents(Path store) throws IOException {
@@ -113,21 +111,12 @@ final class Contents implements AutoCloseable {
 
     /** The places that the indexes give for an id. */
     List<Pack.Place> places(String id) throws IOException {
-        if (places == null) {
-            places = new HashMap<>();
-            for (Path file : Disk.list(store.resolve(PACKS))) {
-                if (file.toString().endsWith(Pack.DATA)) {
-                    for (var one : Pack.places(file).entrySet()) {
-                        places.merge(
-                                one.getKey(),
-                                List.of(one.getValue()),
-                                (some, more) -> Stream.concat(some.stream(), more.stream())
-                                        .toList());
-                    }
-                }
-            }
+        if (indexes == null) {
+            List<Path> packs = Disk.list(store.resolve(PACKS));
+            packs.removeIf(file -> !file.toString().endsWith(Pack.DATA));
+            indexes = new PackIndexes(packs);
         }
-        return places.getOrDefault(id, List.of());
+        return indexes.places(id);
     }
 
     /** For damage that has left the times as they were. Moving them keeps later snapshots from relying on the file. */

@@ -122,7 +122,7 @@ final class EntryBytes {
         return at + Integer.BYTES + intAt(bytes, at);
     }
 
-    private static int intAt(byte[] bytes, int at) {
+    static int intAt(byte[] bytes, int at) {
         return bytes[at] << 24 | (bytes[at + 1] & 0xff) << 16 | (bytes[at + 2] & 0xff) << 8 | (bytes[at + 3] & 0xff);
     }
 

@@ -47,19 +47,26 @@ final class Pack implements AutoCloseable {
         return Path.of(data.toString().replaceFirst("\\.pack$", INDEX));
     }
 
-    /** By id. Empty if the index is missing or damaged. */
-    static Map<String, Place> places(Path data) throws IOException {
+    /** The bytes of its index. Empty if that is missing or damaged. */
+    static byte[] rows(Path data) throws IOException {
         byte[] index = Files.isReadable(indexOf(data)) ? Files.readAllBytes(indexOf(data)) : new byte[0];
-        ByteBuffer rows = ByteBuffer.wrap(index);
-        if (index.length % ROW != Integer.BYTES
-                || rows.getInt(index.length - Integer.BYTES) != TreeFile.checksum(index)) {
-            return Map.of();
-        }
-        Map<String, Place> places = LinkedHashMap.newLinkedHashMap(index.length / ROW);
-        for (int at = 0; at + ROW < index.length; at += ROW) {
-            places.put(
-                    new String(index, at, ID_BYTES, ISO_8859_1),
-                    new Place(data, rows.getLong(at + ID_BYTES), rows.getInt(at + ID_BYTES + Long.BYTES)));
+        boolean isWhole = index.length % ROW == Integer.BYTES
+                && ByteBuffer.wrap(index).getInt(index.length - Integer.BYTES) == TreeFile.checksum(index);
+        return isWhole ? index : new byte[0];
+    }
+
+    /** Reads the row at that offset. */
+    static Place place(Path data, byte[] rows, int at) {
+        ByteBuffer fields = ByteBuffer.wrap(rows).position(at + ID_BYTES);
+        return new Place(data, fields.getLong(), fields.getInt());
+    }
+
+    /** By id. */
+    static Map<String, Place> places(Path data) throws IOException {
+        byte[] rows = rows(data);
+        Map<String, Place> places = LinkedHashMap.newLinkedHashMap(rows.length / ROW);
+        for (int at = 0; at + ROW <= rows.length; at += ROW) {
+            places.put(new String(rows, at, ID_BYTES, ISO_8859_1), place(data, rows, at));
         }
         return places;
     }

@@ -3,6 +3,7 @@ package sandvault.snapshot;
 import java.io.IOException;
 import java.nio.file.FileSystemException;
 import java.nio.file.NoSuchFileException;
+import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.Collections;
 import java.util.HashSet;
@@ -169,27 +170,44 @@ final class Scan {
             throw new FileSystemException(place.path(), null, "too deep");
         }
         try (Handle folder = holder.folder(place.name())) {
-            List<String> names = folder.list();
-            String repository = Collections.binarySearch(names, ".git") >= 0 ? place.path() : place.repository();
+            List<String> names = folder.listUnsorted();
+            String repository = names.contains(".git") ? place.path() : place.repository();
             Map<String, Integer> storedFiles = stored.filesIn(place.path());
+            var others = new ArrayList<String>();
             for (String name : names) {
-                Handle.Status below = folder.status(name).orElse(null);
-                Integer number = storedFiles.get(name);
-                if (below == null || (number != null && omitsIfUnchanged(number, below, found))) {
-                    continue;
+                if (!omitsIfUnchanged(folder, name, storedFiles.get(name), found)) {
+                    others.add(name);
                 }
+            }
+            Collections.sort(others);
+            for (String name : others) {
                 var inner = new Place(Tree.child(place.path(), name), name, repository, place.depth() + 1);
-                if (number != null) {
-                    earlier.entries().put(inner.path(), stored.entry(number));
-                }
-                if (!below.isFolder() || !handsOver(inner, below, found)) {
-                    visit(() -> folder, inner, below, found);
-                }
+                visitListed(folder, inner, storedFiles.get(name), found);
             }
         }
     }
 
-    private boolean omitsIfUnchanged(int number, Handle.Status status, ScanResult found) {
+    /** The number is that of the stored file at this path. */
+    private void visitListed(Handle folder, Place place, @Nullable Integer number, ScanResult found)
+            throws IOException {
+        Handle.Status status = folder.status(place.name()).orElse(null);
+        if (status == null) {
+            return;
+        }
+        if (number != null) {
+            earlier.entries().put(place.path(), stored.entry(number));
+        }
+        if (!status.isFolder() || !handsOver(place, status, found)) {
+            visit(() -> folder, place, status, found);
+        }
+    }
+
+    private boolean omitsIfUnchanged(Handle folder, String name, @Nullable Integer number, ScanResult found)
+            throws IOException {
+        Handle.Status status = number == null ? null : folder.status(name).orElse(null);
+        if (number == null || status == null) {
+            return false;
+        }
         long stamp = stamp(status);
         if (!status.isFile()
                 || stamp == 0

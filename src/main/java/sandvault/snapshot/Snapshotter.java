@@ -45,9 +45,7 @@ record Snapshotter(Store store, SnapshotLimits limits, Budget budget) {
         Budget.require(latest.isPresent() ? Files.size(latest.get()) : 0, budget.listBytes());
         StoredTree earlier = latest.flatMap(StoredTree::readIfWhole).orElse(StoredTree.empty(project));
         Tree tree = take(earlier.at(project, linked), Occasion.BEFORE_SESSION);
-        Path file = latest.isPresent() && canShareFile(tree, earlier.toCompareWith(tree))
-                ? store.link(session, Store.Side.BEFORE, latest.get())
-                : store.save(session, Store.Side.BEFORE, tree);
+        Path file = store.save(session, Store.Side.BEFORE, tree);
         new Reserve(store.folder()).keep(Files.size(file));
         return tree.shownPaths(entry -> entry.kind() == Entry.Kind.UNREAD);
     }
@@ -61,12 +59,8 @@ record Snapshotter(Store store, SnapshotLimits limits, Budget budget) {
         Tree scanned = take(stored, Occasion.AFTER_SESSION);
         Tree before = stored.toCompareWith(scanned);
         Tree after = scanned.withPartsOf(before, readOnly);
-        boolean same = canShareFile(after, before);
-        var _ = new Reserve(store.folder())
-                .spendingOn(() -> same
-                        ? store.link(session, Store.Side.AFTER, file)
-                        : store.save(session, Store.Side.AFTER, after));
-        return same ? Comparison.SAME : Comparison.of(before, after);
+        Path saved = new Reserve(store.folder()).spendingOn(() -> store.save(session, Store.Side.AFTER, after));
+        return Files.isSameFile(saved, file) ? Comparison.SAME : Comparison.of(before, after);
     }
 
     /** Lists the earlier one's project and stores its content. The list itself is not saved yet. */
@@ -110,10 +104,6 @@ record Snapshotter(Store store, SnapshotLimits limits, Budget budget) {
                 }
             }
         }
-    }
-
-    private static boolean canShareFile(Tree tree, Tree earlier) {
-        return !tree.entries().isEmpty() && tree.isSameAs(earlier);
     }
 
     /** The project may be on the same disk, and keeping its present must not take the room for what comes back. */

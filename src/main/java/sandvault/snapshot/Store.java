@@ -62,16 +62,15 @@ public final class Store implements AutoCloseable {
                 find(session, side).orElseThrow(() -> new Failure("that session's snapshot has been cleaned away.")));
     }
 
-    /** Returns the file that it has written. */
+    /** Returns the list's file. One that is the same as the list that it was scanned against becomes a hard link to that. */
     Path save(String session, Side side, Tree tree) throws IOException {
         Path file = newFile(session, side);
+        Optional<Path> same = tree.omitted().source().flatMap(source -> source.fileIfSameAs(tree));
+        if (same.isPresent()) {
+            return Files.createLink(file, same.get());
+        }
         Disk.replace(file, TreeFile.bytes(tree), 0600, _ -> {});
         return file;
-    }
-
-    /** For a list that is the same as that stored one. Returns the new name. */
-    Path link(String session, Side side, Path stored) throws IOException {
-        return Files.createLink(newFile(session, side), stored);
     }
 
     void remove(String session) throws IOException {
@@ -98,10 +97,13 @@ public final class Store implements AutoCloseable {
 
     /** Oldest first. Their names are TIME.SESSION.SIDE. */
     static List<Path> trees(Path folder) throws IOException {
-        return Disk.list(folder.resolve("trees")).stream()
-                .filter(file ->
-                        file.toString().endsWith(".before") || file.toString().endsWith(".after"))
-                .toList();
+        return treeNames(folder).stream().map(folder.resolve("trees")::resolve).toList();
+    }
+
+    private static List<String> treeNames(Path folder) throws IOException {
+        List<String> names = Disk.names(folder.resolve("trees"));
+        names.removeIf(name -> !name.endsWith(".before") && !name.endsWith(".after"));
+        return names;
     }
 
     static String sessionOf(Path tree) {
@@ -116,13 +118,17 @@ public final class Store implements AutoCloseable {
 
     Optional<Path> find(String session, Side side) throws IOException {
         String ending = "." + session + "." + side.name().toLowerCase(Locale.ROOT);
-        return trees(folder).stream()
-                .filter(file -> file.toString().endsWith(ending))
-                .findFirst();
+        for (String name : treeNames(folder)) {
+            if (name.endsWith(ending)) {
+                return Optional.of(folder.resolve("trees").resolve(name));
+            }
+        }
+        return Optional.empty();
     }
 
     Optional<Path> latest(Path project) throws IOException {
-        for (Path file : trees(folder).reversed()) {
+        for (String name : treeNames(folder).reversed()) {
+            Path file = folder.resolve("trees").resolve(name);
             if (TreeFile.projectOf(file).equals(Optional.of(project))) {
                 return Optional.of(file);
             }

@@ -19,6 +19,9 @@ import sandvault.os.Failure;
  * Most files of a project do not change in a session, so the work on them is then a comparison and no more.
  */
 final class StoredTree {
+    /** Empty once the tree stands for another project than its file does. */
+    private final Optional<Path> file;
+
     private final byte[] bytes;
     private final List<StoreFile> storeFiles;
 
@@ -31,11 +34,13 @@ final class StoredTree {
     private final Map<String, IntList> numbersByFolder;
 
     private StoredTree(
+            Optional<Path> file,
             byte[] bytes,
             List<StoreFile> storeFiles,
             Tree skeleton,
             IntList offsets,
             Map<String, IntList> numbersByFolder) {
+        this.file = file;
         this.bytes = bytes;
         this.storeFiles = storeFiles;
         this.skeleton = skeleton;
@@ -45,13 +50,19 @@ final class StoredTree {
 
     static StoredTree empty(Path project) {
         return new StoredTree(
-                new byte[0], List.of(), new Tree(project, Optional.empty(), Map.of()), new IntList(), Map.of());
+                Optional.empty(),
+                new byte[0],
+                List.of(),
+                new Tree(project, Optional.empty(), Map.of()),
+                new IntList(),
+                Map.of());
     }
 
     static StoredTree read(Path file) throws IOException {
         TreeFile.Opened opened = TreeFile.open(file);
         byte[] bytes = opened.bytes().array();
         var tree = new StoredTree(
+                Optional.of(file),
                 bytes,
                 opened.storeFiles(),
                 new Tree(opened.project(), opened.linked(), new LinkedHashMap<>()),
@@ -78,8 +89,15 @@ final class StoredTree {
 
     /** For a project that has been moved there, or whose linked repository is another now. */
     StoredTree at(Path project, Optional<LinkedRepository> linked) {
+        boolean same = project.equals(skeleton.project())
+                && linked.map(LinkedRepository::words).equals(skeleton.linked().map(LinkedRepository::words));
         return new StoredTree(
-                bytes, storeFiles, new Tree(project, linked, skeleton.entries()), offsets, numbersByFolder);
+                same ? file : Optional.empty(),
+                bytes,
+                storeFiles,
+                new Tree(project, linked, skeleton.entries()),
+                offsets,
+                numbersByFolder);
     }
 
     StoredTree movedTo(Path project) {
@@ -158,6 +176,11 @@ final class StoredTree {
         return new Tree(skeleton.project(), skeleton.linked(), entries, later.omitted());
     }
 
+    /** This list's file, if a later scan of it has found all as it was. */
+    Optional<Path> fileIfSameAs(Tree later) {
+        return file.filter(_ -> !later.entries().isEmpty() && later.isSameAs(toCompareWith(later)));
+    }
+
     /** The paths of the files that either list could omit, and that the other lacks or has with another content or mode. */
     Set<String> filesDifferingFrom(StoredTree other) {
         var paths = new HashSet<String>();
@@ -181,8 +204,9 @@ final class StoredTree {
         return EntryBytes.end(bytes, offsets.get(number)) - offsets.get(number);
     }
 
-    StoreFile storeFile(int number) {
-        return storeFiles.get(EntryBytes.storeFile(bytes, offsets.get(number)));
+    /** Its index in {@link #storeFiles}. */
+    int storeFile(int number) {
+        return EntryBytes.storeFile(bytes, offsets.get(number));
     }
 
     /** Copies a file's bytes, but for the index of its store file, which comes last and differs from list to list. */

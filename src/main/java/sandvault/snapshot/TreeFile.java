@@ -8,6 +8,7 @@ import java.nio.ByteBuffer;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.BitSet;
 import java.util.IdentityHashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -75,11 +76,16 @@ final class TreeFile {
                     size, one.getKey().length() + one.getValue().content().length() + EntryBytes.LEAST_BYTES);
         }
         StoredTree source = tree.omitted().source().orElse(StoredTree.empty(tree.project()));
-        int[] omitted = tree.omitted().numbers().stream().toArray();
-        for (int file : omitted) {
-            numbers.computeIfAbsent(source.storeFile(file), number);
+        BitSet omitted = tree.omitted().numbers();
+        var usedInSource = new BitSet();
+        for (int file = omitted.nextSetBit(0); file >= 0; file = omitted.nextSetBit(file + 1)) {
+            usedInSource.set(source.storeFile(file));
             size = Math.addExact(size, source.byteCount(file));
         }
+        int[] renumbered = new int[source.storeFiles().size()];
+        usedInSource.stream()
+                .forEach(index -> renumbered[index] =
+                        numbers.computeIfAbsent(source.storeFiles().get(index), number));
         size += files.stream()
                 .mapToInt(file -> Integer.BYTES + file.name().length() + Long.BYTES)
                 .sum();
@@ -90,7 +96,7 @@ final class TreeFile {
         linked.forEach(word -> put(bytes, word));
         bytes.putInt(files.size());
         files.forEach(file -> put(bytes, file.name()).putLong(file.stamp()));
-        bytes.putInt(tree.entries().size() + omitted.length);
+        bytes.putInt(tree.entries().size() + omitted.cardinality());
         tree.entries().forEach((path, entry) -> {
             put(bytes, path)
                     .put((byte) entry.kind().ordinal())
@@ -99,8 +105,8 @@ final class TreeFile {
                     .putLong(entry.stamp());
             put(bytes, entry.content()).putInt(numbers.getOrDefault(entry.storedIn(), 0));
         });
-        for (int file : omitted) {
-            source.copy(file, bytes).putInt(numbers.getOrDefault(source.storeFile(file), 0));
+        for (int file = omitted.nextSetBit(0); file >= 0; file = omitted.nextSetBit(file + 1)) {
+            source.copy(file, bytes).putInt(renumbered[source.storeFile(file)]);
         }
         return bytes.putInt(checksum(bytes.array())).array();
     }

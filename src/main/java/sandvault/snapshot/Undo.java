@@ -7,6 +7,7 @@ import java.util.Optional;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import sandvault.config.SnapshotLimits;
+import sandvault.os.Background;
 import sandvault.os.Disk;
 import sandvault.os.Failure;
 import sandvault.os.Handle;
@@ -27,12 +28,12 @@ public record Undo(Store store, SnapshotLimits limits) {
 
     /** Snapshots the present, and changes nothing. Paths are from the project's top. */
     public UndoPlan plan(SessionSnapshots session, List<String> paths) throws IOException {
-
         List<String> named = paths.stream().map(Handle::name).toList();
         List<String> readOnly = session.readOnly().stream().map(Handle::name).toList();
+        var after = Background.start(() -> session.after(store));
         Trees trees = trees(
                 session.before(store),
-                session.after(store),
+                after.await(),
                 Stream.concat(named.stream(), readOnly.stream()).toList());
         Tree before = trees.goal();
         Tree present = trees.present();

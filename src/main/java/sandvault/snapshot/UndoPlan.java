@@ -104,7 +104,11 @@ public record UndoPlan(
 
     /** Whether the project will be as the snapshot had it, as far as that was asked for. */
     public boolean isComplete() {
-        return gaps.equals(Gaps.NONE);
+        return gaps.leftOut().isEmpty()
+                && gaps.unsaved().isEmpty()
+                && gaps.editedPrograms().isEmpty()
+                && !gaps.unread()
+                && !gaps.repository();
     }
 
     /** The repository outside the project, if the undo changes it. */
@@ -221,7 +225,7 @@ public record UndoPlan(
     }
 
     private static boolean isDraft(String path) {
-        return Tree.name(path).matches("\\.sv-undo-\\p{XDigit}{32}");
+        return path.contains(DRAFT) && Tree.name(path).matches("\\.sv-undo-\\p{XDigit}{32}");
     }
 
     private static Tree target(Tree before, Tree present, Predicate<String> chosen) {

@@ -16,6 +16,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 import sandvault.config.SnapshotLimits;
+import sandvault.os.Disk;
 
 class SnapshotTest {
     @AutoClose
@@ -161,7 +162,7 @@ class SnapshotTest {
 
     @Test
     void finishingAnUndoNamesWhatWasEditedMeanwhile() throws IOException {
-        play.sh("echo old | tee a b");
+        play.sh("echo old | tee a b; sleep 0.05");
         String session = play.session("echo new | tee a b");
         try (var store = new Store(play.store)) {
             var undo = new Undo(store, play.limits);
@@ -209,6 +210,41 @@ class SnapshotTest {
     }
 
     @Test
+    void theEndOfASessionLeavesTheSweepOfALargeStoreToTheNextUnlessItIsOverItsLimit() throws IOException {
+        play.sh("head -c 13000000 /dev/urandom >large");
+        play.session("echo >large");
+        play.session("true");
+        var roomy = new CleanUp(play.store, new SnapshotLimits(List.of(), 1, 100_000_000, 1000, 100_000_000), Set.of());
+        var tight = new CleanUp(play.store, new SnapshotLimits(List.of(), 1, 10_000_000, 1000, 100_000_000), Set.of());
+
+        roomy.run(Budget.UNLIMITED, CleanUp.Extent.QUICK);
+        assertThat(Store.trees(play.store)).hasSize(2);
+        assertThat(storedBytes()).isEqualTo(13_000_001);
+
+        tight.run(Budget.UNLIMITED, CleanUp.Extent.QUICK);
+        assertThat(storedBytes()).isEqualTo(1);
+    }
+
+    @Test
+    void anUndoThatBringsAllBackSharesItsGoalsListWithTheSession() throws IOException {
+        play.sh("echo old | tee a b");
+        String session = play.session("echo new | tee a b");
+
+        String partial = play.undo(session, "a");
+        String whole = play.undo(session);
+
+        try (var store = new Store(play.store)) {
+            long goal = Disk.inode(store.find(session, Store.Side.BEFORE).orElseThrow());
+            assertThat(Disk.inode(store.find(partial, Store.Side.AFTER).orElseThrow()))
+                    .isNotEqualTo(goal);
+            assertThat(Disk.inode(store.find(whole, Store.Side.AFTER).orElseThrow()))
+                    .isEqualTo(goal);
+        }
+        play.undo(whole);
+        assertThat(play.sh("cat a b")).isEqualTo("old\nnew");
+    }
+
+    @Test
     void thePatchIsOneThatGitApplies() throws IOException {
         play.sh(
                 "seq 100 >long; printf 'a\\r\\nb\\r\\n' >crlf; printf end >open; echo x | tee gone mode swap; : >empty");
@@ -227,6 +263,7 @@ class SnapshotTest {
     }
 
     private long storedBytes() throws IOException {
-        return Long.parseLong(play.sh("cat ../store/packs/*.pack ../store/large/* | wc -c"));
+        return Long.parseLong(
+                play.sh("find ../store/packs ../store/large -type f ! -name '*.index' -exec cat {} + | wc -c"));
     }
 }

@@ -13,7 +13,7 @@ jvm() {
     # The three intervals would wake an idle supervisor five times a second.
     # Stdout belongs to the sandboxed program, so the JVM may print nothing there.
     exec "${image:?}/runtime/bin/java" -Xlog:disable -XX:+DisplayVMOutputToStderr -XX:-MaxFDLimit \
-        -XX:+UseSerialGC -XX:TieredStopAtLevel=1 -XX:-UsePerfData -XX:+DisableAttachMechanism -Xms8m -Xmn4m \
+        -XX:+UseSerialGC -XX:TieredStopAtLevel=1 -XX:-UsePerfData -XX:+DisableAttachMechanism -Xms12m -Xmn7m \
         -XX:+UnlockDiagnosticVMOptions -XX:ArchiveRelocationMode=0 -XX:-AOTAdapterCaching \
         -XX:AsyncDeflationInterval=0 -XX:GuaranteedSafepointInterval=0 -XX:ServiceThreadCleanupInterval=0 \
         -Dstdin.encoding=UTF-8 -Dstdout.encoding=UTF-8 -Dstderr.encoding=UTF-8 \

@@ -11,6 +11,7 @@ import sandvault.os.Console;
 import sandvault.os.EntryPoint;
 import sandvault.os.Failure;
 import sandvault.os.Image;
+import sandvault.os.Programs;
 import sandvault.os.Text;
 import sandvault.platform.Platform;
 import sandvault.platform.detect.Platforms;
@@ -20,6 +21,7 @@ public final class Main {
     private Main() {}
 
     public static void main(String[] arguments) {
+        Programs.warmUp();
         EntryPoint.exitAfter(work(List.of(arguments)));
     }
 

@@ -27,6 +27,11 @@ public final class Programs {
 
     private Programs() {}
 
+    /** The JDK looks for a logger when it first starts a program, which opens our jar. This does that on another processor. */
+    public static void warmUp() {
+        Thread.ofPlatform().daemon().start(() -> System.getLogger(ProcessBuilder.class.getName()));
+    }
+
     public static Optional<Path> find(String name) {
         for (String folder : SYSTEM_FOLDERS) {
             Path program = Path.of(folder).resolve(name);

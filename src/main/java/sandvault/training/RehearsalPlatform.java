@@ -1,6 +1,7 @@
 package sandvault.training;
 
 import java.io.IOException;
+import java.nio.file.Path;
 import java.util.List;
 import java.util.Optional;
 import sandvault.os.Image;
@@ -16,9 +17,17 @@ import sandvault.vault.VaultLayout;
 
 /** A platform that has one given vault, needs no root, and reports a start where it would make one. */
 final class RehearsalPlatform {
+    /** What the supervisor sees of a session. $0 is the session directory, and $1 the project. */
+    private static final String SESSION = """
+        echo started >"$0/report"
+        if grep -q await-steps "$0/plan"; then head -c 1 "$0/agents/late-steps" >/dev/null; fi
+        if [ -e "$1/package.json" ]; then echo changed >>"$1/package.json"; fi
+        echo started claude 1.0 >"$0/agents/pipe"
+        """;
+
     private RehearsalPlatform() {}
 
-    static Platform of(Platform real, Vault vault) {
+    static Platform of(Platform real, Vault vault, Path project) {
         VaultLayout layout = (user, name) -> {
             var _ = real.layout().vault(user, name);
             return vault;
@@ -27,7 +36,7 @@ final class RehearsalPlatform {
                 real.name(),
                 layout,
                 real.confinement(),
-                new Entry(real.entry()),
+                new Entry(real.entry(), project),
                 new Health(real.health()),
                 real.diagnostics(),
                 real.sharing(),
@@ -35,12 +44,11 @@ final class RehearsalPlatform {
                 real.processStarts());
     }
 
-    private record Entry(AccountEntry real) implements AccountEntry {
+    private record Entry(AccountEntry real, Path project) implements AccountEntry {
         @Override
         public List<String> command(Vault vault, Image copy, String sessionId) {
             String directory = SessionDirectory.of(vault, sessionId).path().toString();
-            return List.of(
-                    "sh", "-c", "echo started >\"$0/report\"; echo started claude 1.0 >\"$0/agents/pipe\"", directory);
+            return List.of("sh", "-c", SESSION, directory, project.toString());
         }
 
         @Override

@@ -52,6 +52,7 @@ public final class Training {
     }
 
     private static void rehearse(String path, Path scratch) throws IOException {
+        Programs.warmUp();
         Host user = Host.current();
         var variables = Map.of(
                 "HOME",
@@ -62,7 +63,7 @@ public final class Training {
                 user.variable("PATH"),
                 "SV_LAUNCH_DIGEST",
                 "0");
-        var host = new Host(user.user(), scratch, scratch, variables, 022);
+        var host = new Host(user.user(), scratch, Files.createDirectory(scratch.resolve("project")), variables, 022);
         Files.writeString(scratch.resolve(".gitconfig"), "[user]\nname = A\n");
         Vault vault = install(host, scratch);
         if (path.equals("launch")) {
@@ -74,12 +75,16 @@ public final class Training {
 
     private static void rehearseLaunches(Host host, Vault vault, Path scratch) throws IOException {
         Files.writeString(Files.createDirectories(host.settingsFolder()).resolve("config.toml"), SETTINGS);
-        Path project = Files.createDirectory(scratch.resolve("project"));
+        Path project = host.workingFolder();
         share(vault, project);
-        Platform platform = RehearsalPlatform.of(Platforms.current(), vault);
+        Platform platform = RehearsalPlatform.of(Platforms.current(), vault, project);
         Main.run(List.of("shell", "/usr", "--", "true"), host, platform);
-        // The first snapshot of a project, one after a change, and one that finds all as it was.
-        for (int session = 0; session < 3; session++) {
+        // The first snapshot of a project, one after a change, one that finds all as it was, and a session with a
+        // change.
+        for (int session = 0; session < 4; session++) {
+            if (session == 3) {
+                Files.writeString(project.resolve("package.json"), "");
+            }
             for (int i = 0; i < 200 && session < 2; i++) {
                 Files.writeString(
                         Files.createDirectories(project.resolve("folder" + i % 10))
@@ -90,6 +95,8 @@ public final class Training {
             Programs.pause(30);
             Main.run(List.of("cl", project.toString(), "-N", "-n", "--allow", "example.com,@npm"), host, platform);
         }
+        Main.run(List.of("diff"), host, platform);
+        Main.run(List.of("undo", "--yes"), host, platform);
         Main.work(List.of("--version")).run();
         Optional<Namespaces> namespaces = platform.confinement().namespaces();
         if (namespaces.isPresent()) {

@@ -44,6 +44,7 @@ bench_agent() {
 }
 
 # An undo has to scan the project for later changes. So does the diff of a session that has no end on record, and no more.
+# The diff of one that has ended does without the scan.
 bench_undo() {
     local times project=/srv/sandvault/$user/shared/undo unfinished
     make_repository "$project" 50000
@@ -51,8 +52,10 @@ bench_undo() {
     unfinished=$(as_user "$sv" --snapshot shell "$project" -- sh -c 'echo "$SV_SESSION_ID"')
     rm "$home"/.local/state/sandvault/snapshots/trees/*."$unfinished".after
     times=$(start=$project RUNS=10 prepare="$sv --snapshot shell -- sh -c 'date +%N >>folder0/file0'" medians \
-        undo "$sv undo --yes" scan "$sv diff $unfinished")
-    compare 'An undo of one file among 50,000, beside a scan, ms' "$(figure undo)" "$(figure scan)" '<= 1'
+        undo "$sv undo --yes" scan "$sv diff $unfinished" lists "$sv diff")
+    compare 'An undo of one file among 50,000, beside a diff that scans, ms' "$(figure undo)" "$(figure scan)" '<= 1'
+    compare 'What the undo adds to its scan, beside that scan, ms' \
+        "$(($(figure undo) - $(figure scan)))" "$(($(figure scan) - $(figure lists)))" '<= 1'
     as_user rm -rf "$project"
 }
 

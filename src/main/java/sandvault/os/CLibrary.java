@@ -161,7 +161,7 @@ public abstract class CLibrary {
 
     /** Every supported processor is little-endian, so a narrower field is in the low bits. */
     private long fieldAt(int offset) {
-        return words[offset / Long.BYTES] >>> offset % Long.BYTES * Byte.SIZE;
+        return words[offset / Long.BYTES] >>> (offset % Long.BYTES * Byte.SIZE);
     }
 
     private long nanos(int offset) {

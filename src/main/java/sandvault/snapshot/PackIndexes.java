@@ -13,22 +13,24 @@ import java.util.List;
  * each row would cost a large project more than the few files that a snapshot or an undo usually looks up.
  */
 final class PackIndexes {
-    private record Index(Path pack, byte[] rows) {}
+    private final List<Path> packs;
 
-    private final List<Index> indexes = new ArrayList<>();
+    /** The rows of each pack's index. */
+    private final List<byte[]> indexes = new ArrayList<>();
 
     /** Each holds the number of an index in its high half and one more than a row's offset in its low half, or else 0. */
     private final long[] slots;
 
     PackIndexes(List<Path> packs) throws IOException {
+        this.packs = List.copyOf(packs);
         int rows = 0;
         for (Path pack : packs) {
-            indexes.add(new Index(pack, Pack.rows(pack)));
-            rows += indexes.getLast().rows().length / Pack.ROW;
+            indexes.add(Pack.rows(pack));
+            rows += indexes.getLast().length / Pack.ROW;
         }
         slots = new long[2 * rows + 1];
         for (int number = 0; number < indexes.size(); number++) {
-            byte[] bytes = indexes.get(number).rows();
+            byte[] bytes = indexes.get(number);
             for (int at = 0; at + Pack.ROW <= bytes.length; at += Pack.ROW) {
                 add(bytes, number, at);
             }
@@ -43,10 +45,11 @@ final class PackIndexes {
             return places;
         }
         for (int slot = firstSlot(wanted, 0); slots[slot] != 0; slot = (slot + 1) % slots.length) {
-            Index index = indexes.get((int) (slots[slot] >>> Integer.SIZE));
+            int number = (int) (slots[slot] >>> Integer.SIZE);
+            byte[] rows = indexes.get(number);
             int at = (int) slots[slot] - 1;
-            if (Arrays.equals(wanted, 0, Pack.ID_BYTES, index.rows(), at, at + Pack.ID_BYTES)) {
-                places.add(Pack.place(index.pack(), index.rows(), at));
+            if (Arrays.equals(wanted, 0, Pack.ID_BYTES, rows, at, at + Pack.ID_BYTES)) {
+                places.add(Pack.place(packs.get(number), rows, at));
             }
         }
         return places;

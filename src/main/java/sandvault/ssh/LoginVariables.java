@@ -7,6 +7,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Properties;
 import sandvault.os.Disk;
+import sandvault.os.Failure;
 import sandvault.os.Fields;
 import sandvault.vault.Host;
 
@@ -27,9 +28,13 @@ public final class LoginVariables {
         NAMES.forEach(name -> values.setProperty(name, host.variable(name)));
         // A service's account may have no home to write to, and then has no logins either.
         if (Files.isWritable(host.loginHome()) && !values.equals(read(host))) {
-
-            Files.createDirectories(Disk.parent(file(host)));
-            Disk.replace(file(host), Fields.text(values, null), 0600);
+            try {
+                Files.createDirectories(Disk.parent(file(host)));
+                Disk.replace(file(host), Fields.text(values, null), 0600);
+            } catch (IOException e) {
+                throw new Failure(
+                        "cannot write " + file(host) + ": " + Failure.of(e).text());
+            }
         }
     }
 

@@ -78,6 +78,9 @@ final class UndoCommand {
             UndoPlan plan = planned.plan();
             show(goal, plan);
             if (!plan.steps().all().isEmpty()) {
+                try (var _ = invocation.console().progress("checking the stored files", Duration.ofSeconds(1))) {
+                    undo.check(plan);
+                }
                 confirm("Do that?", undo, goal, plan);
                 carryOut(undo, goal, plan);
             }
@@ -85,7 +88,8 @@ final class UndoCommand {
         if (goal.unfinished().isPresent()) {
             attempts.finish(goal.undoes(), journal);
         }
-        SnapshotWork.cleanUp(invocation.context().host(), limits);
+        // The undo's own snapshots are the newest now, but the user may be taking the session back piece by piece.
+        SnapshotWork.cleanUp(invocation.context().host(), limits, choice.withThoseUndone(goal.session()));
         return 0;
     }
 
@@ -171,9 +175,6 @@ final class UndoCommand {
                 .withAll(Field.UNDOES, goal.undoes())
                 .with(Field.PROJECT, goal.project())
                 .withProjectId(ProjectFolder.id(goal.project()));
-        try (var _ = invocation.console().progress("checking the stored files", Duration.ofSeconds(1))) {
-            undo.check(plan);
-        }
         var report = new UndoReport(invocation, history, goal.session(), plan);
         Optional<Closeable> recorded = undo.record(plan, record.id(), () -> journal.begin(record));
         if (recorded.isEmpty()) {

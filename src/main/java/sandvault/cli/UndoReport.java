@@ -150,7 +150,8 @@ record UndoReport(Invocation invocation, History history, SessionRecord session,
                         && other.all(Field.PROJECT).equals(session.all(Field.PROJECT)))
                 .findFirst()
                 .filter(other -> !other.id().equals(session.id()))
-                .map(other -> "The last one that changed files here is " + other.shortId() + ".")
+                .map(other -> "The last one that changed files here is " + other.shortId()
+                        + (history.undoable().contains(other.id()) ? "." : ", whose snapshot has been cleaned away."))
                 .orElse("`sv log` lists the others.");
     }
 

@@ -60,6 +60,13 @@ public record SessionChoice(VaultContext context, History history, Optional<Stri
                 .map(undone -> undone.movedTo(project(undo)));
     }
 
+    /** Its id and, if it is an undo, that of the session which it took back, and so on. */
+    public List<String> withThoseUndone(SessionRecord session) {
+        var ids = new ArrayList<>(List.of(session.id()));
+        undoneBy(session).ifPresent(undone -> ids.addAll(withThoseUndone(undone)));
+        return ids;
+    }
+
     /** The repository around the current folder, if that is only a part of the session's project. */
     Optional<Path> repositoryWithin(SessionRecord session) {
         for (Path folder = history.here();
@@ -82,6 +89,7 @@ public record SessionChoice(VaultContext context, History history, Optional<Stri
                 .takeWhile(record -> !record.id().equals(chosen.id()))
                 .filter(record -> (record.isIn(project(chosen)) || record.isIn(recorded))
                         && !record.isUndo()
+                        && !record.neverRan()
                         && !record.runningId().equals(chosen.runningId()))
                 .toList();
     }
@@ -130,12 +138,20 @@ public record SessionChoice(VaultContext context, History history, Optional<Stri
         }
         SessionRecord record = history.named(word);
         if (!hasSnapshot(record)) {
-            throw record.path(Field.PROJECT).isPresent()
-                    ? tooOld(record.shortId())
-                    : new Failure(
-                            "session " + record.shortId() + " has no snapshot. A shell gets one with --snapshot.");
+            throw withoutSnapshot(record);
         }
         return record;
+    }
+
+    private static Failure withoutSnapshot(SessionRecord record) {
+        if (record.neverRan()) {
+            return new Failure("session " + record.shortId() + " ended before anything ran, so it changed nothing.");
+        }
+        if (record.path(Field.PROJECT).isPresent()) {
+            return tooOld(record.shortId());
+        }
+        return new Failure("session " + record.shortId() + " has no snapshot."
+                + (record.all(Field.COMMAND).contains("shell") ? " A shell gets one with --snapshot." : ""));
     }
 
     private static Failure tooOld(String id) {
@@ -169,10 +185,19 @@ public record SessionChoice(VaultContext context, History history, Optional<Stri
         if (byProject.isEmpty()) {
             throw new Failure("no session has a snapshot of " + here + ". "
                     + (movedAway.isEmpty()
-                            ? "Name one of those that `sv log` lists."
+                            ? whyNoneIsOf(here)
                             : "The project that was here has been moved to " + movedAway.getFirst() + "."));
         }
         return chooseAmong(List.copyOf(byProject.values()));
+    }
+
+    private String whyNoneIsOf(Path here) {
+        return history.records().stream()
+                .filter(record ->
+                        record.path(Field.PROJECT).filter(here::startsWith).isPresent())
+                .findFirst()
+                .map(record -> "That of session " + record.shortId() + " has been cleaned away.")
+                .orElse("Name one of those that `sv log` lists.");
     }
 
     private static boolean mayBeFor(Path here, SessionRecord record) {

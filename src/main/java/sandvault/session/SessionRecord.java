@@ -42,6 +42,8 @@ public record SessionRecord(String id, Map<Field, List<String>> fields) {
         TRANSPORT,
         POLICY,
         STATUS,
+        /** Set if the session ended while it waited for its snapshot, or for want of one. */
+        NEVER_RAN,
         REACHED,
         REFUSED,
         CHANGED,
@@ -128,6 +130,10 @@ public record SessionRecord(String id, Map<Field, List<String>> fields) {
 
     public boolean isUndo() {
         return !all(Field.UNDOES).isEmpty();
+    }
+
+    public boolean neverRan() {
+        return !all(Field.NEVER_RAN).isEmpty();
     }
 
     /** The short id under which its processes run. */

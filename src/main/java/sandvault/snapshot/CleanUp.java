@@ -23,8 +23,12 @@ import sandvault.config.SnapshotLimits;
 import sandvault.os.Disk;
 import sandvault.os.Failure;
 
-/** Removes the oldest snapshots, and then the content that none of the others has. Stopping it anywhere loses nothing. */
-public record CleanUp(Path folder, SnapshotLimits limits, Set<String> liveSessions) {
+/**
+ * Removes the oldest snapshots, and then the content that none of the others has. Stopping it anywhere loses nothing.
+ *
+ * @param spared the sessions whose snapshots stay whatever their age, such as those that are running
+ */
+public record CleanUp(Path folder, SnapshotLimits limits, Set<String> spared) {
     /** Finding unused content reads every list, so that waits until a tenth of them have gone. */
     private static final int SHARE_OF_DROPS = 10;
 
@@ -81,7 +85,7 @@ public record CleanUp(Path folder, SnapshotLimits limits, Set<String> liveSessio
     }
 
     private void drop(String session, Map<String, List<Path>> sessions) throws IOException {
-        if (!liveSessions.contains(session)) {
+        if (!spared.contains(session)) {
             // The one from before goes first: alone it would pass for that of a crashed session.
             for (Path file : Objects.requireNonNull(sessions.remove(session)).reversed()) {
                 Files.delete(file);

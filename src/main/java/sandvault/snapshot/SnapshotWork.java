@@ -5,6 +5,7 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 import java.util.stream.Stream;
 import sandvault.config.SnapshotLimits;
 import sandvault.os.Failure;
@@ -27,10 +28,12 @@ public record SnapshotWork(Host host, SnapshotLimits limits, Budget budget) {
             List<String> installed,
             List<String> deleted) {}
 
-    /** Cleans away old snapshots at the end of a command. */
-    public static void cleanUp(Host host, SnapshotLimits limits) {
+    /** Cleans away old snapshots at the end of a command, but not those of these sessions. */
+    public static void cleanUp(Host host, SnapshotLimits limits, List<String> spared) {
         try {
-            new SnapshotWork(host, limits, Budget.UNLIMITED).cleanUp(CleanUp.Extent.QUICK);
+            Set<String> kept = new Journal(host).live();
+            kept.addAll(spared);
+            new CleanUp(Store.folder(host), limits, kept).run(Budget.UNLIMITED, CleanUp.Extent.QUICK);
         } catch (IOException | Failure e) {
             // Nothing is lost, and the next session tries again.
         }

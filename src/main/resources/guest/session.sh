@@ -17,10 +17,11 @@ sv_fail() {
 
 sv_refuse() { sv_fail "$1, so nothing ran"; }
 
+# Stdin and stdout are a terminal, which stderr need not be.
 sv_confirm() {
     local answer
-    printf 'sv: %s [y/N] ' "$1" >&2
-    read -r answer
+    printf 'sv: %s [y/N] ' "$1"
+    read -r answer || echo
     [[ $answer == [Yy] || $answer == [Yy][Ee][Ss] ]] || sv_fail 'nothing ran'
 }
 

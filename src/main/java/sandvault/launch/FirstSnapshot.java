@@ -2,8 +2,10 @@ package sandvault.launch;
 
 import java.io.IOException;
 import java.nio.file.Path;
+import java.util.Optional;
 import sandvault.os.Background;
 import sandvault.os.Failure;
+import sandvault.os.FileId;
 import sandvault.policy.Access;
 import sandvault.policy.Policy;
 import sandvault.snapshot.LinkedRepository;
@@ -16,23 +18,37 @@ import sandvault.vault.Vault;
 record FirstSnapshot(String session, Path project, Background<SnapshotWork.Start> work) {
     static FirstSnapshot begin(SessionSnapshotter snapshotter, String session, Path project, Policy policy) {
         Vault vault = snapshotter.context().vault();
-        return new FirstSnapshot(
-                session,
-                project,
-                Background.start(() -> snapshotter.before(
-                        session,
-                        project,
-                        LinkedRepository.of(project, folder -> isWritableThroughout(folder, policy, vault)))));
+        // Read before the sandbox can have mounted the folder.
+        Optional<FileId> atStart = idOf(project);
+        return new FirstSnapshot(session, project, Background.start(() -> {
+            SnapshotWork.Start taken = snapshotter.before(
+                    session,
+                    project,
+                    LinkedRepository.of(project, folder -> isWritableThroughout(folder, policy, vault)));
+            if (atStart.isPresent() && !atStart.get().isAt(project)) {
+                snapshotter.remove(session);
+                throw new Failure("the folder was moved or replaced meanwhile.");
+            }
+            return taken;
+        }));
     }
 
-    /** For one that is on no record, so that no undo would find it. Work that is still going on ends with this process. */
+    /** For one that is on no record, so that no undo would find it. The snapshotter takes no further one. */
     void discard(SessionSnapshotter snapshotter) {
+        snapshotter.abandon();
+        work.awaitEnd();
         try {
-            if (work.hasEnded()) {
-                snapshotter.remove(session);
-            }
+            snapshotter.remove(session);
         } catch (Failure | IOException e) {
             // There is none, or it goes with the other old ones.
+        }
+    }
+
+    private static Optional<FileId> idOf(Path project) {
+        try {
+            return Optional.of(FileId.of(project));
+        } catch (IOException missing) {
+            return Optional.empty();
         }
     }
 

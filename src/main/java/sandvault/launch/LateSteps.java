@@ -3,6 +3,7 @@ package sandvault.launch;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import java.io.Closeable;
+import java.io.FileInputStream;
 import java.io.IOException;
 import java.io.RandomAccessFile;
 import java.nio.file.Path;
@@ -27,6 +28,9 @@ final class LateSteps implements Closeable {
     /** Open for reading too, so that what is written stays until the session opens the pipe. */
     private @Nullable RandomAccessFile pipe;
 
+    private volatile boolean sent;
+    private boolean unread;
+
     LateSteps(SupervisedDirectory directory) {
         this.directory = directory;
     }
@@ -44,16 +48,24 @@ final class LateSteps implements Closeable {
     @Override
     public void close() throws IOException {
         if (pipe != null) {
-            pipe.close();
+            try (var stream = new FileInputStream(pipe.getFD())) {
+                unread = !sent || stream.available() > 0;
+            }
         }
     }
 
-    private static void send(Supplier<List<SessionStep>> steps, RandomAccessFile pipe) {
+    /** Once this is closed: whether the session ended before the last step. It cannot write to the pipe to feign that. */
+    boolean wereLeftUnread() {
+        return unread;
+    }
+
+    private void send(Supplier<List<SessionStep>> steps, RandomAccessFile pipe) {
         String text = PlanFormat.text(List.of(new SessionStep.Refuse("cannot take a snapshot, so nothing ran.")));
         try {
             text = PlanFormat.text(steps.get());
         } finally {
             // Also after an error that nobody expects, as the session would wait for ever.
+            sent = true;
             write(text, pipe);
         }
     }

@@ -115,9 +115,6 @@ final class Recorder implements Service, AgentListener.Receiver {
             recording = new Recording(snapshotter, prompter, record);
         } catch (IOException e) {
             // As on a full disk, or for a service's account with no home.
-            if (begun != null) {
-                begun.work().awaitEnd();
-            }
             discardBegun();
             String cause =
                     "cannot keep a record of this session: " + Failure.of(e).text() + ".";
@@ -163,7 +160,7 @@ final class Recorder implements Service, AgentListener.Receiver {
             return List.of();
         }
         if (!Files.isDirectory(project.get(), NOFOLLOW_LINKS)) {
-            return List.of("cannot take a snapshot of " + project.get()
+            return List.of("cannot take a snapshot of " + Text.oneLine(project.get())
                     + ", which is gone or has a name that is not UTF-8. What " + agent
                     + " does there cannot be undone.");
         }
@@ -183,6 +180,9 @@ final class Recorder implements Service, AgentListener.Receiver {
         discardBegun();
         if (recording == null) {
             return;
+        }
+        if (lateSteps.wereLeftUnread()) {
+            recording.markNeverRan();
         }
         // A bare undo takes the record that ended last. Where projects overlap, the earliest snapshot takes the most
         // back.
@@ -207,7 +207,8 @@ final class Recorder implements Service, AgentListener.Receiver {
             return launch.with(lateSteps.sendWhenKnown(() -> stepsAfter(snapshot, recording)));
         }
         if (spec.snapshots() == Snapshots.REQUIRED) {
-            throw new Failure("cannot take a snapshot of " + spec.folder()
+            recording.markNeverRan();
+            throw new Failure("cannot take a snapshot of " + Text.oneLine(spec.folder())
                     + ", which is in neither the workspace nor a writable share." + NOTHING_RAN);
         }
         return launch;
@@ -288,8 +289,8 @@ final class Recorder implements Service, AgentListener.Receiver {
     }
 
     private static String cannotSnapshot(Path project, Exception cause) {
-        return "cannot take a snapshot of " + project + ": "
-                + (cause instanceof IOException e ? Failure.of(e).text() + "." : cause.getMessage());
+        return Text.oneLine("cannot take a snapshot of " + project + ": "
+                + (cause instanceof IOException e ? Failure.of(e).text() + "." : cause.getMessage()));
     }
 
     private List<SessionStep> withoutSnapshot(String cause) {
@@ -297,10 +298,11 @@ final class Recorder implements Service, AgentListener.Receiver {
         if (spec.snapshots() == Snapshots.REQUIRED) {
             return List.of(new SessionStep.Refuse(shown + NOTHING_RAN));
         }
-        var notice = new SessionStep.Say(shown + " This session cannot be undone. --no-snapshot says so beforehand.");
+        var notice = new SessionStep.Say(
+                shown + " This session cannot be undone. --no-snapshot starts one without this warning.");
         // The agent would clear the screen before anyone had read that.
         return prompter.isTerminal() && !options.assumeYes()
-                ? List.of(notice, new SessionStep.Confirm("Start it all the same?"))
+                ? List.of(notice, new SessionStep.Confirm("Start it without a snapshot?"))
                 : List.of(notice);
     }
 }

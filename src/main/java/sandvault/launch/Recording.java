@@ -47,6 +47,10 @@ final class Recording implements Closeable {
         }
     }
 
+    void markNeverRan() {
+        record = record.with(Field.NEVER_RAN, true);
+    }
+
     void awaitSnapshot(FirstSnapshot snapshot, Reporter notices) throws IOException {
         Path project = snapshot.project();
         SnapshotWork.Start taken = snapshot.work().await();

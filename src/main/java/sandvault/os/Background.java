@@ -18,10 +18,6 @@ public final class Background<T> {
         return new Background<>(new FutureTask<>(work::run));
     }
 
-    public boolean hasEnded() {
-        return task.isDone();
-    }
-
     public void awaitEnd() {
         Programs.join(thread);
     }

@@ -62,7 +62,10 @@ public final class Programs {
     }
 
     public static Result run(ProcessBuilder builder) throws IOException {
-        Process process = builder.redirectErrorStream(true).start();
+        return resultOf(builder.redirectErrorStream(true).start());
+    }
+
+    public static Result resultOf(Process process) throws IOException {
         String output = new String(process.getInputStream().readAllBytes(), UTF_8);
         return new Result(await(process), output.strip());
     }

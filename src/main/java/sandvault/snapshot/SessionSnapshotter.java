@@ -12,6 +12,7 @@ import sandvault.os.Image;
 import sandvault.os.Lock;
 import sandvault.os.Programs;
 import sandvault.os.Reporter;
+import sandvault.os.Text;
 import sandvault.session.VaultContext;
 
 /** Takes a session's snapshots: in the supervisor while that is little work, and else in a {@link SnapshotProcess}. */
@@ -23,6 +24,9 @@ public final class SessionSnapshotter {
 
     /** Old snapshots are cleaned away while the session runs. One process can lock the store only once, so all else waits for this. */
     private @Nullable Thread cleaning;
+
+    private volatile @Nullable ProcessHandle latestProcess;
+    private volatile boolean abandoned;
 
     public SessionSnapshotter(VaultContext context, Reporter reporter) {
         this.context = context;
@@ -42,7 +46,7 @@ public final class SessionSnapshotter {
             throws IOException {
         try {
             SnapshotWork.Start start = take(
-                    "taking a snapshot of " + project,
+                    "taking a snapshot of " + Text.oneLine(project),
                     () -> work().before(session, project, linked),
                     () -> process().before(session, project, linked));
             cleaning = Thread.ofPlatform().daemon().start(() -> cleanUp(CleanUp.Extent.WHOLE));
@@ -57,13 +61,22 @@ public final class SessionSnapshotter {
     public synchronized SnapshotWork.Outcome after(String session, Path project, List<String> readOnly)
             throws IOException {
         SnapshotWork.Outcome outcome = take(
-                "looking for changes in " + project,
+                "looking for changes in " + Text.oneLine(project),
                 () -> work().after(session, project, readOnly),
                 () -> process().after(session, project, readOnly));
         if (outcome.changed() > 0) {
             cleanUp(CleanUp.Extent.QUICK);
         }
         return outcome;
+    }
+
+    /** Makes all work that takes long fail at once, now and from now on. */
+    public void abandon() {
+        abandoned = true;
+        ProcessHandle process = latestProcess;
+        if (process != null) {
+            process.destroyForcibly();
+        }
     }
 
     public synchronized void remove(String session) throws IOException {
@@ -77,7 +90,7 @@ public final class SessionSnapshotter {
     public Damage check() throws IOException {
         try (var _ = reporter.progress("checking the snapshots", PATIENCE)) {
             return new SnapshotProcess(
-                            Image.running(), context.host(), context.settings().snapshots())
+                            Image.running(), context.host(), context.settings().snapshots(), this::started)
                     .check();
         }
     }
@@ -127,6 +140,13 @@ public final class SessionSnapshotter {
     /** From the installed copy, which no upgrade removes while the session's directory is in use. */
     private SnapshotProcess process() {
         return new SnapshotProcess(
-                context.copy(), context.host(), context.settings().snapshots());
+                context.copy(), context.host(), context.settings().snapshots(), this::started);
+    }
+
+    private void started(ProcessHandle process) {
+        latestProcess = process;
+        if (abandoned) {
+            process.destroyForcibly();
+        }
     }
 }

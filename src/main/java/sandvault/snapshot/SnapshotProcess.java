@@ -5,6 +5,7 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.Consumer;
 import java.util.stream.Stream;
 import sandvault.config.SnapshotLimits;
 import sandvault.os.Console;
@@ -19,15 +20,17 @@ import sandvault.vault.Host;
 /**
  * Does {@link SnapshotWork} in a JVM of its own. That one has the optimising compiler, which hashing needs and a launch
  * cannot afford, and its memory goes when it ends. It prints a count, and then paths, each after the number of its list.
+ *
+ * @param onStart gets each JVM that is started
  */
-public record SnapshotProcess(Image image, Host host, SnapshotLimits limits) {
+public record SnapshotProcess(Image image, Host host, SnapshotLimits limits, Consumer<ProcessHandle> onStart) {
     /** Ends the names of the folders that are left out, as no name is this. */
     private static final String END_OF_NAMES = "/";
 
     /** The arguments are check, or those of {@link #words}. */
     public static void main(String[] arguments) {
         SessionSnapshotter.warmUp();
-        // Ctrl-C does not reach this process once sudo has the terminal. Stopping at any point loses nothing.
+        // The supervisor may be killed outright. Stopping at any point loses nothing.
         var _ = ProcessHandle.current()
                 .parent()
                 .map(parent ->
@@ -139,7 +142,9 @@ public record SnapshotProcess(Image image, Host host, SnapshotLimits limits) {
         });
         builder.environment()
                 .put("XDG_STATE_HOME", Disk.parent(host.stateFolder()).toString());
-        Programs.Result result = Programs.run(builder);
+        Process process = builder.redirectErrorStream(true).start();
+        onStart.accept(process.toHandle());
+        Programs.Result result = Programs.resultOf(process);
         if (!result.succeeded()) {
             throw new Failure(
                     result.status() == 1 && result.output().startsWith("sv: ")

@@ -120,7 +120,7 @@ class SessionFaultsIT {
         user.write(project.resolve("file"), "");
         try (var terminal = new Terminal(user)) {
             terminal.type("cd " + project + "; sh -c 'echo $$ >pid; exec sv idle -- 1'")
-                    .await("Start it all the same?");
+                    .await("Start it without a snapshot?");
             user.inside("true").output();
             assertThat(Command.of("ls", sessions).output()).matches("[0-9a-f]{8}");
 

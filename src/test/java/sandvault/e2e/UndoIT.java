@@ -223,11 +223,11 @@ class UndoIT extends InProject {
 
         try (var terminal = new Terminal(user)) {
             terminal.type("cd " + project + "; sv wreck -- 'touch declined'")
-                    .await("Start it all the same?")
+                    .await("Start it without a snapshot?")
                     .type("n")
                     .await("nothing ran")
                     .awaitPrompt();
-            terminal.type("clear; sv wreck -- 'touch agreed'; echo status $?");
+            terminal.type("clear; sv wreck -- 'touch agreed' 2>/dev/null; echo status $?");
             Await.untilAsserted(() -> assertThat(terminal.screen()).endsWith("[y/N]"));
             terminal.type("y").awaitLine("status 0");
         }

@@ -95,7 +95,9 @@ class FirstSnapshotIT extends InProject {
         assertThat(project.resolve("src/a")).hasContent("old");
 
         settings("snapshots.max_project_files = 5");
-        agent("true").run().assertSuccess();
+        agent("cd \"$SV_AGENT_CHANNEL\" && test -p late-steps && ! (echo unread >late-steps)")
+                .run()
+                .assertSuccess();
         settings("");
         sv("diff").run().assertSuccess().assertErrContains("ran here later");
     }

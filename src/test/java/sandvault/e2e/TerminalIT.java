@@ -87,7 +87,8 @@ class TerminalIT {
     @Test
     @LinuxOnly("on a Mac it takes a second Ctrl-Z")
     void aProgramThatStopsItselfGivesTheTerminalBackEachTime() {
-        run("kill -STOP $$; echo once; kill -TSTP $$; echo twice; exit 147");
+        // The entry script repeats sudo's CONT for the sake of sudo-rs, which would cancel a stop that follows at once.
+        run("kill -STOP $$; echo once; sleep 1; kill -TSTP $$; echo twice; exit 147");
 
         terminal.await("Stopped")
                 .awaitPrompt()

@@ -5,6 +5,7 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Locale;
 import java.util.Set;
+import java.util.stream.Collectors;
 
 /**
  * Finds the folders that git would take for repositories, among the paths of a tree. No {@code .git} marks such a
@@ -12,8 +13,12 @@ import java.util.Set;
  */
 public final class BareRepositories {
     private static final List<String> MARKS = List.of("HEAD", "objects", "refs", "commondir");
-    private static final String INITIALS = "HhOoRrCc";
-    private static final int LONGEST = "commondir".length();
+    private static final String INITIALS = MARKS.stream()
+            .map(mark -> mark.substring(0, 1))
+            .map(initial -> initial.toLowerCase(Locale.ROOT) + initial.toUpperCase(Locale.ROOT))
+            .collect(Collectors.joining());
+    private static final int LONGEST =
+            MARKS.stream().mapToInt(String::length).max().orElseThrow();
 
     private BareRepositories() {}
 

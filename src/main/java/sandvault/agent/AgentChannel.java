@@ -22,7 +22,7 @@ import sandvault.policy.Source;
  * @param startFolder where the session starts
  */
 public record AgentChannel(ServiceSpec.Snapshots snapshots, Path startFolder) implements Feature {
-    /** The one folder of the session directory that every user's session can reach. */
+    /** In the session directory. Its own session can reach it, whatever the options. */
     public static final String FOLDER = "agents";
 
     /** Names the channel's folder. */

@@ -44,6 +44,7 @@ record FirstSnapshot(String session, Path project, Background<SnapshotWork.Start
         }
     }
 
+    /** Unlike {@link ProjectFolder#id}, this does not keep the launch waiting for the C library. */
     private static Optional<FileId> idOf(Path project) {
         try {
             return Optional.of(FileId.of(project));

@@ -76,7 +76,7 @@ public final class Disk {
         Files.setAttribute(folder, "unix:mode", mode, NOFOLLOW_LINKS);
     }
 
-    /** Makes a named pipe that all who can reach it may read and write. */
+    /** Makes named pipes that all who can reach them may read and write. */
     public static List<Path> makePipes(List<Path> pipes) throws IOException {
         var command = new ArrayList<>(List.of("mkfifo", "-m", "666"));
         pipes.forEach(pipe -> command.add(pipe.toString()));

@@ -104,6 +104,7 @@ public record UndoPlan(
 
     /** Whether the project will be as the snapshot had it, as far as that was asked for. */
     public boolean isComplete() {
+        // Not a comparison with Gaps.NONE, as the first call of a record's equals is slow.
         return gaps.leftOut().isEmpty()
                 && gaps.unsaved().isEmpty()
                 && gaps.editedPrograms().isEmpty()

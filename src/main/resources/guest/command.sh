@@ -22,6 +22,9 @@ set -- "${sv_command[@]}"
 
 sv_found=$(command -v -- "$1") || :
 trap - INT
+case $1 in */*) sv_link=$1 ;; *) sv_link='' sv_rest=$PATH: ;; esac
+while [[ -z $sv_found && -n ${sv_rest-} && ! -L $sv_link ]]; do sv_link=${sv_rest%%:*}/$1 sv_rest=${sv_rest#*:}; done
+if [[ -L $sv_link && ! -e $sv_link ]]; then "$SV_GUEST/explain-dead-symlink" "$sv_link" || exit; fi
 case $1:$sv_found in
 */*:* | *:/* | *:alias\ *) exec -- "$@" ;;
 *:) printf 'sv: %s: command not found%s\n' "$1" "$sv_hint" >&2 && exit 127 ;;

@@ -26,7 +26,7 @@ sv_confirm() {
 }
 
 # bubblewrap follows symlinks in what it mounts, and another session might have put one there for a moment.
-sv_require_mount_in_place() {
+sv_read_mounts() {
     local device root point
     if [[ -z $sv_mounts_are_read ]]; then
         # Only Linux gets here, with a newer bash.
@@ -35,7 +35,11 @@ sv_require_mount_in_place() {
         # In one piece: `read` would seek in the file, whose lines move when another session renames a mount point.
         while read -r _ _ device root point _; do sv_mounts["$point"]=$device${root%/}; done <<<"$(</proc/self/mountinfo)"
     fi
-    [[ -n ${sv_mounts["$2"]} && ${sv_mounts["$2"]} == "${sv_mounts["$1"]}${2#"$1"}" ]] && return
+    return 0
+}
+
+sv_require_mount_of() {
+    [[ -n ${sv_mounts["$2"]} && (-z $1 || ${sv_mounts["$2"]} == "$1") ]] && return
     sv_refuse "$(printf %q "$2") changed while the sandbox was set up"
 }
 
@@ -43,11 +47,13 @@ sv_carry_out() {
     case $sv_step in
     # The entry script has read this step, except in a nested session.
     format/1) [[ $1 == "$sv_plan_format" ]] || sv_refuse "the plan has the unknown format $1" ;;
-    require-mount/2) sv_require_mount_in_place "$1" "$2" ;;
+    require-mount/2) sv_read_mounts && sv_require_mount_of "${sv_mounts["$1"]}${2#"$1"}" "$2" ;;
+    require-mount-of/2) sv_read_mounts && sv_require_mount_of "$1" "$2" ;;
     # Set here, it counts this session's user namespace alone. It fails only where a lower limit is in force.
     limit-processes/1) ulimit -u "$1" 2>/dev/null ;;
     umask/1) umask "$1" ;;
     start-in/3) sv_start=$1 sv_start_error=$2 sv_start_notice=$3 ;;
+    name-start-folder/1) sv_start_name=$1 ;;
     await-steps/1) sv_late_steps=$1 ;;
     stay-within/1) sv_project=$1 ;;
     say/1) sv_say "$1" ;;
@@ -93,18 +99,19 @@ unset SHLVL
 
 if ! cd -P "$sv_start" 2>/dev/null || [[ ! -r . ]]; then
     [[ -z $sv_start_error || -d $sv_start || -L $sv_start ]] || sv_fail "$sv_start_error"
-    [[ -z $sv_project ]] || sv_refuse "the sandbox cannot enter $(printf %q "$sv_start"), for which the snapshot was taken"
+    [[ -z $sv_project ]] || sv_refuse "the sandbox cannot enter $(printf %q "$sv_start")"
     [[ -z $sv_start_notice ]] || sv_say "$sv_start_notice"
     cd "$SHARED_WORKSPACE" 2>/dev/null || cd "$HOME" || exit 1
 fi
-unset OLDPWD
 
 # A symlink on the way may lead elsewhere in here than on the host, or have changed since the snapshot.
 sv_folder=$PWD
 until [[ -z $sv_project || ${sv_folder:-/} -ef $sv_project ]]; do
-    [[ -n $sv_folder ]] || sv_refuse "$(printf %q "$sv_start") leads out of the project that the snapshot has"
+    [[ -n $sv_folder ]] || sv_refuse "$(printf %q "$sv_start") leads out of the project"
     sv_folder=${sv_folder%/*}
 done
+[[ ! $sv_start_name -ef . ]] || cd -L "$sv_start_name" || exit 1
+unset OLDPWD
 
 # It is on PATH from the start, so that a tool runs as soon as it is installed.
 [[ -d $HOME/.local/bin ]] || mkdir -p "$HOME/.local/bin"
@@ -144,7 +151,7 @@ sv_path=$PATH
 for sv_file in "$SHARED_WORKSPACE"/user/.{zshenv,zprofile,zshrc,bash_profile,bash_login,profile,bashrc}; do
     [[ ! -f $sv_file ]] || sv_needs_shell=yes
 done
-if [[ -z $sv_needs_shell ]] && { [[ ${sv_command[0]} == */* ]] || type -P -- "${sv_command[0]}" >/dev/null; }; then
+if [[ -z $sv_needs_shell ]] && { [[ ${sv_command[0]} == */* && -e ${sv_command[0]} ]] || type -P -- "${sv_command[0]}" >/dev/null; }; then
     SV_PATH=$PATH sv_become "${sv_command[@]}"
 fi
 PATH=$sv_path

@@ -41,7 +41,7 @@ class ArchitectureTest {
             Set.of("plan"),
             Set.of("vault", "config"),
             Set.of("platform", "repository"),
-            Set.of("root"),
+            Set.of("root", "secret", "toolchain"),
             Set.of("session"),
             Set.of(
                     "agent",
@@ -56,6 +56,7 @@ class ArchitectureTest {
                     "share",
                     "verify"),
             Set.of("setup", "history"),
+            Set.of("project"),
             Set.of("launch"),
             Set.of("guest"),
             Set.of("cli"),

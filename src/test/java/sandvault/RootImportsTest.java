@@ -16,7 +16,7 @@ class RootImportsTest {
     /** A class is added here only once it has been read with root's rights in mind. None reads a user's settings. */
     private static final Map<String, String> ALLOWED = Map.of(
             "os",
-            "CLibrary Digests Disk Failure Fields FileId Handle Image Lock NativeFunctions Programs Randomness "
+            "CLibrary Digests Disk Failure Fields FileId Handle Image Listing Lock NativeFunctions Programs Randomness "
                     + "Reporter Route Text",
             "os.linux",
             "LinuxLibrary MountCalls MountTable SystemCalls",
@@ -25,13 +25,13 @@ class RootImportsTest {
             "platform",
             "Finding RefusedCall RootOwnership SshServerSettings",
             "platform.linux",
-            "AppArmorProfile IdMappedMounts InstalledBubblewrap LinuxLayout LinuxProcessStarts "
+            "AppArmorProfile IdMappedMounts InstalledBubblewrap Landlock LinuxLayout LinuxProcessStarts "
                     + "LoginServices Packages Seccomp SeccompFiles UserList UserNamespaces",
             "platform.macos",
             "AccountProcesses MacLayout MacProcessStarts OpenDirectory",
             "vault",
-            "AccountName Host Ids Installation ProbeRecord ProcessStarts SessionDescription "
-                    + "SessionDirectory Share ShareFile Shares Trust TrustedPath Vault VaultLayout VaultName "
+            "AccountName Host Ids Installation ProbeRecord ProcessStarts Project Scope SessionDescription "
+                    + "SessionDirectory Share ShareFile ShareKind Shares Trust TrustedPath Vault VaultLayout VaultName "
                     + "Vaults");
 
     @Test

@@ -5,7 +5,6 @@ import static java.nio.file.LinkOption.NOFOLLOW_LINKS;
 
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
-import java.io.InputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -14,15 +13,15 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.TreeSet;
 import java.util.regex.Pattern;
 import sandvault.config.Agent;
 import sandvault.os.Disk;
 import sandvault.os.Failure;
 import sandvault.os.Parcel;
-import sandvault.os.Reporter;
 import sandvault.session.VaultContext;
+import sandvault.vault.Share;
 import sandvault.vault.TrustedPath;
-import sandvault.vault.Vault;
 
 /** Gathers, on the host, the user's instructions, skills and settings for one agent. */
 public final class Import {
@@ -38,6 +37,7 @@ public final class Import {
     private final Set<Path> logins = new HashSet<>();
     private final List<Parcel.Entry> entries = new ArrayList<>();
     private final List<String> leftOut = new ArrayList<>();
+    private final Set<String> notImported = new TreeSet<>();
     private long bytes;
 
     public Import(Agent agent, VaultContext context) throws IOException {
@@ -47,10 +47,14 @@ public final class Import {
             any.logins().forEach(login -> logins.add(Disk.real(home.resolve(login))));
         }
         for (String name : agent.imports()) {
-            if (Files.exists(home.resolve(name), NOFOLLOW_LINKS)) {
+            Optional<ImportedField> field = ImportedField.parse(name);
+            if (field.isPresent()) {
+                addField(name, field.get());
+            } else if (Files.exists(home.resolve(name), NOFOLLOW_LINKS)) {
                 gather(name, home.resolve(name), 0, Path.of("/"));
             }
         }
+        listOthers(agent, home);
     }
 
     public List<Parcel.Entry> entries() {
@@ -62,35 +66,41 @@ public final class Import {
         return List.copyOf(leftOut);
     }
 
-    /** The other half, inside. A file that differs is kept under another name. */
-    public static void receive(InputStream parcel, Agent agent, Vault vault, Reporter reporter) throws IOException {
-        Parcel.read(parcel, (name, mode, content) -> {
-            Path target = vault.home().resolve(name);
-            Files.createDirectories(Disk.parent(target));
-            Disk.replace(target, content, mode | 0600, draft -> {
-                if (Files.isRegularFile(target)
-                        && Files.mismatch(target, draft) >= 0
-                        && !isOursBesides(target, draft, agent)) {
-                    reporter.notice("the sandbox's own " + name + " is now " + Disk.keepCopy(target));
-                }
-            });
-        });
+    /** The other entries of the agent's own folders, from the home. */
+    public List<String> notImported() {
+        return List.copyOf(notImported);
     }
 
-    /** Whether all that the old file has more is what a launch adds, and the next one adds again. */
-    private static boolean isOursBesides(Path old, Path draft, Agent agent) throws IOException {
-        String before = new String(Files.readAllBytes(old), UTF_8);
-        String after = new String(Files.readAllBytes(draft), UTF_8);
-        if (!DataFile.isOne(old)) {
-            return Notes.withBlock(before, "").equals(Notes.withBlock(after, ""))
-                    || Notes.withBlock(before, "").equals(Notes.withBlock("", ""));
+    private void listOthers(Agent agent, Path home) throws IOException {
+        for (String login : agent.logins()) {
+            if (Files.exists(home.resolve(login))) {
+                notImported.add(login);
+            }
         }
-        Map<String, Object> expected = DataFile.parse(old, after).orElse(Map.of());
-        for (Agent.FirstRun entry : agent.firstRun()) {
-            expected = old.endsWith(entry.file()) ? Trees.completed(expected, entry.values()) : expected;
+        List<Path> imported = agent.imports().stream().map(home::resolve).toList();
+        for (Path folder : imported.stream().map(Disk::parent).distinct().toList()) {
+            for (Path entry : folder.equals(home) || !Files.isReadable(folder) ? List.<Path>of() : Disk.list(folder)) {
+                if (imported.stream().noneMatch(path -> path.startsWith(entry))) {
+                    notImported.add(home.relativize(entry).toString());
+                }
+            }
         }
-        Optional<Map<String, Object>> present = DataFile.parse(old, before);
-        return present.isPresent() && Trees.holdsAll(expected, present.get());
+    }
+
+    private void addField(String name, ImportedField field) throws IOException {
+        Path file = context.host().home().resolve(field.file());
+        if (!Files.isRegularFile(file)) {
+            return;
+        }
+        Optional<Map<String, Object>> tree =
+                context.trust().check(file).isEmpty() || !Files.isReadable(file) || Files.size(file) > MAX_BYTES
+                        ? Optional.empty()
+                        : DataFile.parse(file, new String(Files.readAllBytes(file), UTF_8));
+        if (tree.isEmpty()) {
+            leftOut.add(name + ", as that file is malformed, unreadable or where the sandbox can change it");
+        } else if (!field.of(tree.get()).isEmpty()) {
+            addCleaned(name, Path.of(field.file()), field.of(tree.get()), 0600);
+        }
     }
 
     /** The user links a folder or a skill into place. A deeper link came with the skill, and may not leave it. */
@@ -149,13 +159,28 @@ public final class Import {
             leftOut.add(name + ", which is malformed and so cannot be searched for keys");
             return;
         }
+        addCleaned(name, Path.of(name), tree.get(), Disk.mode(file) & 0777);
+    }
+
+    /** Written anew even when clean, as a comment may hold a key. */
+    private void addCleaned(String name, Path file, Map<String, Object> tree, int mode) {
         var removed = new ArrayList<String>();
-        // Written anew even when clean, as a comment may hold a key.
-        byte[] clean = DataFile.render(Path.of(name), Secrets.without(tree.get(), "", removed))
-                // Hooks and the like are named by their place in the home.
-                .replace(context.host().home() + "/.", context.vault().home() + "/.")
+        byte[] clean = withPathsInside(DataFile.render(file, Secrets.without(tree, "", removed)))
                 .getBytes(UTF_8);
-        removed.forEach(key -> leftOut.add(key + " in " + name + ", which looks like a key"));
-        entries.add(new Parcel.Entry(name, Disk.mode(file) & 0777, () -> new ByteArrayInputStream(clean)));
+        removed.forEach(key -> leftOut.add(key + " in " + file + ", which looks like a key"));
+        entries.add(new Parcel.Entry(name, mode, () -> new ByteArrayInputStream(clean)));
+    }
+
+    /** Hooks and the like are named by their place in the home. A toolchain or a project keeps its own path. */
+    private String withPathsInside(String text) {
+        Path home = context.host().home();
+        String inside = text.replace(home + "/.", context.vault().home() + "/.");
+        for (Share share : context.trust().shares()) {
+            if (share.path().startsWith(Disk.real(home)) && share.id().isAt(share.path())) {
+                Path below = Disk.real(home).relativize(share.path());
+                inside = inside.replace(context.vault().home().resolve(below) + "/", home.resolve(below) + "/");
+            }
+        }
+        return inside;
     }
 }

@@ -34,6 +34,9 @@ public record Launchers(VaultContext context, Optional<AgentSummary> started, bo
     /** Stands for the settings and the policy among the conditions of a launcher's cached plan. */
     static final String DIGEST = "SV_LAUNCH_DIGEST";
 
+    /** Ends the name of a cached plan, so that each project has its own. */
+    public static final String PLAN_SUFFIX = "SV_PLAN_SUFFIX";
+
     private static final String INSTALL_INSIDE = "SV_NATIVE_INSTALL";
     private static final String FOLDER = ".sv-launchers";
 
@@ -42,6 +45,12 @@ public record Launchers(VaultContext context, Optional<AgentSummary> started, bo
     public Launch addTo(Launch base) {
         Path folder = base.places().settingsFile().resolveSibling(FOLDER);
         Launch launch = base.withKeptVariable(DIGEST, digest(base.policy()));
+        Optional<Path> project = context.vault().scope().project();
+        if (project.isPresent()) {
+            launch = launch.withKeptVariable(
+                    PLAN_SUFFIX,
+                    "-" + Integer.toHexString(project.get().toString().hashCode()));
+        }
         List<Agent> own = context.settings().agents().values().stream()
                 .filter(agent -> !agent.isStock())
                 .toList();

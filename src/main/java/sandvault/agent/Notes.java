@@ -13,10 +13,13 @@ import sandvault.os.Disk;
 import sandvault.os.Failure;
 import sandvault.os.Json;
 import sandvault.os.Reporter;
+import sandvault.os.Text;
+import sandvault.policy.Access;
 import sandvault.policy.Network;
 import sandvault.policy.Policy;
 import sandvault.policy.Restriction;
 import sandvault.policy.Rule;
+import sandvault.policy.Source;
 import sandvault.session.OwnPolicy;
 import sandvault.session.VaultContext;
 
@@ -25,6 +28,7 @@ record Notes(Agent.Notes ways, VaultContext context, Reporter reporter) {
     static final String BROWSER = "SV_BROWSER_ENDPOINT";
     static final String SIMULATOR = "SV_IOS_SIMULATOR_ENDPOINT";
 
+    private static final int MAX_NAMED = 20;
     private static final String BEGIN = "<!-- SandVault's notes. Each launch rewrites this block. -->\n";
     private static final String END = "<!-- End of SandVault's notes. -->\n";
 
@@ -97,19 +101,33 @@ record Notes(Agent.Notes ways, VaultContext context, Reporter reporter) {
     }
 
     private static String onShares(Policy policy) {
-        var text = new StringBuilder();
+        var text = new StringBuilder(
+                policy.isOfProject() ? "" : "- You can also write to the workspace, `$SHARED_WORKSPACE`.\n");
+        if (!policy.pathsFrom(Source.TOOLCHAIN).isEmpty()) {
+            text.append(
+                    "- The user's toolchains are read-only. Ask the user to install another version of one on the host.\n");
+        }
+        List<String> hidden = policy.pathsFrom(Source.SECRET).stream()
+                .map(path -> Json.line(path.toString()))
+                .toList();
+        if (!hidden.isEmpty()) {
+            text.append(
+                    "- These hold secrets and are hidden, so they read as empty or cannot be read, and a .env file may show "
+                            + "only its variables' names. The real ones are intact: " + Text.some(hidden, MAX_NAMED)
+                            + ".\n");
+        }
         for (Rule rule : policy.rules()) {
             String path = Json.line(rule.path().toString());
             text.append(
                     switch (rule.source()) {
-                        case SHARE, SHARE_WRITABLE_GIT -> "- You can also write to " + path + ".\n";
-                        case SHARE_READ_ONLY -> "- You can also read " + path + ".\n";
+                        case SHARE, SHARE_WRITABLE_GIT, SHARE_READ_ONLY, PROJECT, PROJECT_REPOSITORY, WORKSPACE_PART ->
+                            "- You can also " + (rule.access() == Access.WRITE ? "write to " : "read ") + path + ".\n";
                         case SHARE_GIT ->
                             "- " + path
                                     + " is read-only. `git status`, `diff` and `log` work there, and `add` and `commit` do not: edit the files, and the user commits.\n";
                         case SHARE_GIT_INPUT ->
                             "- " + path + " is read-only, as the user's git uses it. Ask the user to change it.\n";
-                        case KERNEL, BUILT_IN, SESSION, NO_SANDBOX, HOST_SOCKET -> "";
+                        case KERNEL, BUILT_IN, SESSION, NO_SANDBOX, HOST_SOCKET, OUT_OF_SCOPE, TOOLCHAIN, SECRET -> "";
                     });
         }
         return text.toString();

@@ -22,6 +22,14 @@ final class Secrets {
             KEY + "|\\bsk-\\w|://[^/\\s:@]*:[^/\\s@]+@|(?i:[?&]\\w*(key|token|secret)=[^$&{])|Bearer [^${]");
     private static final Pattern SWITCH = Pattern.compile("(?is)(--)?[\\w-]*(api.?key|token|secret|password)(=.*)?");
 
+    /** The variables and headers of an MCP server are mostly its credentials, under any name. */
+    private static final Pattern SERVERS_VARIABLES =
+            Pattern.compile("(?is)(.*\\.)?mcp(_?servers)?\\..*\\.(env|environment|headers|http_headers)\\.");
+    /** A reference, a few short words, a path, or a URL with a short path and no query. */
+    private static final Pattern PLAIN = Pattern.compile(
+            REFERENCE
+                    + "|(?i)[a-z]{1,12}([-_./][a-z0-9]{1,12}){0,3}|[~.]?(/[\\w.@ -]{1,24})+/?|https?://[\\w.:-]+(/[\\w.-]{1,16}){0,4}/?");
+
     private Secrets() {}
 
     /** For text of any kind, where only a whole key of a known shape tells. */
@@ -34,7 +42,10 @@ final class Secrets {
         var kept = new LinkedHashMap<String, Object>();
         tree.forEach((key, value) -> {
             String name = String.valueOf(key);
-            if (isSecret(name, value)) {
+            if (isSecret(name, value)
+                    || (value instanceof String text
+                            && SERVERS_VARIABLES.matcher(prefix).matches()
+                            && !PLAIN.matcher(text).matches())) {
                 removed.add(prefix + name);
             } else {
                 kept.put(name, value == null ? value : cleaned(value, prefix + name + ".", removed));

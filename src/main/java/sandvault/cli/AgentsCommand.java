@@ -20,6 +20,8 @@ import sandvault.os.Parcel;
 import sandvault.os.Text;
 
 record AgentsCommand(Invocation invocation) {
+    private static final int MAX_NAMED = 20;
+
     int runOnHost() throws IOException {
         Optional<Agent> agent = agent();
         if (isImport()) {
@@ -89,11 +91,19 @@ record AgentsCommand(Invocation invocation) {
         if (invocation.line().has(Option.JSON)) {
             invocation
                     .console()
-                    .print(Json.document(new TreeMap<>(Map.of("copied", names, "left_out", found.leftOut()))));
+                    .print(Json.document(new TreeMap<>(Map.of(
+                            "copied", names, "left_out", found.leftOut(), "not_imported", found.notImported()))));
             return 0;
         }
         names.forEach(name -> invocation.console().print(Text.printable(name) + "\n"));
         found.leftOut().forEach(reason -> invocation.console().notice("left out " + reason));
+        if (!found.notImported().isEmpty()) {
+            invocation
+                    .console()
+                    .notice(
+                            "also staying behind, as logins, history and whatever `import` does not list are never copied: "
+                                    + Text.some(found.notImported(), MAX_NAMED));
+        }
         if (names.isEmpty()) {
             invocation
                     .console()

@@ -4,10 +4,12 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.util.HashMap;
 import java.util.List;
+import java.util.Optional;
 import sandvault.git.Cloner;
 import sandvault.os.Console;
 import sandvault.os.Failure;
 import sandvault.os.Text;
+import sandvault.session.VaultContext;
 import sandvault.vault.Vault;
 
 /** {@code sv clone SOURCE [-- SV_ARGS]}: readies the clone, and runs {@code sv SV_ARGS} in it. */
@@ -18,10 +20,7 @@ record CloneCommand(Invocation invocation) {
             throw new Failure(
                     "a repository is missing.\n" + Usage.of(Command.CLONE).strip());
         }
-        // The words after `--` may name the vault.
-        Invocation session = new HostCommands(
-                        invocation.context().host(), invocation.context().platform())
-                .invocation(next(line));
+        Invocation session = session();
         CommandLine next = session.line();
         Command command = Grammar.command(next);
         if (!command.has(Declaration.Trait.STARTS_SESSION)) {
@@ -45,20 +44,33 @@ record CloneCommand(Invocation invocation) {
                 key(line),
                 line.has(Option.WITH_CHANGES),
                 console.isTerminal() || console.verbosity() > 0);
+        return cloneAndStart(request, session);
+    }
+
+    /** The invocation is that of a session with no PATH, outside any project. */
+    static int cloneAndStart(Cloner.Request request, Invocation session) throws IOException {
+        Console console = session.console();
         var cloner = new Cloner(request, session.context(), console);
         session.setup().ensure();
-
         Cloner.Result result = cloner.run();
         result.publicKey().ifPresent(key -> console.print(Text.printable(key) + "\n"));
-        var options = new HashMap<>(next.options());
-        options.remove(Option.REBUILD);
-        var inClone = new CommandLine(
-                List.of(next.words().getFirst(), result.start().toString()),
-                options,
-                next.verbosity(),
-                next.arguments(),
-                next.vaults());
-        return HostCommands.run(new Invocation(inClone, session.context(), console));
+        CommandLine line = session.line().withoutRebuild();
+        var inClone = new Invocation(
+                line.withWords(List.of(line.words().getFirst(), result.start().toString())),
+                session.context(),
+                console);
+        return new StartCommand(inClone, inClone.checkedAgent()).launch();
+    }
+
+    /** The words after {@code --} may name the vault. Otherwise it is this command's, which a project may have chosen. */
+    private Invocation session() throws IOException {
+        VaultContext own = invocation.context();
+        var commands = new HostCommands(own.host(), own.platform());
+        CommandLine next = commands.withAgentsFirst(next(invocation.line()));
+        VaultContext context =
+                next.vault(own.host()).isEmpty() ? own : commands.context(next).in(Optional.empty(), List.of());
+        return new Invocation(
+                next, HostCommands.withOptions(next, commands.withSettings(context)), new Console(next.verbosity()));
     }
 
     /** The call that follows, with the options of this one that are not about cloning. */

@@ -24,35 +24,51 @@ enum Command {
             .operands("[PATH] [-- ARGS...]", 1, Names.FILES)
             .options(Option.FOR_SESSIONS)
             .examples("sv AGENT", "sv AGENT --allow @npm ~/app", "sv AGENT -- --help")
-            .traits(Trait.STARTS_SESSION, Trait.TAKES_ARGUMENTS)),
+            .traits(Trait.WORKS_IN_PROJECT, Trait.STARTS_SESSION, Trait.TAKES_ARGUMENTS)),
     SHELL(Declaration.of(Group.RUN, "shell s", "Start a shell, or run one command.")
             .details("It starts in PATH, or else in the current folder. ARGS are run as one command, and reach it "
                     + "unchanged.")
             .operands("[PATH] [-- ARGS...]", 1, Names.FILES)
             .options(Option.FOR_SESSIONS)
             .examples("sv shell", "sv shell --offline --snapshot -- npm test")
-            .traits(Trait.STARTS_SESSION, Trait.TAKES_ARGUMENTS)),
+            .traits(Trait.WORKS_IN_PROJECT, Trait.STARTS_SESSION, Trait.TAKES_ARGUMENTS)),
     AGENTS(Declaration.of(Group.RUN, "agents", "List, update or set up the agents.")
             .details("Alone, it lists each agent with its version. `update` installs another version inside the "
                     + "sandbox. `import` copies in your instructions, skills and settings for an agent, without logins "
                     + "and API keys.")
             .operands("[update NAME[@VERSION] | import NAME]", 2, Names.AGENTS, "update", "import")
             .options(Option.NATIVE_INSTALL, Option.JSON)
-            .examples("sv agents", "sv agents update codex@latest", "sv agents import claude")),
+            .examples("sv agents", "sv agents update codex@latest", "sv agents import claude")
+            .traits(Trait.WORKS_IN_PROJECT)),
     CP(Declaration.of(Group.RUN, "cp", "Copy files to where the agent can read them.")
             .details("It prints the path of each copy, which lies in the workspace's tmp folder.")
-            .operands("FILE...", Integer.MAX_VALUE, Names.FILES)
+            .operands("FILE... | --clipboard", Integer.MAX_VALUE, Names.FILES)
+            .options(Option.CLIPBOARD, Option.JSON)
+            .examples("sv cp ~/Downloads/screenshot.png", "sv cp --clipboard")
+            .traits(Trait.WORKS_IN_PROJECT, Trait.TAKES_ARGUMENTS)),
+    INIT(Declaration.of(
+                    Group.PROJECTS, "init", "Make a folder a project: its sessions get it, its tools and no secrets.")
+            .details(
+                    "Without DIR it takes the repository around the current folder. It shows what it found and what it "
+                            + "will do, and asks once. No other session sees the project. Run it again after you have moved the "
+                            + "folder or installed another toolchain. This needs sudo.")
+            .operands("[DIR]", 1, Names.FILES)
+            .options(Option.TRUST, Option.YES, Option.JSON)
+            .examples("sv init", "sv --vault client init ~/code/client")
+            .traits(Trait.TAKES_ARGUMENTS, Trait.CHANGES_INSTALLATION, Trait.YIELDS_TO_AGENT)),
+    PROJECTS(Declaration.of(Group.PROJECTS, "projects", "List the projects of all your vaults.")
             .options(Option.JSON)
-            .examples("sv cp ~/Downloads/screenshot.png")
-            .traits(Trait.TAKES_ARGUMENTS)),
-    SHARE(Declaration.of(Group.PROJECTS, "share", "Let sessions work in a folder where it lies.")
+            .examples("sv projects")
+            .traits(Trait.IGNORES_SETTINGS, Trait.YIELDS_TO_AGENT)),
+    SHARE(Declaration.of(Group.PROJECTS, "share", "Let all sessions of a vault work in a folder where it lies.")
             .details("Its .git stays read-only, so the agent edits and you commit. This needs sudo.")
             .operands("DIR", 1, Names.FILES)
             .options(Option.READ_ONLY, Option.WRITABLE_GIT, Option.TRUST, Option.YES)
             .examples("sv share .", "sv share --read-only ~/reference")
             .traits(Trait.TAKES_ARGUMENTS, Trait.CHANGES_INSTALLATION)),
-    UNSHARE(Declaration.of(Group.PROJECTS, "unshare", "Withdraw a share.")
-            .details("The running sessions that have the share are ended. This needs sudo.")
+    UNSHARE(Declaration.of(Group.PROJECTS, "unshare", "Withdraw a project, a share or a toolchain.")
+            .details(
+                    "The running sessions that have it are ended. This needs sudo. For any other repository, sv forgets where you chose to start agents.")
             .operands("DIR", 1, Names.FILES)
             .options(Option.TRUST, Option.YES)
             .examples("sv unshare .")
@@ -72,7 +88,7 @@ enum Command {
             .examples("sv pull", "sv pull --task fix-login")),
     GIT_SERVE(Declaration.of(Group.INTERNAL, "git-serve", "Serve a clone to your git.")
             .operands("", 1, Names.FILES)
-            .traits(Trait.TAKES_ARGUMENTS)),
+            .traits(Trait.IGNORES_PROJECT, Trait.TAKES_ARGUMENTS)),
     PS(Declaration.of(Group.SESSIONS, "ps", "List the sessions that are running.")
             .options(Option.JSON)
             .examples("sv ps")
@@ -91,14 +107,15 @@ enum Command {
             .details("Without SESSION, it takes the last one that has a snapshot of this project.")
             .operands("[SESSION]", 1, Names.UNDOABLE_SESSIONS)
             .options(Option.PATCH, Option.JSON)
-            .examples("sv diff", "sv diff --patch 3f9c")),
+            .examples("sv diff", "sv diff --patch 3f9c")
+            .traits(Trait.WORKS_IN_PROJECT)),
     UNDO(Declaration.of(Group.SESSIONS, "undo", "Take back what a session changed.")
             .details("Without SESSION, it takes the last one that has a snapshot of this project. With PATHs, only "
                     + "those go back. It shows its plan and asks first. An undo can be undone too.")
             .operands("[SESSION] [-- PATH...]", 1, Names.UNDOABLE_SESSIONS)
             .options(Option.YES, Option.JSON)
             .examples("sv undo", "sv undo 3f9c -- src/main.js")
-            .traits(Trait.TAKES_ARGUMENTS)),
+            .traits(Trait.WORKS_IN_PROJECT, Trait.TAKES_ARGUMENTS)),
     POLICY(Declaration.of(Group.SECURITY, "policy", "Show what a session may write, read, reach and inherit.")
             .details("With AGENT it is the policy of that agent's sessions, and else that of a shell. The options of "
                     + "a session apply here too.")
@@ -110,19 +127,23 @@ enum Command {
                     Option.OFFLINE,
                     Option.REACH,
                     Option.PUBLISH,
+                    Option.WITH,
+                    Option.ENV,
                     Option.NO_SANDBOX,
                     Option.JSON)
-            .examples("sv policy", "sv policy claude --allow @npm")),
+            .examples("sv policy", "sv policy claude --allow @npm")
+            .traits(Trait.WORKS_IN_PROJECT)),
     WHY(Declaration.of(Group.SECURITY, "why", "Explain the access to one path or host.")
             .details("It says what a session may do there, which rule decides that, and how to change it.")
             .operands("PATH | --host NAME", 1, Names.FILES)
-            .options(Option.HOST, Option.ALLOW, Option.OFFLINE, Option.REACH, Option.JSON)
+            .options(Option.HOST, Option.ALLOW, Option.OFFLINE, Option.REACH, Option.WITH, Option.JSON)
             .examples("sv why ~/.ssh", "sv why --host pypi.org")
-            .traits(Trait.TAKES_ARGUMENTS)),
+            .traits(Trait.WORKS_IN_PROJECT, Trait.TAKES_ARGUMENTS)),
     VERIFY(Declaration.of(Group.SECURITY, "verify", "Try every promise of the policy in a real session.")
             .details("It fails if one does not hold. The options for the network apply here too.")
-            .options(Option.ALLOW, Option.OFFLINE, Option.NO_SANDBOX, Option.JSON)
-            .examples("sv verify", "sv verify --offline")),
+            .options(Option.ALLOW, Option.OFFLINE, Option.WITH, Option.NO_SANDBOX, Option.JSON)
+            .examples("sv verify", "sv verify --offline")
+            .traits(Trait.WORKS_IN_PROJECT)),
     KEY(Declaration.of(Group.SECURITY, "key", "Keep an API key outside the sandbox.")
             .details("`set` reads the key from stdin. Sessions get a placeholder, and the supervisor puts the real "
                     + "key into their requests.")
@@ -135,9 +156,10 @@ enum Command {
             .examples("sv build", "sv --vault work build")
             .traits(Trait.CHANGES_INSTALLATION)),
     DOCTOR(Declaration.of(Group.INSTALLATION, "doctor", "Check the machine, the installation and the snapshots.")
+            .details("In a project it also names each tool that differs between the host and a session.")
             .options(Option.REPORT, Option.JSON)
             .examples("sv doctor")
-            .traits(Trait.IGNORES_SETTINGS)),
+            .traits(Trait.WORKS_IN_PROJECT, Trait.IGNORES_SETTINGS)),
     VAULTS(Declaration.of(Group.INSTALLATION, "vaults", "List your vaults and their shares.")
             .details("`sv profiles list` does the same.")
             .options(Option.JSON)
@@ -157,7 +179,7 @@ enum Command {
                     + "needs sudo.")
             .options(Option.ALL, Option.YES)
             .examples("sv uninstall", "sv uninstall --all --yes")
-            .traits(Trait.IGNORES_SETTINGS, Trait.CHANGES_INSTALLATION));
+            .traits(Trait.IGNORES_PROJECT, Trait.IGNORES_SETTINGS, Trait.CHANGES_INSTALLATION));
 
     /** No agent may take these, so that settings keep working when sv gains such a command. */
     private static final String KEPT_FREE = "help sandvault sv";
@@ -187,7 +209,9 @@ enum Command {
     static Set<String> reservedWords() {
         var words = new HashSet<>(List.of(KEPT_FREE.split(" ")));
         for (Command command : values()) {
-            words.addAll(command.declaration.names());
+            if (!command.has(Trait.YIELDS_TO_AGENT)) {
+                words.addAll(command.declaration.names());
+            }
         }
         return words;
     }

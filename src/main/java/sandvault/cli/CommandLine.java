@@ -2,6 +2,7 @@ package sandvault.cli;
 
 import java.util.ArrayList;
 import java.util.EnumMap;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -18,14 +19,25 @@ import sandvault.vault.Host;
  * @param words the command and its operands
  * @param arguments all that follows the first {@code --}
  * @param vaults each --vault and --profile, in order
+ * @param namesAgent whether the first word means an agent of the settings, though a command has that name too
  */
 record CommandLine(
         List<String> words,
         Map<Option, List<String>> options,
         int verbosity,
         List<String> arguments,
-        List<VaultChoice> vaults) {
+        List<VaultChoice> vaults,
+        boolean namesAgent) {
     private static final Set<Option> BROWSERS = Set.of(Option.BROWSER, Option.CHROME, Option.LIGHTPANDA);
+
+    CommandLine(
+            List<String> words,
+            Map<Option, List<String>> options,
+            int verbosity,
+            List<String> arguments,
+            List<VaultChoice> vaults) {
+        this(words, options, verbosity, arguments, vaults, false);
+    }
 
     static CommandLine parse(List<String> typed, int startingVerbosity) {
         return parse(List.of(), typed, startingVerbosity);
@@ -96,7 +108,18 @@ record CommandLine(
     }
 
     CommandLine withWords(List<String> others) {
-        return new CommandLine(others, options, verbosity, arguments, vaults);
+        return new CommandLine(others, options, verbosity, arguments, vaults, namesAgent);
+    }
+
+    CommandLine namingAgent() {
+        return new CommandLine(words, options, verbosity, arguments, vaults, true);
+    }
+
+    /** For what follows a step that has done the rebuild. */
+    CommandLine withoutRebuild() {
+        var others = new HashMap<>(options);
+        others.remove(Option.REBUILD);
+        return new CommandLine(words, others, verbosity, arguments, vaults, namesAgent);
     }
 
     List<String> operands() {

@@ -41,6 +41,12 @@ record Declaration(
         /** Broken settings must not keep anyone from finding that out, or from taking access away. */
         IGNORES_SETTINGS,
         CHANGES_INSTALLATION,
+        /** In a project it gets that project's folders and settings. Other commands only take their vault from it. */
+        WORKS_IN_PROJECT,
+        /** The folder in which it runs never chooses its vault. */
+        IGNORES_PROJECT,
+        /** Settings could name an agent so before there was this command, and such an agent keeps the name. */
+        YIELDS_TO_AGENT,
         /** It can also be called as {@code sv-NAME}, which has a man page of its own. */
         HAS_OWN_PROGRAM
     }

@@ -11,6 +11,7 @@ import sandvault.os.Failure;
 import sandvault.os.Json;
 import sandvault.os.Table;
 import sandvault.platform.Finding;
+import sandvault.project.ProjectCheckup;
 import sandvault.session.VaultContext;
 import sandvault.setup.SettingsCheckup;
 import sandvault.setup.SnapshotCheckup;
@@ -52,6 +53,7 @@ record DoctorCommand(Invocation invocation) {
         try {
             var findings = new ArrayList<>(new Doctor(invocation.context()).findings());
             findings.addAll(new SettingsCheckup(configured).findings());
+            findings.addAll(new ProjectCheckup(configured, invocation.console()).findings());
             findings.addAll(new SnapshotCheckup(invocation.context(), invocation.console()).findings());
             return findings;
         } catch (Failure failure) {

@@ -18,6 +18,9 @@ final class Grammar {
             throw new Failure("a command is missing before `--`. Try `sv shell -- "
                     + line.arguments().getFirst() + "`.");
         }
+        if (line.namesAgent()) {
+            return Command.AGENT;
+        }
         return line.words().isEmpty()
                 ? Command.BUILD
                 : Command.named(line.words().getFirst()).orElse(Command.AGENT);

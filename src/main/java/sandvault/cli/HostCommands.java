@@ -4,26 +4,36 @@ import java.io.IOException;
 import java.util.List;
 import java.util.Optional;
 import sandvault.config.AgentSummary;
-import sandvault.launch.Launcher;
 import sandvault.os.Console;
 import sandvault.os.Image;
-import sandvault.os.Signals;
 import sandvault.platform.Platform;
-import sandvault.session.Ending;
+import sandvault.project.Additions;
 import sandvault.session.VaultContext;
 import sandvault.snapshot.SessionSnapshotter;
 import sandvault.vault.Host;
+import sandvault.vault.Project;
 import sandvault.vault.VaultName;
 
 /** Carries out a command on the host. */
 record HostCommands(Host host, Platform platform) implements Commands {
     @Override
     public VaultContext context(CommandLine line) throws IOException {
-        return VaultContext.of(
-                platform,
-                host,
-                Image.running(),
-                line.vault(host).map(VaultChoice::vault).orElse(VaultName.DEFAULT));
+        Optional<VaultChoice> choice = line.vault(host);
+        VaultContext context = VaultContext.of(
+                platform, host, Image.running(), choice.map(VaultChoice::vault).orElse(VaultName.DEFAULT));
+        Project project = new FolderChoice(line, context).project().orElse(null);
+        if (project == null) {
+            return context;
+        }
+        if (!project.vault().equals(context.vault().name())) {
+            if (choice.isPresent()) {
+                return context.with(context.vault().named());
+            }
+            context = VaultContext.of(platform, host, Image.running(), project.vault());
+        }
+        return Grammar.command(line).has(Declaration.Trait.WORKS_IN_PROJECT) && project.isInPlace()
+                ? context.in(Optional.of(project.path()), List.of())
+                : context;
     }
 
     @Override
@@ -36,7 +46,8 @@ record HostCommands(Host host, Platform platform) implements Commands {
         Command command = Grammar.command(line);
         if ((command == Command.AGENT && !line.has(Option.NO_SNAPSHOT))
                 || line.has(Option.SNAPSHOT)
-                || command == Command.UNDO) {
+                || command == Command.UNDO
+                || command == Command.INIT) {
             SessionSnapshotter.warmUp();
         }
         Invocation invocation = invocation(line);
@@ -54,15 +65,26 @@ record HostCommands(Host host, Platform platform) implements Commands {
         VaultContext configured = withSettings(context(line));
         return VaultsCommand.isCalledAsProfiles(line, configured.agents())
                 ? invocation(line.withWords(List.of(Command.VAULTS.toString())))
-                : new Invocation(line, new TypedOptions(line).network().over(configured), console);
+                : new Invocation(line, withOptions(line, configured), console);
+    }
+
+    /** Lays the options of a session over the settings. */
+    static VaultContext withOptions(CommandLine line, VaultContext configured) throws IOException {
+        var options = new TypedOptions(line);
+        VaultContext context = options.passingVariables(options.network().over(configured));
+        return Grammar.command(line).options().contains(Option.WITH)
+                ? new Additions(context).with(line.values(Option.WITH), Option.WITH.toString())
+                : context;
     }
 
     static int run(Invocation invocation) throws IOException {
         Optional<AgentSummary> agent = invocation.checkedAgent();
         return switch (Grammar.command(invocation.line())) {
-            case AGENT, SHELL -> launch(invocation.launcher(agent));
+            case AGENT, SHELL -> new StartCommand(invocation, agent).run();
             case AGENTS -> new AgentsCommand(invocation).runOnHost();
             case CP -> new CopyCommand(invocation).run();
+            case INIT -> new InitCommand(invocation).run();
+            case PROJECTS -> new ProjectsCommand(invocation).run();
             case SHARE -> new ShareCommand(invocation).share();
             case UNSHARE -> new ShareCommand(invocation).unshare();
             case CLONE -> new CloneCommand(invocation).run();
@@ -84,13 +106,5 @@ record HostCommands(Host host, Platform platform) implements Commands {
             case AGENTSVIEW -> new AgentsviewCommand(invocation).run();
             case UNINSTALL -> new UninstallCommand(invocation).run();
         };
-    }
-
-    private static int launch(Launcher launcher) throws IOException {
-        Ending ending = launcher.run();
-        if (ending.interrupt() != Ending.Interrupt.NOBODY) {
-            Signals.dieOfInterrupt(ending.interrupt() == Ending.Interrupt.THE_CALLERS_JOB);
-        }
-        return ending.status();
     }
 }

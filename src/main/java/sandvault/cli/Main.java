@@ -45,7 +45,7 @@ public final class Main {
         } else if (asksForHelp(line)) {
             console.print(Text.printable(help(line, commands, console)));
         } else {
-            return commands.run(line);
+            return commands.run(commands.withAgentsFirst(line));
         }
         return 0;
     }

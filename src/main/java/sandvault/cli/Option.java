@@ -24,8 +24,11 @@ enum Option {
     OFFLINE("Give the session no network.", "--offline"),
     REACH("Open a port of this machine's loopback to a restricted session.", "--reach"),
     PUBLISH("Show a server of a restricted session on this machine's loopback.", "--publish"),
+    WITH("In a project, also let the session write another project, a share or a clone.", "--with"),
+    ENV("Pass one of your environment variables to this session.", "--env"),
+    CLIPBOARD("Copy the image that is on the clipboard.", "--clipboard"),
     HOST("Ask `sv why` about a host, and not a path.", "--host"),
-    SNAPSHOT("Take a snapshot of the project first, as is done for every agent.", "--snapshot"),
+    SNAPSHOT("Take a snapshot first, as is done for every agent and in every project.", "--snapshot"),
     NO_SNAPSHOT("Take no snapshot. The session cannot be undone.", "--no-snapshot"),
     PATCH("Show the changed lines too.", "--patch"),
     ALL("Uninstall every vault.", "--all"),
@@ -53,6 +56,8 @@ enum Option {
             OFFLINE,
             REACH,
             PUBLISH,
+            WITH,
+            ENV,
             SNAPSHOT,
             NO_SNAPSHOT,
             BROWSER,
@@ -87,7 +92,8 @@ enum Option {
     /** What the next word is, for an option that takes one. */
     Optional<String> valueLabel() {
         return switch (this) {
-            case PLATFORM, VAULT, PROFILE, TASK, HOST -> Optional.of("NAME");
+            case PLATFORM, VAULT, PROFILE, TASK, HOST, ENV -> Optional.of("NAME");
+            case WITH -> Optional.of("DIR");
             case ALLOW -> Optional.of("HOST");
             case REACH, PUBLISH -> Optional.of("PORT");
             default -> Optional.empty();

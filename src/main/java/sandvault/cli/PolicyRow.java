@@ -26,11 +26,7 @@ record PolicyRow(String access, List<String> targets, String reason, String sour
         var rows = new ArrayList<PolicyRow>();
         for (Summary.Group group : Summary.groups(policy)) {
             Rule rule = group.rules().getFirst();
-            rows.add(new PolicyRow(
-                    word(rule.access()),
-                    group.paths(),
-                    rule.reason(),
-                    rule.source().label()));
+            rows.add(new PolicyRow(word(rule.access()), group.paths(), rule.reason(), rule.origin()));
         }
         rows.addAll(of(policy.allowances()));
         if (!policy.watched().isEmpty()) {
@@ -56,13 +52,15 @@ record PolicyRow(String access, List<String> targets, String reason, String sour
                     "limit",
                     List.of(limits.temporaryMb() + " MB"),
                     "in each folder for temporary files",
-                    limits.source()));
+                    limits.temporarySource()));
         }
         rows.add(new PolicyRow(
                 "inherit",
                 CommandLine.joined(Inherited.ALWAYS, Inherited.WHEN_SET),
                 "the terminal and the locale",
                 builtIn));
+        rows.add(new PolicyRow("inherit", Inherited.PREFERENCES, "colours and other preferences", builtIn));
+        rows.add(new PolicyRow("inherit", Inherited.TOOL_FOLDERS, "if the session can see that folder", builtIn));
         if (!policy.network().isRestricted()) {
             rows.add(new PolicyRow("inherit", Inherited.PROXIES, "unless they hold a password", builtIn));
         }
@@ -72,7 +70,7 @@ record PolicyRow(String access, List<String> targets, String reason, String sour
                 "certificates, and no key",
                 builtIn));
         for (String name : settings.pass()) {
-            rows.add(new PolicyRow("inherit", List.of(name), "the host's value", settings.origin("pass")));
+            rows.add(new PolicyRow("inherit", List.of(name), "the host's value", settings.origin("pass." + name)));
         }
         for (String name : settings.set().keySet()) {
             rows.add(new PolicyRow(
@@ -91,6 +89,12 @@ record PolicyRow(String access, List<String> targets, String reason, String sour
         for (Allowance allowance : allowances) {
             switch (allowance) {
                 case Listing listing -> folders.add(listing.folder().toString());
+                case Allowance.Symlink symlink ->
+                    rows.add(new PolicyRow(
+                            "link",
+                            List.of(symlink.path().toString()),
+                            "a symlink to " + symlink.target(),
+                            Source.PROJECT.label()));
                 case LaunchServices _ ->
                     rows.add(new PolicyRow(
                             "reach", List.of(LaunchServices.SERVICE), LaunchServices.REASON, "--browser"));

@@ -51,7 +51,11 @@ record SessionCommands(Host host, Platform platform) implements Commands {
         if (new TypedOptions(line).changesNetwork()) {
             throw new Failure("a session cannot change its network. Give such options on the host.");
         }
-        var invocation = new Invocation(line, context, new Console(line.verbosity()));
+        if (line.has(Option.WITH)) {
+            throw new Failure("a session cannot add folders to itself. Give " + Option.WITH + " on the host.");
+        }
+        var invocation =
+                new Invocation(line, new TypedOptions(line).passingVariables(context), new Console(line.verbosity()));
         Optional<AgentSummary> agent = invocation.checkedAgent();
         return switch (command) {
             case POLICY -> new PolicyCommand(invocation, new SessionViewpoint(context)).run();

@@ -5,7 +5,6 @@ import static java.nio.file.LinkOption.NOFOLLOW_LINKS;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Objects;
@@ -13,8 +12,10 @@ import java.util.Optional;
 import java.util.stream.Stream;
 import sandvault.os.Console;
 import sandvault.os.Failure;
+import sandvault.os.Lock;
 import sandvault.os.Text;
 import sandvault.policy.Rule;
+import sandvault.project.StartChoices;
 import sandvault.repository.Protection;
 import sandvault.repository.Repository;
 import sandvault.session.RunningSessions;
@@ -22,7 +23,10 @@ import sandvault.setup.AsRoot;
 import sandvault.share.Refusals;
 import sandvault.share.Survey;
 import sandvault.vault.FormerShares;
+import sandvault.vault.Project;
+import sandvault.vault.Projects;
 import sandvault.vault.Share;
+import sandvault.vault.ShareKind;
 import sandvault.vault.Shares;
 import sandvault.vault.Vault;
 
@@ -36,10 +40,14 @@ record ShareCommand(Invocation invocation) {
         Share.Mode mode = invocation.line().has(Option.READ_ONLY)
                 ? Share.Mode.READ_ONLY
                 : invocation.line().has(Option.WRITABLE_GIT) ? Share.Mode.WRITABLE_GIT : Share.Mode.WRITABLE;
-        new Refusals(invocation.context()).check(folder, mode);
+        new Refusals(invocation.context()).check(folder, mode, ShareKind.PLAIN);
         Console console = invocation.console();
         var survey = new Survey(
-                folder, mode, invocation.context().platform(), console.isTerminal() ? console : (_, _) -> {});
+                folder,
+                mode,
+                ShareKind.PLAIN,
+                invocation.context().platform(),
+                console.isTerminal() ? console : (_, _) -> {});
         Share share = survey.share();
         Protection protection =
                 Protection.of(List.of(share), invocation.context().host());
@@ -48,10 +56,7 @@ record ShareCommand(Invocation invocation) {
             askToEndSessions(earlier.get());
         }
 
-        invocation.setup().ensure();
-        var words = new ArrayList<>(List.of(folder.toString(), share.id().toString(), mode.name()));
-        share.repositories().forEach((git, id) -> words.addAll(List.of(git.toString(), id.toString())));
-        change(folder, earlier, "share", words);
+        change(folder, earlier, () -> invocation.setup().ensureAndShare(List.of(share), Optional.empty()));
 
         console.notice("shared " + folder + outcome(share));
         earlier.filter(old -> old.mode() == mode)
@@ -92,6 +97,18 @@ record ShareCommand(Invocation invocation) {
         Optional<Share> found = shares.at(given.normalize());
         Path folder = found.isPresent() ? given.normalize() : vault.resolveOutside(given);
         found = shares.at(folder);
+        Optional<Project> moved = new Projects(vault)
+                .around(folder)
+                .filter(project -> project.hasMoved() && project.place().equals(folder));
+        if (found.isEmpty() && moved.isPresent()) {
+            found = shares.at(moved.get().path());
+        }
+        var choices = new StartChoices(invocation.context().host());
+        if (found.isEmpty() && choices.of(folder).isPresent()) {
+            choices.forget(folder);
+            invocation.console().notice("the next agent in " + folder + " asks again where to start");
+            return 0;
+        }
         if (found.isEmpty()
                 && invocation.line().has(Option.TRUST)
                 && formerShares().hasAnyIn(folder)) {
@@ -99,19 +116,24 @@ record ShareCommand(Invocation invocation) {
             invocation.console().notice(folder + " is trusted again");
             return 0;
         }
-        askToEndSessions(found.orElseThrow(() -> new Failure(
-                given.normalize() + " is no share of the vault " + vault.name() + ". `sv vaults` lists the shares.")));
-        change(folder, found, "unshare", List.of(folder.toString()));
-        invocation.console().notice(folder + " is no longer shared");
+        Share share = found.orElseThrow(() -> new Failure(given.normalize() + " is no share of the vault "
+                + vault.name() + ", and no project. `sv vaults` and `sv projects` list them."));
+        askToEndSessions(share);
+        change(
+                folder,
+                Optional.of(share.movedTo(folder)),
+                () -> new AsRoot(invocation.context(), invocation.console())
+                        .run("unshare", List.of(share.path().toString())));
+        invocation.console().notice(folder + (share.isProject() ? " is no longer a project" : " is no longer shared"));
         return 0;
     }
 
     /** Has root change the record. What the earlier share let sessions write stays untrusted, unless the user says so. */
-    private void change(Path folder, Optional<Share> earlier, String task, List<String> words) throws IOException {
+    private void change(Path folder, Optional<Share> earlier, Lock.Work asRoot) throws IOException {
         if (earlier.isPresent()) {
             formerShares().add(earlier.get());
         }
-        new AsRoot(invocation.context(), invocation.console()).run(task, words);
+        asRoot.run();
         if (invocation.line().has(Option.TRUST)) {
             formerShares().forget(folder);
         }

@@ -9,13 +9,16 @@ import java.util.stream.Stream;
 import sandvault.browser.Browser;
 import sandvault.config.AgentSummary;
 import sandvault.config.AllowList;
+import sandvault.config.Settings;
 import sandvault.launch.LaunchOptions;
 import sandvault.launch.NetworkOptions;
+import sandvault.network.Secret;
 import sandvault.os.Failure;
 import sandvault.os.Image;
 import sandvault.plan.ServiceSpec;
 import sandvault.policy.Destination;
 import sandvault.policy.Network;
+import sandvault.session.VaultContext;
 import sandvault.setup.SetupOptions;
 import sandvault.vault.Host;
 
@@ -52,6 +55,30 @@ record TypedOptions(CommandLine line) {
                                 : ""));
         return new SetupOptions(
                 line.has(Option.REBUILD), !line.has(Option.NO_BUILD), line.has(Option.FIX_PERMISSIONS), newVault);
+    }
+
+    /** Lets in the environment variables that the options name. */
+    VaultContext passingVariables(VaultContext context) throws IOException {
+        if (!line.has(Option.ENV) || !Grammar.command(line).options().contains(Option.ENV)) {
+            return context;
+        }
+        Settings settings = context.settings();
+        for (String name : items(Option.ENV)) {
+            settings = settings.passing(name, Option.ENV.toString());
+            if (!context.host().variables().containsKey(name)) {
+                throw new Failure(Option.ENV + " names " + name + ", which is not set. Export it first.");
+            }
+        }
+        List<String> passed = Secret.keptOut(context.with(settings)).pass();
+        for (String name : items(Option.ENV)) {
+            if (!passed.contains(name)
+                    || settings.keys().stream()
+                            .anyMatch(key -> key.secretVariables().contains(name))) {
+                throw new Failure(Option.ENV + " names " + name
+                        + ", which holds an API key that is set up to stay outside the sandbox.");
+            }
+        }
+        return context.with(settings);
     }
 
     boolean changesNetwork() {

@@ -20,6 +20,7 @@ import sandvault.os.Console;
 import sandvault.os.Disk;
 import sandvault.os.Failure;
 import sandvault.os.Lock;
+import sandvault.project.StartChoices;
 import sandvault.session.Journal;
 import sandvault.setup.AsRoot;
 import sandvault.snapshot.Store;
@@ -80,7 +81,11 @@ record UninstallCommand(Invocation invocation) {
         if (left.isEmpty()) {
             Host host = invocation.context().host();
             Files.deleteIfExists(host.buildLock());
-            for (Path file : List.of(host.firstRunsFile(), LoginVariables.file(host), Simulator.consentFile(host))) {
+            for (Path file : List.of(
+                    host.firstRunsFile(),
+                    LoginVariables.file(host),
+                    Simulator.consentFile(host),
+                    new StartChoices(host).file())) {
                 Files.deleteIfExists(file);
             }
             new Skill(invocation.context()).remove();

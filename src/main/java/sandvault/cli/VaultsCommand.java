@@ -10,6 +10,7 @@ import sandvault.os.Json;
 import sandvault.os.Table;
 import sandvault.vault.Installation;
 import sandvault.vault.Share;
+import sandvault.vault.ShareKind;
 import sandvault.vault.Shares;
 import sandvault.vault.Vault;
 
@@ -38,15 +39,21 @@ record VaultsCommand(Invocation invocation) {
             table.add(
                     vault.name() + (ready ? "" : " (unfinished)"), vault.account(), vault.workspace(), "the workspace");
             var shares = new ArrayList<Object>();
-            List<Share> usable = new Shares(vault).usable((_, _) -> {});
-            for (Share share : new Shares(vault).read()) {
+            List<Share> recorded = new Shares(vault)
+                    .read().stream().filter(share -> share.owner().isEmpty()).toList();
+            List<Share> usable = new Shares(vault).usable(recorded, (_, _) -> {});
+            for (Share share : recorded) {
                 String mode = usable.stream()
                         .filter(now -> now.path().equals(share.path()))
                         .findFirst()
                         .map(now -> now.mode().name().toLowerCase(Locale.ROOT).replace('_', '-'))
                         .orElse("skipped");
-                table.add("", "", share.path(), mode);
-                shares.add(Json.object("path", share.path().toString(), "mode", mode));
+                table.add(
+                        "",
+                        "",
+                        share.path(),
+                        share.kind() instanceof ShareKind.Plain ? mode : "a " + share.noun() + ", " + mode);
+                shares.add(Json.object("path", share.path().toString(), "mode", mode, "kind", share.noun()));
             }
             objects.add(Json.object(
                     "name",

@@ -30,7 +30,7 @@ record WhyCommand(Invocation invocation, Viewpoint viewpoint) {
 
         String rule =
                 PolicyRow.word(verdict.rule().access()) + " " + verdict.rule().path();
-        String source = verdict.rule().source().label();
+        String source = viewpoint.shown(verdict.rule().origin());
         String change = otherName(path, verdict, policy).orElse(verdict.change());
         String reason = verdict.reason()
                 + (policy.watched().contains(probed.real())

@@ -33,11 +33,12 @@ public record SnapshotLimits(List<String> leaveOut, long keep, long storeBytes, 
                         .orElse(USUAL.projectBytes));
     }
 
-    /** All vaults share one store, so a low limit of one would drop the snapshots of the others. */
-    static void refuseStoreLimits(Section ofOneVault) {
+    /** All vaults and projects share one store, so a low limit of one would drop the snapshots of the others. */
+    static void refuseStoreLimits(Section override, String noun) {
         for (String key : List.of("keep", "max_store_mb")) {
-            if (ofOneVault.sets(key)) {
-                throw ofOneVault.error(key, "cannot differ by vault, as all share one store. Move it to [snapshots]");
+            if (override.sets(key)) {
+                throw override.error(
+                        key, "cannot differ by " + noun + ", as all share one store. Move it to [snapshots]");
             }
         }
     }

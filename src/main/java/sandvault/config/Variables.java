@@ -40,16 +40,22 @@ final class Variables {
         return Collections.unmodifiableMap(values);
     }
 
-    private static void check(Section section, String key, String name) {
+    /** Why no session can be given a variable of that name, as the rest of a sentence. */
+    static Optional<String> fault(String name) {
         if (!NAME.matcher(name).matches()) {
             // The message leaves out the name, because it may be NAME=SECRET.
-            throw section.error(key, "must name environment variables with letters, digits and _ alone");
+            return Optional.of("must name environment variables with letters, digits and _ alone");
         }
-        if (RESERVED.matcher(name).matches()) {
-            throw section.error(
-                    key,
-                    "cannot change " + name + ", which the session sets itself"
-                            + (name.equals("PATH") ? ". Extend it in a dotfile in the workspace's user folder" : ""));
+        return RESERVED.matcher(name).matches()
+                ? Optional.of("cannot change " + name + ", which the session sets itself"
+                        + (name.equals("PATH") ? ". Extend it in a dotfile in the workspace's user folder" : ""))
+                : Optional.empty();
+    }
+
+    private static void check(Section section, String key, String name) {
+        Optional<String> fault = fault(name);
+        if (fault.isPresent()) {
+            throw section.error(key, fault.get());
         }
     }
 }

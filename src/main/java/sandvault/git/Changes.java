@@ -12,10 +12,14 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Optional;
 import sandvault.os.Disk;
 import sandvault.os.Failure;
+import sandvault.os.Image;
 import sandvault.os.Parcel;
 import sandvault.os.Text;
+import sandvault.policy.Source;
+import sandvault.session.VaultContext;
 
 /**
  * The uncommitted changes of a working tree, as a parcel. An entry's mode distinguishes symlinks and deletions from
@@ -24,6 +28,7 @@ import sandvault.os.Text;
 public final class Changes {
     private static final int DELETED = -1;
     private static final int SYMLINK = -2;
+    private static final int MAX_NAMED = 5;
 
     private Changes() {}
 
@@ -47,7 +52,8 @@ public final class Changes {
     }
 
     /** Deletions come first, as a file may take the place of a folder. */
-    static List<Parcel.Entry> of(Path top, List<String> names, HostTools tools) throws IOException {
+    static List<Parcel.Entry> of(Path top, List<String> changed, HostTools tools) throws IOException {
+        List<String> names = withoutHidden(top, changed, tools);
         var entries = new ArrayList<Parcel.Entry>();
         List<String> present = names.stream()
                 .filter(name -> isFileOrSymlinkWithRealParent(top.resolve(name)))
@@ -67,6 +73,28 @@ public final class Changes {
             }
         }
         return entries;
+    }
+
+    /** What a project or a share hides from sessions does not reach them by way of a clone either. */
+    private static List<String> withoutHidden(Path top, List<String> names, HostTools tools) throws IOException {
+        VaultContext context = tools.context();
+        var hidden = new ArrayList<>(context.policy(true).pathsFrom(Source.SECRET));
+        for (sandvault.vault.Project project : context.vault().scope().allProjects()) {
+            if (project.share().overlaps(top)) {
+                hidden.addAll(VaultContext.of(context.platform(), context.host(), Image.running(), project.vault())
+                        .in(Optional.of(project.path()), List.of())
+                        .with(context.settings())
+                        .policy(true)
+                        .pathsFrom(Source.SECRET));
+            }
+        }
+        List<String> behind = names.stream()
+                .filter(name -> hidden.stream().anyMatch(top.resolve(name)::startsWith))
+                .toList();
+        if (!behind.isEmpty()) {
+            tools.reporter().notice("hidden from sessions, and so not brought along: " + Text.some(behind, MAX_NAMED));
+        }
+        return names.stream().filter(name -> !behind.contains(name)).toList();
     }
 
     static void apply(List<Parcel.Entry> entries, Path top) throws IOException {

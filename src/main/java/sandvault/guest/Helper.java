@@ -13,7 +13,8 @@ import sandvault.agent.AgentStart;
 import sandvault.agent.AgentStatus;
 import sandvault.agent.CachedPlan;
 import sandvault.agent.FirstRun;
-import sandvault.agent.Import;
+import sandvault.agent.ImportReceiver;
+import sandvault.agent.Launchers;
 import sandvault.agentsview.Export;
 import sandvault.config.Agent;
 import sandvault.config.Settings;
@@ -73,7 +74,7 @@ public final class Helper {
                         AgentList.text(List.of(agent), context, words.get(1).equals("json")));
             }
             case "import" ->
-                Import.receive(System.in, context.agents().require(words.get(1)), context.vault(), console);
+                ImportReceiver.receive(System.in, context.agents().require(words.get(1)), context.vault(), console);
             case "cp" -> HostFiles.receive(System.in, context.vault()).forEach(file -> console.print(file + "\0"));
             case "unpack" -> Changes.unpack(System.in, Path.of(words.get(1)));
             case "pack" -> Changes.pack(Path.of(words.get(1)), words.subList(2, words.size()), System.out);
@@ -108,7 +109,9 @@ public final class Helper {
         AgentStart.Planned planned = bare ? start.planBare() : start.plan(arguments);
         Files.write(file, PlanFormat.text(planned.steps()).getBytes(UTF_8));
         planned.forCache()
-                .ifPresent(
-                        steps -> new CachedPlan(context.vault(), launcher + "-" + name).write(steps, began, console));
+                .ifPresent(steps -> new CachedPlan(
+                                context.vault(),
+                                launcher + "-" + name + context.host().variable(Launchers.PLAN_SUFFIX))
+                        .write(steps, began, console));
     }
 }

@@ -52,9 +52,10 @@ public record NestedLaunch(VaultContext context, LaunchOptions options, Prompter
         var facts = new SessionFacts(
                 new SessionPlaces(id, SessionDirectory.of(context.vault(), id).path(), Disk.parent(file)),
                 confinement.policy(context.vault(), host, context.copy(), false),
-                CallerEnvironment.read(context, request.command(), _ -> true),
+                CallerEnvironment.read(context, request.command(), Optional::of),
                 true,
-                Optional.empty());
+                Optional.empty(),
+                List.of());
         Launch launch = withOuterVariables(new BaseLaunch(context, request, facts).planNested())
                 .with(new SessionStep.ReadDotfiles());
         launch = new Launchers(

@@ -58,7 +58,7 @@ public final class HostFiles {
 
     /** Stores the files and returns their paths. No file overwrites another. */
     public static List<Path> receive(InputStream parcel, Vault vault) throws IOException {
-        Path folder = Files.createDirectories(vault.workspace().resolve("tmp"));
+        Path folder = Files.createDirectories(vault.copiedFiles());
         var placed = new ArrayList<Path>();
         Parcel.read(parcel, (name, mode, content) -> {
             Path draft = folder.resolve(".sv-" + UUID.randomUUID());

@@ -27,6 +27,7 @@ import sandvault.os.Disk;
 import sandvault.os.Failure;
 import sandvault.os.Json;
 import sandvault.os.Reporter;
+import sandvault.policy.Policy;
 
 /** The HTTP server. Every account and every web page can reach its port, so its paths begin with a secret. */
 final class Bridge implements AutoCloseable {
@@ -36,15 +37,17 @@ final class Bridge implements AutoCloseable {
 
     private final Device device;
     private final Screenshots screenshots;
+    private final Policy policy;
     private final Reporter log;
     private final String prefix;
     private final HttpServer server;
     private final ExecutorService workers =
             Executors.newFixedThreadPool(THREADS, Thread.ofPlatform().daemon().factory());
 
-    Bridge(Device device, Screenshots screenshots, Reporter log) throws IOException {
+    Bridge(Device device, Screenshots screenshots, Policy policy, Reporter log) throws IOException {
         this.device = device;
         this.screenshots = screenshots;
+        this.policy = policy;
         this.log = log;
         byte[] secret = new byte[16];
         new SecureRandom().nextBytes(secret);
@@ -144,7 +147,8 @@ final class Bridge implements AutoCloseable {
                     yield Reply.of(tool.simctl(
                             "install",
                             device.id(),
-                            Bundle.copy(path, tool.context().vault(), folder).toString()));
+                            Bundle.copy(path, tool.context().vault(), policy, folder)
+                                    .toString()));
                 } finally {
                     Disk.deleteTree(folder);
                 }

@@ -17,6 +17,7 @@ import java.util.Set;
 import java.util.stream.Stream;
 import sandvault.os.Disk;
 import sandvault.os.Failure;
+import sandvault.policy.Policy;
 import sandvault.vault.Share;
 import sandvault.vault.Vault;
 
@@ -31,13 +32,14 @@ final class Bundle {
 
     private Bundle() {}
 
-    static Path copy(String given, Vault vault, Path parent) throws IOException {
+    static Path copy(String given, Vault vault, Policy policy, Path parent) throws IOException {
         Path real = Disk.real(Path.of(given)).normalize();
         // Every case gets the same message, so that it reveals nothing about the host's own files.
         var refusal =
                 new Failure("app_path must be an existing bundle in " + vault.workspace() + " or in a shared folder");
         Path top = Stream.concat(
-                        Stream.of(vault.workspace()), vault.shares().stream().map(Share::path))
+                        vault.writable().stream(), vault.shares().stream().map(Share::path))
+                .filter(root -> !root.equals(vault.home()) && !isHiddenInAnyPart(real, policy))
                 .filter(root -> real.startsWith(root) && !real.equals(root) && Files.isDirectory(real, NOFOLLOW_LINKS))
                 .findFirst()
                 .orElseThrow(() -> refusal);
@@ -46,6 +48,14 @@ final class Bundle {
             new Bundle().enter((SecureDirectoryStream<Path>) folder, top.relativize(real), copy, 0);
         }
         return copy;
+    }
+
+    /** The app runs as the user, and could send on whatever was copied with it. */
+    private static boolean isHiddenInAnyPart(Path bundle, Policy policy) {
+        return !policy.shows(bundle)
+                || policy.rules().stream()
+                        .anyMatch(rule ->
+                                rule.path().startsWith(bundle) && !rule.access().showsHostFiles());
     }
 
     private void enter(SecureDirectoryStream<Path> parent, Path way, Path copy, int depth) throws IOException {

@@ -65,6 +65,7 @@ public final class Simulator implements Service {
         bridge = new Bridge(
                 device,
                 screenshots,
+                launch.policy(),
                 context.host().variable("SV_IOS_BRIDGE_DEBUG").isEmpty() ? (_, _) -> {} : reporter);
         return launch.with(launch.environment()
                         .with("SV_IOS_SIMULATOR_ENDPOINT", bridge.endpoint())

@@ -1,5 +1,7 @@
 package sandvault.launch;
 
+import static java.nio.file.LinkOption.NOFOLLOW_LINKS;
+
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -19,6 +21,9 @@ import sandvault.session.VaultContext;
 /** What has to be installed or agreed to on the host before a session can start. */
 record HostPreparation(VaultContext context, LaunchOptions options, Prompter prompter) {
     void ensure() throws IOException {
+        if (context.vault().scope().project().isPresent()) {
+            makeWorkspaceParts();
+        }
         Optional<HostPackages> packages = context.platform().system().hostPackages();
         if (packages.isPresent() && options.agent().isPresent() && !options.installInside()) {
             provide(context.agents().require(options.agent().get().name()), packages.get());
@@ -29,6 +34,19 @@ record HostPreparation(VaultContext context, LaunchOptions options, Prompter pro
         if (options.browser().filter(kind -> kind != Browser.Kind.CHROME).isPresent()
                 && options.setup().mayChange()) {
             Lightpanda.install(context, prompter);
+        }
+    }
+
+    /** A session in a project cannot make these, and would not see them if they were made later. */
+    private void makeWorkspaceParts() {
+        for (Path folder : List.of(context.vault().userFolder(), context.vault().copiedFiles())) {
+            try {
+                if (!Files.exists(folder, NOFOLLOW_LINKS)) {
+                    Files.createDirectory(folder);
+                }
+            } catch (IOException e) {
+                prompter.step("cannot make " + folder + ": " + Failure.of(e).text());
+            }
         }
     }
 

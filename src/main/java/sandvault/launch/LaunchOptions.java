@@ -33,7 +33,7 @@ public record LaunchOptions(
         boolean assumeYes,
         int verbosity) {
     public enum SnapshotMode {
-        /** For agents, and not for a shell. */
+        /** For agents and in projects, and not for any other shell. */
         USUAL,
         ALWAYS,
         NEVER
@@ -57,7 +57,7 @@ public record LaunchOptions(
                 0);
     }
 
-    public SessionRequest request(StartFolder start, boolean onTerminal) {
-        return new SessionRequest(start, arguments, confined, verbosity, onTerminal);
+    public SessionRequest request(StartFolder start, boolean explainsStart) {
+        return new SessionRequest(start, arguments, confined, verbosity, explainsStart);
     }
 }

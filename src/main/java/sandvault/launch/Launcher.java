@@ -1,10 +1,14 @@
 package sandvault.launch;
 
 import java.io.IOException;
+import java.nio.file.Path;
 import sandvault.agentsview.Export;
+import sandvault.os.Disk;
 import sandvault.os.Failure;
 import sandvault.os.Prompter;
 import sandvault.plan.Launch;
+import sandvault.project.ProjectWarnings;
+import sandvault.repository.Repository;
 import sandvault.session.Ending;
 import sandvault.session.SessionIds;
 import sandvault.session.SessionRequest;
@@ -26,8 +30,8 @@ import sandvault.ssh.SshTransport;
  */
 public record Launcher(VaultContext context, LaunchOptions options, SettingsLoader settings, Prompter prompter) {
     public Ending run() throws IOException {
-        SessionRequest request =
-                options.request(StartFolder.resolve(options.startFolder(), context), prompter.isTerminal());
+        SessionRequest request = options.request(
+                StartFolder.resolve(options.startFolder(), context), prompter.isTerminal() || isMeantToStartHere());
         if (options.simulator().isPresent() && !context.platform().system().hasSimulators()) {
             throw new Failure("the iOS Simulator exists only on macOS.");
         }
@@ -41,6 +45,9 @@ public record Launcher(VaultContext context, LaunchOptions options, SettingsLoad
                         new SupervisedDirectory(context, SessionIds.create(), options.overSsh(), Services.PIPES)) {
             Facts facts = Facts.gather(
                     context, options, request, directory.id(), options.overSsh() && prompter.hasOneDestination());
+            new ProjectWarnings(context, facts.session().policy())
+                    .about(request.start().path())
+                    .forEach(prompter::notice);
             ending = signals.applyTo(run(Planner.plan(options, facts), directory, transport, signals));
         }
         exportTranscripts();
@@ -51,6 +58,16 @@ public record Launcher(VaultContext context, LaunchOptions options, SettingsLoad
     public Launch preview() throws IOException {
         SessionRequest request = options.request(new StartFolder(context.vault().workspace(), false), false);
         return Planner.plan(options, Facts.gather(context, options, request, SessionIds.NONE, false));
+    }
+
+    /** A script that runs a command from the home has no use for that folder, and expects the workspace. */
+    private boolean isMeantToStartHere() {
+        Path here = context.host().workingFolder();
+        return !context.vault().holds(here)
+                && !Disk.real(context.host().home()).startsWith(here)
+                && (options.agent().isPresent()
+                        || context.vault().belongsToAnother(here)
+                        || !Repository.entriesAround(here).isEmpty());
     }
 
     private Ending run(Launch launch, SupervisedDirectory directory, Transport transport, DeferredSignals signals)

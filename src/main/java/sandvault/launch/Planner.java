@@ -94,7 +94,9 @@ public final class Planner {
             case ALWAYS -> Snapshots.REQUIRED;
             case NEVER -> Snapshots.NEVER;
             case USUAL ->
-                options.agent().isPresent() || facts.commandIsAgent()
+                options.agent().isPresent()
+                                || facts.commandIsAgent()
+                                || facts.context().vault().scope().project().isPresent()
                         ? Snapshots.AT_START
                         : Snapshots.WHEN_AN_AGENT_STARTS;
         };

@@ -6,11 +6,8 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
-import java.util.HashSet;
-import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Optional;
-import java.util.Set;
 import org.jspecify.annotations.Nullable;
 import sandvault.agent.AgentListener;
 import sandvault.network.Traffic;
@@ -28,18 +25,16 @@ import sandvault.session.Fingerprints;
 import sandvault.session.Journal;
 import sandvault.session.RunningSessions;
 import sandvault.session.Service;
-import sandvault.session.SessionIds;
 import sandvault.session.SessionRecord;
 import sandvault.session.SessionRecord.Field;
 import sandvault.session.VaultContext;
 import sandvault.snapshot.ProjectFolder;
 import sandvault.snapshot.SessionSnapshotter;
 import sandvault.snapshot.Store;
+import sandvault.vault.Scope;
 
 /** Keeps a session's record, and has a snapshot taken of each project before an agent starts in it. */
 final class Recorder implements Service, AgentListener.Receiver {
-    /** The session itself names these, and each takes time and room on the host. */
-    private static final int MAX_PROJECTS = 10;
 
     /** Pruning reads every record, so it waits until there are this many more than it would keep. */
     private static final int SPARE_RECORDS = 100;
@@ -54,11 +49,7 @@ final class Recorder implements Service, AgentListener.Receiver {
     private final Prompter prompter;
     private final SessionSnapshotter snapshotter;
 
-    /** Those with a snapshot, in the order in which they got it. */
-    private final List<Recording> withSnapshot = new ArrayList<>();
-
-    /** With the projects for which that failed. */
-    private final Set<Path> tried = new HashSet<>();
+    private final SnapshotsOfSession snapshots;
 
     private @Nullable Recording own;
 
@@ -81,6 +72,7 @@ final class Recorder implements Service, AgentListener.Receiver {
         this.lateSteps = lateSteps;
         this.prompter = prompter;
         this.snapshotter = new SessionSnapshotter(context, prompter);
+        this.snapshots = new SnapshotsOfSession(snapshotter, traffic, prompter);
     }
 
     /** Begins the snapshot that {@link #start} would take, so that it runs while the other services start. */
@@ -156,7 +148,7 @@ final class Recorder implements Service, AgentListener.Receiver {
                     : List.of("this session has no record, so " + agent + " cannot be undone.");
         }
         Optional<Path> project = ProjectFolder.around(folder, context.vault());
-        if (project.isEmpty() || isSettled(project.get())) {
+        if (project.isEmpty() || snapshots.isSettled(project.get())) {
             return List.of();
         }
         if (!Files.isDirectory(project.get(), NOFOLLOW_LINKS)) {
@@ -166,7 +158,7 @@ final class Recorder implements Service, AgentListener.Receiver {
         }
         var notices = new ArrayList<String>();
         try {
-            snapshotForAgent(recording, agent, project.get(), (_, text) -> notices.add(text));
+            snapshots.take(recording, agent, project.get(), (_, text) -> notices.add(text));
         } catch (Failure | IOException failure) {
             notices.add(cannotSnapshot(project.get(), failure) + " What " + agent + " does there cannot be undone.");
         }
@@ -181,14 +173,13 @@ final class Recorder implements Service, AgentListener.Receiver {
         if (recording == null) {
             return;
         }
-        if (lateSteps.wereLeftUnread()) {
-            recording.markNeverRan();
+        List<Recording> all = snapshots.inOrderOfEnding(recording);
+        for (Recording one : all) {
+            if (lateSteps.wereLeftUnread()) {
+                one.markNeverRan();
+            }
+            one.finish(status, traffic);
         }
-        // A bare undo takes the record that ended last. Where projects overlap, the earliest snapshot takes the most
-        // back.
-        var all = new LinkedHashSet<>(withSnapshot.reversed());
-        all.add(recording);
-        all.forEach(one -> one.finish(status, traffic));
         for (Recording one : all) {
             one.close();
         }
@@ -225,15 +216,27 @@ final class Recorder implements Service, AgentListener.Receiver {
             return List.of(new SessionStep.Refuse("the session has ended."));
         }
         begun = null;
-        tried.add(snapshot.project());
         var steps = new ArrayList<SessionStep>();
+        Reporter notices = (_, text) -> steps.add(new SessionStep.Say(Text.printable(text)));
+        var failures = new ArrayList<String>();
         try {
-            recording.awaitSnapshot(snapshot, (_, text) -> steps.add(new SessionStep.Say(Text.printable(text))));
+            snapshots.await(snapshot, recording, notices);
+            steps.add(new SessionStep.StayWithin(snapshot.project()));
         } catch (Failure | IOException failure) {
-            return withoutSnapshot(cannotSnapshot(snapshot.project(), failure));
+            failures.add(cannotSnapshot(snapshot.project(), failure));
         }
-        withSnapshot.add(recording);
-        steps.add(new SessionStep.StayWithin(snapshot.project()));
+        for (Scope.Addition addition : context.vault().scope().additions()) {
+            try {
+                if (context.vault().holds(addition.folder()) && !snapshots.isSettled(addition.folder())) {
+                    snapshots.take(recording, spec.command(), addition.folder(), notices);
+                }
+            } catch (Failure | IOException failure) {
+                failures.add(cannotSnapshot(addition.folder(), failure));
+            }
+        }
+        if (!failures.isEmpty()) {
+            steps.addAll(withoutSnapshot(String.join(" And ", failures)));
+        }
         return steps;
     }
 
@@ -241,50 +244,6 @@ final class Recorder implements Service, AgentListener.Receiver {
         if (begun != null) {
             begun.discard(snapshotter);
             begun = null;
-        }
-    }
-
-    /** Whether a snapshot holds it, or the user has been told that none does. */
-    private boolean isSettled(Path project) {
-        for (Recording recording : withSnapshot) {
-            if (project.startsWith(recording.record().path(Field.PROJECT).orElseThrow())) {
-                return true;
-            }
-        }
-        return tried.contains(project);
-    }
-
-    /** The project that the session started in goes on its own record, and any other on a record of its own. */
-    private void snapshotForAgent(Recording recording, String agent, Path project, Reporter reporter)
-            throws IOException {
-        if (tried.size() == MAX_PROJECTS) {
-            throw new Failure("one session gets snapshots of at most " + MAX_PROJECTS + " projects.");
-        }
-        tried.add(project);
-        SessionRecord record = recording.record();
-        Policy policy = PolicyText.parse(record.text(Field.POLICY).orElseThrow());
-        if (record.path(Field.PROJECT).isEmpty()
-                && ProjectFolder.around(record.path(Field.FOLDER).orElseThrow(), context.vault())
-                        .equals(Optional.of(project))) {
-            recording.awaitSnapshot(FirstSnapshot.begin(snapshotter, record.id(), project, policy), reporter);
-            withSnapshot.add(recording);
-            return;
-        }
-        SessionRecord part = SessionRecord.starting(SessionIds.create())
-                .with(Field.PART_OF, record.id())
-                .with(Field.COMMAND, agent)
-                .with(Field.FOLDER, project);
-        for (Field field : List.of(Field.VAULT, Field.CALLED_FROM, Field.TRANSPORT, Field.POLICY, Field.FINGERPRINTS)) {
-            part = part.withAll(field, record.all(field));
-        }
-        var further = new Recording(snapshotter, prompter, part);
-        try {
-            further.awaitSnapshot(FirstSnapshot.begin(snapshotter, part.id(), project, policy), reporter);
-            withSnapshot.add(further);
-        } catch (Failure | IOException failure) {
-            further.finish(1, traffic);
-            further.close();
-            throw failure;
         }
     }
 

@@ -99,8 +99,12 @@ public abstract class CLibrary {
      */
     protected abstract Handle.@Nullable Status status(int descriptor, String name);
 
-    /** Adds the names in a folder that has just been opened, and returns 0 or the negated errno. */
-    protected abstract int list(int folder, List<String> names);
+    /**
+     * Adds the names in a folder that has just been opened, and returns 0 or the negated errno.
+     *
+     * @param types gets the {@code d_type} of each name
+     */
+    protected abstract int list(int folder, List<String> names, @Nullable StringBuilder types);
 
     /** Makes a reflink of an open file. Returns false where the file system cannot. */
     protected abstract boolean makeReflink(int original, int folder, String name);
@@ -147,11 +151,12 @@ public abstract class CLibrary {
     }
 
     /** Reads the fields at these offsets of what a call returned. The count of 512-byte blocks follows the size. */
-    protected final Handle.Status statusAt(int mode, int inode, int size, int modified, int changed) {
+    protected final Handle.Status statusAt(int mode, int links, int inode, int size, int modified, int changed) {
         // One copy, since a scan is mostly interpreted, where each read of native memory takes a dozen calls.
         resultWords.get(0, words);
         return new Handle.Status(
                 (char) fieldAt(mode),
+                (char) fieldAt(links),
                 fieldAt(inode),
                 fieldAt(size),
                 fieldAt(size + Long.BYTES) * 512,

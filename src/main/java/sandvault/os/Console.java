@@ -116,6 +116,26 @@ public record Console(int verbosity) implements Prompter {
         return answer != null && Set.of("y", "yes").contains(answer.strip().toLowerCase(Locale.ROOT));
     }
 
+    /** Asks until the user types the start of one of the answers, or only Enter for the first. The caller has checked that a user is there. */
+    public String choose(String question, List<String> answers) {
+        List<String> initials =
+                answers.stream().map(answer -> answer.substring(0, 1)).toList();
+        String keys = String.join("/", initials);
+        while (true) {
+            print("sv: " + question + " [" + keys.substring(0, 1).toUpperCase(Locale.ROOT) + keys.substring(1) + "] ");
+            String typed = IO.readln();
+            if (typed == null) {
+                throw new Failure("nothing was changed");
+            }
+            for (String answer : answers) {
+                if (answer.startsWith(typed.strip().toLowerCase(Locale.ROOT))) {
+                    return answer;
+                }
+            }
+            print("sv: Type " + String.join(" or ", answers) + ", or press Ctrl-C.\n");
+        }
+    }
+
     private static boolean isTerminal(int descriptor) throws IOException {
         return Programs.await(Programs.builder(List.of("test", "-t", "" + descriptor))
                         .inheritIO()

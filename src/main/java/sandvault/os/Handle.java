@@ -28,7 +28,7 @@ public final class Handle implements AutoCloseable {
      *
      * @param allocated the bytes that it takes on the disk, which for a sparse file are fewer than its size
      */
-    public record Status(int mode, long inode, long size, long allocated, long modified, long changed) {
+    public record Status(int mode, int links, long inode, long size, long allocated, long modified, long changed) {
         public boolean isFolder() {
             return (mode & 0170000) == 0040000;
         }
@@ -104,10 +104,29 @@ public final class Handle implements AutoCloseable {
 
     public List<String> listUnsorted() throws IOException {
         var names = new ArrayList<String>();
-        checked(library.list(descriptor, names), "a folder");
+        checked(library.list(descriptor, names, null), "a folder");
         names.remove(".");
         names.remove("..");
         return names;
+    }
+
+    /** Lists a folder with the type of each entry, which most file systems give without a further call. */
+    public Listing listWithTypes() throws IOException {
+        var names = new ArrayList<String>();
+        var types = new StringBuilder();
+        checked(library.list(descriptor, names, types), "a folder");
+        for (int i = types.indexOf("\0"); i >= 0; i = types.indexOf("\0", i + 1)) {
+            Optional<Status> status = status(names.get(i));
+            types.setCharAt(i, status.isPresent() ? Listing.typeOf(status.get()) : 0);
+        }
+        for (String name : List.of(".", "..")) {
+            int index = names.indexOf(name);
+            if (index >= 0) {
+                names.remove(index);
+                types.deleteCharAt(index);
+            }
+        }
+        return new Listing(names, types.toString());
     }
 
     public Handle folder(String name) throws IOException {
@@ -122,6 +141,19 @@ public final class Handle implements AutoCloseable {
             throw new FileSystemException(text(name), null, "it is not a regular file");
         }
         return file;
+    }
+
+    /** The first bytes of a file, with a character for each. Empty if it cannot be read. */
+    public String start(String name, int bytes) {
+        int flags = library.flags().noWait() | library.flags().noFollow();
+        int file = library.call(CLibrary.OPENAT, descriptor, library.text(0, name), flags, 0, 0);
+        if (file < 0) {
+            return "";
+        }
+        String start = library.result(
+                0, Math.max(0, library.call(CLibrary.READ, file, library.scratch.address(), bytes, 0, 0)));
+        library.call(CLibrary.CLOSE, file, 0, 0, 0, 0);
+        return start;
     }
 
     public Handle newFile(String name) throws IOException {

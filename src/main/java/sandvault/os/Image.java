@@ -41,6 +41,11 @@ public record Image(Path root) {
         return root.resolve("lib/agents.index");
     }
 
+    /** The definitions of the toolchains that {@code sv init} knows. */
+    public Path toolchains() {
+        return root.resolve("toolchains.properties");
+    }
+
     /** A script that runs outside the sandbox, as root or as the account. */
     public Path libexec(String name) {
         return root.resolve("libexec").resolve(name);

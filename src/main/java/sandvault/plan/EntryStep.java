@@ -37,6 +37,28 @@ public sealed interface EntryStep extends Step {
         }
     }
 
+    /**
+     * Linux: covers a hidden path again whenever the host replaces it.
+     *
+     * @param view the id-mapped mount that supplies the top folder
+     * @param below the hidden path, from the top
+     * @param shown what a session reads in a hidden file
+     */
+    record KeepHidden(Path view, Path top, Path below, String shown) implements EntryStep {
+        @Override
+        public List<?> words() {
+            return List.of("keep-hidden", view, top, below, shown);
+        }
+    }
+
+    /** Linux: a program that runs first inside the sandbox, and becomes process 1. */
+    record WrapInit(List<String> command) implements EntryStep {
+        @Override
+        public List<?> words() {
+            return List.of("wrap-init", command);
+        }
+    }
+
     /** Linux: refuses to start unless this id-mapped mount is in place. */
     record RequireView(Path view) implements EntryStep {
         @Override

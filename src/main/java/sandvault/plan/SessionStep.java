@@ -13,6 +13,14 @@ public sealed interface SessionStep extends Step {
         }
     }
 
+    /** Refuses to start unless the path is a mount of that source, or of any if that is empty. Both are spelled as in the mount table. */
+    record RequireMountOf(String source, String path) implements SessionStep {
+        @Override
+        public List<?> words() {
+            return List.of("require-mount-of", source, path);
+        }
+    }
+
     record LimitProcesses(long count) implements SessionStep {
         @Override
         public List<?> words() {
@@ -35,7 +43,15 @@ public sealed interface SessionStep extends Step {
         }
     }
 
-    /** Refuses to start outside the project of which a snapshot was taken. */
+    /** Makes PWD this name of the start folder, if it leads there. */
+    record NameStartFolder(Path name) implements SessionStep {
+        @Override
+        public List<?> words() {
+            return List.of("name-start-folder", name);
+        }
+    }
+
+    /** Refuses to start outside the project. */
     record StayWithin(Path project) implements SessionStep {
         @Override
         public List<?> words() {

@@ -61,7 +61,7 @@ public interface Confinement {
             throws IOException;
 
     /** The checks that a session makes of its confinement before it does anything else. */
-    default List<SessionStep> checks(Policy policy) {
+    default List<SessionStep> checks(Policy policy, Vault vault) throws IOException {
         return List.of();
     }
 }

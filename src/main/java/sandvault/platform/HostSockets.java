@@ -17,6 +17,7 @@ import sandvault.policy.Access;
 import sandvault.policy.Rule;
 import sandvault.policy.Source;
 import sandvault.vault.Share;
+import sandvault.vault.ShareKind;
 import sandvault.vault.Vault;
 
 /**
@@ -28,13 +29,23 @@ public final class HostSockets {
 
     private HostSockets() {}
 
+    /** The folders to search. Toolchains are too large for that, and no session can have hidden a socket in one. */
     public static List<Path> foldersOf(Vault vault) {
         var folders = new ArrayList<Path>();
-        if (Files.isDirectory(vault.workspace())) {
-            folders.add(vault.workspace());
+        for (Path folder : vault.writable()) {
+            if (folder.startsWith(vault.workspace()) && Files.isDirectory(folder)) {
+                folders.add(folder);
+            }
+        }
+        for (Path part : ShareRules.workspaceParts(vault)) {
+            if (!vault.holds(part) && Files.isDirectory(part, NOFOLLOW_LINKS)) {
+                folders.add(part);
+            }
         }
         for (Share share : vault.shares()) {
-            folders.add(share.path());
+            if (!(share.kind() instanceof ShareKind.Toolchain)) {
+                folders.add(share.path());
+            }
         }
         return folders;
     }

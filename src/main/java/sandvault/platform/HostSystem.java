@@ -27,6 +27,9 @@ public interface HostSystem {
         return false;
     }
 
+    /** The command that prints the image on the user's clipboard as a PNG file, or as AppleScript's text for that. */
+    List<String> clipboardCommand(Host host);
+
     /** Lets this process open as many files as the system allows it. Its children would inherit that. */
     void raiseFileLimit();
 }

@@ -17,8 +17,32 @@ public final class Inherited {
             "LC_MONETARY",
             "LC_NUMERIC",
             "LC_TIME",
+            "LANGUAGE",
+            "TZ",
             "NO_PROXY",
             "no_proxy");
+
+    /** These shape what programs print and do, and name no file and no account. They enter when they are set. */
+    public static final List<String> PREFERENCES = List.of(
+            "NO_COLOR",
+            "FORCE_COLOR",
+            "CLICOLOR",
+            "CLICOLOR_FORCE",
+            "COLORFGBG",
+            "LS_COLORS",
+            "LSCOLORS",
+            "TERM_PROGRAM",
+            "TERM_PROGRAM_VERSION",
+            "TERMINAL_EMULATOR",
+            "LC_TERMINAL",
+            "LC_TERMINAL_VERSION",
+            "VTE_VERSION",
+            "KONSOLE_VERSION",
+            "CI",
+            "DO_NOT_TRACK");
+
+    /** These choose a toolchain, and are left out when the session cannot see its folder. */
+    public static final List<String> TOOL_FOLDERS = List.of("VIRTUAL_ENV", "JAVA_HOME", "GOROOT");
 
     /** These are left out when they hold a user name or password. */
     public static final List<String> PROXIES =

@@ -5,9 +5,10 @@ package sandvault.policy;
  *
  * @param processes the limit on processes, which counts threads too
  * @param temporaryMb of each private folder
+ * @param source where the limit on processes comes from
  */
-public record Limits(long processes, long temporaryMb, String source) {
-    public static final Limits USUAL = new Limits(4096, 4000, Source.BUILT_IN.label());
+public record Limits(long processes, long temporaryMb, String source, String temporarySource) {
+    public static final Limits USUAL = new Limits(4096, 4000, Source.BUILT_IN.label(), Source.BUILT_IN.label());
 
     public long temporaryBytes() {
         return temporaryMb * 1_000_000;

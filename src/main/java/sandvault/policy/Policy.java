@@ -99,7 +99,33 @@ public record Policy(
         return paths;
     }
 
-    /** The folders between the top of a writable tree and a protected path or a hidden socket. None can be renamed. */
+    /** The paths of the rules that have that source. */
+    public List<Path> pathsFrom(Source source) {
+        var paths = new ArrayList<Path>();
+        for (Rule rule : rules) {
+            if (rule.source() == source) {
+                paths.add(rule.path());
+            }
+        }
+        return paths;
+    }
+
+    public List<Allowance.Symlink> symlinks() {
+        var symlinks = new ArrayList<Allowance.Symlink>();
+        for (Allowance allowance : allowances) {
+            if (allowance instanceof Allowance.Symlink symlink) {
+                symlinks.add(symlink);
+            }
+        }
+        return symlinks;
+    }
+
+    /** Whether this is the policy of a session in a project. */
+    public boolean isOfProject() {
+        return !pathsFrom(Source.PROJECT).isEmpty();
+    }
+
+    /** The folders between the top of a writable tree and a protected or hidden path. None can be renamed. */
     public Set<Path> fixedFolders() {
         var folders = new HashSet<Path>();
         for (Rule rule : rules) {
@@ -153,7 +179,9 @@ public record Policy(
 
     private static boolean isWritableShare(Rule rule) {
         return rule.access() == Access.WRITE
-                && (rule.source() == Source.SHARE || rule.source() == Source.SHARE_WRITABLE_GIT);
+                && (rule.source() == Source.SHARE
+                        || rule.source() == Source.SHARE_WRITABLE_GIT
+                        || rule.source() == Source.PROJECT);
     }
 
     public boolean refuses(Restriction.Feature feature) {
@@ -169,6 +197,37 @@ public record Policy(
         var all = new ArrayList<>(rules);
         all.addAll(more);
         return new Policy(all, confined, network, limits, restrictions, allowances, watched);
+    }
+
+    /**
+     * Adds rules that hide paths with all that lies below them, whatever other rules say of that. A protected path that
+     * loses its rule in this way is still watched.
+     */
+    public Policy hiding(List<Rule> hidden) {
+        var all = new ArrayList<Rule>();
+        var nowWatched = new ArrayList<>(watched);
+        for (Rule rule : rules) {
+            if (!isAtOrBelowAny(rule.path(), hidden)) {
+                all.add(rule);
+            } else if (rule.source().protectsGit()) {
+                nowWatched.add(rule.path());
+            }
+        }
+        for (Rule rule : hidden) {
+            if (!isAtOrBelowAny(rule.path().resolve("..").normalize(), hidden)) {
+                all.add(rule);
+            }
+        }
+        return new Policy(all, confined, network, limits, restrictions, allowances, List.copyOf(nowWatched));
+    }
+
+    private static boolean isAtOrBelowAny(Path path, List<Rule> rules) {
+        for (Rule rule : rules) {
+            if (path.startsWith(rule.path())) {
+                return true;
+            }
+        }
+        return false;
     }
 
     public Policy with(Network other) {

@@ -11,23 +11,31 @@ public final class PolicyText {
     public static String of(Policy policy) {
         var text = new StringBuilder(line("confined", policy.confined()));
         for (Rule rule : policy.rules()) {
-            text.append(line("rule", rule.path(), rule.access(), rule.reason(), rule.source()));
+            text.append(line("rule", rule.path(), rule.access(), rule.reason(), rule.source(), rule.origin()));
         }
         for (Restriction restriction : policy.restrictions()) {
             text.append(line("restriction", restriction.feature(), restriction.reason(), restriction.source()));
         }
         for (Allowance allowance : policy.allowances()) {
-            text.append(
-                    switch (allowance) {
-                        case Allowance.Listing listing -> line("allowance", "listing", listing.folder());
-                        case Allowance.LaunchServices _ -> line("allowance", "launch-services");
-                    });
+            text.append(of(allowance));
         }
         for (Path path : policy.watched()) {
             text.append(line("watched", path));
         }
         Limits limits = policy.limits();
-        return text + of(policy.network()) + line("limits", limits.processes(), limits.temporaryMb(), limits.source());
+        return text
+                + of(policy.network())
+                + line("limits", limits.processes(), limits.temporaryMb(), limits.source(), limits.temporarySource());
+    }
+
+    /** Not a switch, for which the JVM would generate a class at every launch. */
+    private static String of(Allowance allowance) {
+        if (allowance instanceof Allowance.Symlink symlink) {
+            return line("allowance", "symlink", symlink.path(), symlink.target());
+        }
+        return allowance instanceof Allowance.Listing listing
+                ? line("allowance", "listing", listing.folder())
+                : line("allowance", "launch-services");
     }
 
     private static String of(Network network) {
@@ -47,26 +55,35 @@ public final class PolicyText {
     }
 
     public static Policy parse(String text) {
-        List<Rule> rules = rows(text, "rule")
-                .map(row -> new Rule(Path.of(row[1]), Access.valueOf(row[2]), row[3], Source.valueOf(row[4])))
-                .toList();
+        List<Rule> rules = rows(text, "rule").map(PolicyText::parseRule).toList();
         return new Policy(
                 rules,
                 rows(text, "confined").anyMatch(row -> row[1].equals("true")),
                 parseNetwork(text),
                 rows(text, "limits")
-                        .map(row -> new Limits(Long.parseLong(row[1]), Long.parseLong(row[2]), row[3]))
+                        .map(row ->
+                                new Limits(Long.parseLong(row[1]), Long.parseLong(row[2]), row[3], row[row.length - 1]))
                         .findFirst()
                         .orElse(Limits.USUAL),
                 rows(text, "restriction")
                         .map(row -> new Restriction(Restriction.Feature.valueOf(row[1]), row[2], row[3]))
                         .toList(),
-                rows(text, "allowance")
-                        .<Allowance>map(row -> row[1].equals("listing")
-                                ? new Allowance.Listing(Path.of(row[2]))
-                                : new Allowance.LaunchServices())
-                        .toList(),
+                rows(text, "allowance").map(PolicyText::parseAllowance).toList(),
                 rows(text, "watched").map(row -> Path.of(row[1])).toList());
+    }
+
+    /** In older records a rule has no origin. */
+    private static Rule parseRule(String[] row) {
+        var rule = new Rule(Path.of(row[1]), Access.valueOf(row[2]), row[3], Source.valueOf(row[4]));
+        return row.length > 5 ? rule.from(row[5]) : rule;
+    }
+
+    private static Allowance parseAllowance(String[] row) {
+        return switch (row[1]) {
+            case "listing" -> new Allowance.Listing(Path.of(row[2]));
+            case "symlink" -> new Allowance.Symlink(Path.of(row[2]), Path.of(row[3]));
+            default -> new Allowance.LaunchServices();
+        };
     }
 
     private static Network parseNetwork(String text) {

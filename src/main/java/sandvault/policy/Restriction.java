@@ -8,7 +8,9 @@ public record Restriction(Feature feature, String reason, String source) {
         /**
          * The abstract sockets that were bound outside the session. They have no path, so no rule for files hides them.
          */
-        ABSTRACT_SOCKETS("abstract sockets");
+        ABSTRACT_SOCKETS("abstract sockets"),
+        /** Folders of another mount namespace, of which a session could be handed a file descriptor over a socket. */
+        FOREIGN_FOLDERS("folders of other sessions");
 
         private final String label;
 

@@ -15,6 +15,15 @@ public enum Source {
     SHARE_GIT("sv share"),
     /** Working files that a repository's settings make git run or read. */
     SHARE_GIT_INPUT("sv share"),
+    PROJECT("sv init"),
+    /** The repository of a project that is a linked worktree, or only a part of that repository. */
+    PROJECT_REPOSITORY("sv init"),
+    /** A folder of the workspace that a session in a project has, though the rest is hidden. */
+    WORKSPACE_PART("built in"),
+    /** Another project, or a writable share, that lies within a folder which the session can read. */
+    OUT_OF_SCOPE("sv init"),
+    TOOLCHAIN("sv init"),
+    SECRET("sv init"),
     /** A socket of the host's, or an unreadable folder that may hold one. */
     HOST_SOCKET("a restricted network");
 
@@ -31,7 +40,7 @@ public enum Source {
 
     /** Whether a session must not be able to move the path away from under its rule. */
     public boolean staysInPlace() {
-        return protectsGit() || this == HOST_SOCKET;
+        return protectsGit() || this == HOST_SOCKET || this == SECRET;
     }
 
     public String label() {

@@ -39,7 +39,8 @@ public final class Summary {
                 .filter(rule -> rule.source() != Source.SESSION)
                 .sorted(order)
                 .toList()) {
-            groups.computeIfAbsent(List.of(rule.access(), rule.reason(), rule.source()), _ -> new ArrayList<>())
+            groups.computeIfAbsent(
+                            List.of(rule.access(), rule.reason(), rule.source(), rule.origin()), _ -> new ArrayList<>())
                     .add(rule);
         }
         return groups.values().stream().map(Group::new).toList();

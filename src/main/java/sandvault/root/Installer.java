@@ -80,30 +80,23 @@ final class Installer {
         });
     }
 
-    void share(Vault vault, Share share) throws IOException {
+    /** Shares the folders in order, and stops at the first that fails. */
+    void share(Vault vault, List<Share> shares) throws IOException {
         locked(() -> {
             Installation installation =
                     Installation.read(vault).orElseThrow(() -> new Failure("the sandbox was removed meanwhile"));
-            Ids host = installation.host();
-            refuseShare(vault, host, share);
-            var record = new Shares(vault);
-            Optional<Share> earlier = record.at(share.path());
-            boolean withdrawn = earlier.isPresent() && provisioner.mustWithdraw(earlier.get(), share);
-            if (withdrawn) {
-                withdraw(vault, host, earlier.get());
+            for (Share share : shares) {
+                refuseShare(vault, installation.host(), share);
             }
-            // The record comes first, so that whatever an interrupted run did can be withdrawn.
-            var all = new ArrayList<>(record.read());
-            all.removeIf(other -> other.path().equals(share.path()));
-            all.add(share);
-            record.write(all, host);
-            try {
-                provisioner.share(vault, installation, share);
-            } catch (Failure failure) {
-                if (earlier.isEmpty() || withdrawn) {
-                    withdraw(vault, host, share);
+            for (Share share : shares) {
+                share(vault, installation, share);
+            }
+            for (Share earlier : new Shares(vault).read()) {
+                boolean projectIsNew =
+                        shares.stream().anyMatch(share -> earlier.owner().equals(Optional.of(share.path())));
+                if (projectIsNew && shares.stream().noneMatch(earlier::isSameEntry)) {
+                    withdraw(vault, installation.host(), earlier);
                 }
-                throw withdrawn ? new Failure(failure.text() + " The folder is no longer shared.") : failure;
             }
         });
     }
@@ -142,11 +135,42 @@ final class Installer {
         }
     }
 
+    private void share(Vault vault, Installation installation, Share share) throws IOException {
+        Ids host = installation.host();
+        var record = new Shares(vault);
+        Optional<Share> earlier =
+                record.read().stream().filter(share::isSameEntry).findFirst();
+        boolean withdrawn = earlier.isPresent() && provisioner.mustWithdraw(earlier.get(), share);
+        if (withdrawn) {
+            withdraw(vault, host, earlier.get());
+        }
+        // The record comes first, so that whatever an interrupted run did can be withdrawn.
+        var all = new ArrayList<>(record.read());
+        all.removeIf(share::isSameEntry);
+        all.add(share);
+        record.write(all, host);
+        try {
+            provisioner.share(vault, installation, share);
+        } catch (Failure failure) {
+            if (earlier.isEmpty() || withdrawn) {
+                withdraw(vault, host, share);
+            }
+            throw withdrawn ? new Failure(failure.text() + " The folder is no longer shared.") : failure;
+        }
+    }
+
+    /** A project's repositories go first, as no command could name them once the project is off the record. */
     private void withdraw(Vault vault, Ids host, Share share) throws IOException {
+        for (Share other : share.isProject() ? new Shares(vault).read() : List.<Share>of()) {
+            if (other.owner().equals(Optional.of(share.path()))) {
+                withdraw(vault, host, other);
+            }
+        }
         var staying = new ArrayList<>(new Shares(vault).read());
-        staying.remove(share);
-        provisioner.unshare(vault, host, share, staying);
-        new Shares(vault).write(staying, host);
+        if (staying.removeIf(share::isSameEntry)) {
+            provisioner.unshare(vault, host, share, staying);
+            new Shares(vault).write(staying, host);
+        }
     }
 
     /** Repeats the caller's checks, which were not made under the lock. */
@@ -154,9 +178,8 @@ final class Installer {
         Optional<String> fault = share.fault(host);
         for (Vault any : new Vaults(provisioner.layout(), vault.user()).all()) {
             for (Share other : new Shares(any).read()) {
-                boolean same = any.name().equals(vault.name()) && other.path().equals(share.path());
-                if (!same && share.overlaps(other.path())) {
-                    fault = Optional.of("it overlaps the share " + other.path());
+                if (share.conflictsWith(other, any.name().equals(vault.name()))) {
+                    fault = Optional.of("it overlaps the " + other.noun() + " " + other.path());
                 }
             }
         }

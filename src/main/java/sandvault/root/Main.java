@@ -2,10 +2,8 @@ package sandvault.root;
 
 import java.io.IOException;
 import java.nio.file.Path;
-import java.util.HashMap;
 import java.util.List;
 import sandvault.os.Failure;
-import sandvault.os.FileId;
 import sandvault.os.Image;
 import sandvault.os.Reporter;
 import sandvault.os.Text;
@@ -13,7 +11,7 @@ import sandvault.root.common.Provisioner;
 import sandvault.root.linux.LinuxProvisioner;
 import sandvault.root.macos.MacProvisioner;
 import sandvault.vault.Ids;
-import sandvault.vault.Share;
+import sandvault.vault.ShareFile;
 import sandvault.vault.Vault;
 import sandvault.vault.VaultName;
 
@@ -56,14 +54,19 @@ public final class Main {
         Vault vault = provisioner.layout().vault(user, new VaultName(arguments.get(6)));
         List<String> words = arguments.subList(7, arguments.size());
         switch (arguments.getFirst()) {
-            case "build" -> installer.build(vault, host, Integer.parseInt(arguments.get(5)));
+            case "build" -> {
+                installer.build(vault, host, Integer.parseInt(arguments.get(5)));
+                if (!words.isEmpty()) {
+                    share(installer, vault, host, words);
+                }
+            }
             case "uninstall" ->
                 installer.uninstall(
                         words.stream()
                                 .map(name -> provisioner.layout().vault(user, new VaultName(name)))
                                 .toList(),
                         host);
-            case "share" -> installer.share(vault, share(words));
+            case "share" -> share(installer, vault, host, words);
             case "unshare" -> installer.unshare(vault, host, Path.of(words.getFirst()));
             default -> throw new Failure("unknown task " + arguments.getFirst());
         }
@@ -75,14 +78,12 @@ public final class Main {
                 : new MacProvisioner(reporter);
     }
 
-    /** The words are a path and its id, the mode, and then a path and an id for each repository. */
-    private static Share share(List<String> words) {
-        var repositories = new HashMap<Path, FileId>();
-        for (int i = 3; i < words.size(); i += 2) {
-            repositories.put(Path.of(words.get(i)), FileId.parse(words.get(i + 1)));
+    /** The first word is a folder to withdraw first, or is empty. The others are those of {@link ShareFile#words}. */
+    private static void share(Installer installer, Vault vault, Ids host, List<String> words) throws IOException {
+        if (!words.getFirst().isEmpty()) {
+            installer.unshare(vault, host, Path.of(words.getFirst()));
         }
-        return new Share(
-                Path.of(words.getFirst()), FileId.parse(words.get(1)), Share.Mode.valueOf(words.get(2)), repositories);
+        installer.share(vault, ShareFile.parse(words.subList(1, words.size())));
     }
 
     private static void fail(Failure failure) {

@@ -11,6 +11,7 @@ import sandvault.os.Disk;
 import sandvault.os.Failure;
 import sandvault.os.Text;
 import sandvault.plan.Environment;
+import sandvault.plan.Feature;
 import sandvault.plan.Launch;
 import sandvault.plan.SessionStep;
 import sandvault.plan.SessionVariables;
@@ -44,10 +45,14 @@ public record BaseLaunch(VaultContext context, SessionRequest request, SessionFa
         }
         launch = new InheritedVariables(context.host(), context.settings(), facts.caller(), passesProxyLogins)
                 .addTo(launch);
+        for (Feature tool : facts.tools()) {
+            launch = tool.addTo(launch);
+        }
         Optional<String> hidden = facts.caller().hiddenCommandFolder();
         if (hidden.isPresent()) {
             launch = launch.with(new SessionStep.ExplainMissingCommand(Text.printable("The host has it in "
-                    + hidden.get() + ", which the sandbox cannot see. " + "Install it inside, or show its folder with `"
+                    + hidden.get() + ", which the sandbox cannot see. " + "Install it inside, have `"
+                    + context.vault().command("init") + "` share your toolchains, or show its folder with `"
                     + context.vault().command("share --read-only") + "`.")));
         }
         return withStart(launch);
@@ -113,13 +118,13 @@ public record BaseLaunch(VaultContext context, SessionRequest request, SessionFa
         Vault vault = context.vault();
         StartFolder start = request.start();
         Path path = start.path();
-        String notice = !start.named() && !request.onTerminal()
+        String notice = !start.named() && !request.explainsStart()
                 ? ""
                 : "the sandbox cannot see " + path + ", so it starts in " + vault.workspace()
                         + (vault.belongsToAnother(path)
                                 ? ". That folder is another vault's: `sv vaults` names it, for --vault."
-                                : ". Bring a project in with `" + vault.command("clone") + "` or `"
-                                        + vault.command("share") + "`.");
+                                : ". Bring a project in with `" + vault.command("init") + "`, `"
+                                        + vault.command("clone") + "` or `" + vault.command("share") + "`.");
         Launch launch = base.withVariable("INITIAL_DIR", path);
         if (!facts.startIsVisible()) {
             launch = launch.with(new SessionStep.StartIn(vault.workspace(), "", ""));
@@ -132,9 +137,14 @@ public record BaseLaunch(VaultContext context, SessionRequest request, SessionFa
         }
         String error = start.named() && vault.holds(path) ? StartFolder.notAFolder(path.toString()) : "";
         launch = launch.with(new SessionStep.StartIn(path, Text.printable(error), Text.printable(notice)));
+        Optional<Path> project = vault.scope().project();
+        if (project.isPresent()) {
+            launch = launch.with(new SessionStep.StayWithin(project.get()))
+                    .with(new SessionStep.NameStartFolder(start.typed()));
+        }
         return facts.hiddenRepository().isEmpty()
                 ? launch
                 : launch.withNotice("this is a linked git worktree, and the sandbox cannot see its repository at "
-                        + facts.hiddenRepository().get() + ". git will fail here. Use a clone.");
+                        + facts.hiddenRepository().get() + ". git will fail here. Use a clone, or `sv init`.");
     }
 }

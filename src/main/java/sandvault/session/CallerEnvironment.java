@@ -3,6 +3,7 @@ package sandvault.session;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
@@ -10,6 +11,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Function;
 import java.util.function.Predicate;
 import sandvault.os.Disk;
 import sandvault.os.Programs;
@@ -22,8 +24,9 @@ import sandvault.vault.Vault;
  * What the paths in the caller's environment variables lead to, and which of them a session can see.
  *
  * @param shell empty if the wanted one is not installed
- * @param path the folders of the caller's PATH that the session can see and cannot write
+ * @param path the folders of the caller's PATH that the session can see, and that it cannot write or that are in its project
  * @param visible the environment variables that name only what the session can see
+ * @param toolFolders the environment variables that name a toolchain which it can see
  * @param certificateFiles by environment variable, the certificates in each file that the session cannot see
  * @param certificateFolder by file name, those in the folders of SSL_CERT_DIR, if it cannot see them
  * @param hiddenCommandFolder where the caller has the session's command, if it cannot see that
@@ -32,22 +35,31 @@ public record CallerEnvironment(
         Optional<Path> shell,
         List<String> path,
         Set<String> visible,
+        Map<String, String> toolFolders,
         Map<String, String> certificateFiles,
         Map<String, String> certificateFolder,
         Optional<String> hiddenCommandFolder) {
     static final String CERTIFICATE_FOLDERS = "SSL_CERT_DIR";
     private static final int MAX_CERTIFICATE_FILES = 1000;
 
-    public static CallerEnvironment read(VaultContext context, List<String> command, Predicate<Path> canSee)
-            throws IOException {
+    /** The function gives the name by which the session can see a path, if it can. */
+    public static CallerEnvironment read(
+            VaultContext context, List<String> command, Function<Path, Optional<Path>> inside) throws IOException {
         Host host = context.host();
-        Predicate<String> isVisible =
-                text -> text.startsWith("/") && canSee.test(Path.of(text).normalize());
+        Function<String, Optional<String>> nameInside = text -> !text.startsWith("/")
+                ? Optional.empty()
+                : inside.apply(Path.of(text).normalize())
+                        .map(name -> name.equals(Path.of(text).normalize()) ? text : name.toString());
+        Predicate<String> isVisible = text -> nameInside.apply(text).equals(Optional.of(text));
         var visible = new HashSet<String>();
         for (String name : Inherited.FOLDERS) {
             if (entries(host, name).stream().allMatch(isVisible)) {
                 visible.add(name);
             }
+        }
+        var toolFolders = new LinkedHashMap<String, String>();
+        for (String name : Inherited.TOOL_FOLDERS) {
+            nameInside.apply(host.variable(name)).ifPresent(folder -> toolFolders.put(name, folder));
         }
         var files = new HashMap<String, String>();
         for (String name : Inherited.CERTIFICATE_FILES) {
@@ -59,18 +71,32 @@ public record CallerEnvironment(
             }
         }
         List<String> path = entries(host, "PATH");
+        var pathInside = new ArrayList<String>();
+        for (String folder : path) {
+            nameInside
+                    .apply(folder)
+                    .filter(name -> mayBeOnPath(Path.of(name), context.vault()))
+                    .ifPresent(pathInside::add);
+        }
         return new CallerEnvironment(
                 shell(context),
-                path.stream()
-                        .filter(folder ->
-                                isVisible.test(folder) && !context.vault().holds(Path.of(folder)))
-                        .toList(),
+                pathInside,
                 visible,
+                toolFolders,
                 files,
                 visible.contains(CERTIFICATE_FOLDERS) ? Map.of() : certificateFolder(host, context.vault()),
                 path.stream()
-                        .filter(folder -> holdsCommand(folder, command) && !isVisible.test(folder))
+                        .filter(folder -> holdsCommand(folder, command)
+                                && nameInside
+                                        .apply(folder + "/" + command.getFirst())
+                                        .isEmpty())
                         .findFirst());
+    }
+
+    /** An activated virtualenv is one such folder in a project. */
+    private static boolean mayBeOnPath(Path folder, Vault vault) {
+        Optional<Path> project = vault.scope().project();
+        return !vault.holds(folder) || (project.isPresent() && folder.startsWith(project.get()));
     }
 
     private static List<String> entries(Host host, String name) {

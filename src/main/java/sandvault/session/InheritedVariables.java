@@ -24,9 +24,14 @@ record InheritedVariables(Host host, Settings settings, CallerEnvironment caller
         names.retainAll(host.variables().keySet());
         names.addAll(Inherited.ALWAYS);
         names.addAll(set(Inherited.WHEN_SET));
-        Launch launch = base;
+        names.addAll(set(Inherited.PREFERENCES));
+        Launch launch = base.with(base.environment().with(caller.toolFolders()));
         for (String name : names) {
             launch = passing(launch, name);
+            // A nested session's copy of the settings does not list it.
+            if (settings.origin("pass." + name).startsWith("--")) {
+                launch = launch.withKeptVariable(name, host.variable(name));
+            }
         }
         for (String name : base.policy().network().isRestricted() ? List.<String>of() : set(Inherited.PROXIES)) {
             launch = withProxy(launch, name);

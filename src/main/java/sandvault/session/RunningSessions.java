@@ -2,12 +2,9 @@ package sandvault.session;
 
 import java.io.IOException;
 import java.nio.file.Files;
-import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
-import java.util.Set;
-import java.util.function.Predicate;
 import sandvault.os.Failure;
 import sandvault.os.Reporter;
 import sandvault.plan.EntryStep;
@@ -15,6 +12,7 @@ import sandvault.plan.PlanFormat;
 import sandvault.policy.Network;
 import sandvault.policy.Policy;
 import sandvault.policy.PolicyText;
+import sandvault.policy.Restriction;
 import sandvault.vault.SessionDescription;
 import sandvault.vault.SessionDirectory;
 import sandvault.vault.Share;
@@ -52,23 +50,27 @@ public record RunningSessions(VaultContext context) {
 
     /** A session can hand a folder's descriptor to another, in which what it may not rename is no mount point. */
     public void warnOfOtherProtection(Policy policy, Reporter reporter) throws IOException {
-        var own = Set.copyOf(policy.protectedPaths());
-        for (String id : protecting(theirs -> !Set.copyOf(theirs).equals(own))) {
-            reporter.notice("warning: session " + id + " keeps other paths read-only than this one, as it "
-                    + "started before a share changed. Together the two could replace a .git. `sv kill " + id
-                    + "` ends it.");
+        for (WithPolicy other : protectedByMounts()) {
+            if (canHelp(policy, other.policy()) || canHelp(other.policy(), policy)) {
+                reporter.notice(
+                        "warning: session " + other.shortId() + " keeps other paths read-only than this one, as it "
+                                + "started before a share changed, or this kernel cannot keep projects apart. Together the two could "
+                                + "replace a .git. `sv kill " + other.shortId() + "` ends it.");
+            }
         }
     }
 
-    /** For a session whose warnings no one may see. A running one can bring this about by closing a folder of a share. */
+    /**
+     * For a session whose warnings no one may see. A running one can bring this about by closing a folder of a share. Projects
+     * do not count, as without Landlock no such session could run beside one.
+     */
     void refuseToProtectLess(Policy policy) throws IOException {
-        var own = Set.copyOf(policy.protectedPaths());
-        List<String> others =
-                protecting(theirs -> theirs.stream().anyMatch(path -> !own.contains(path) && !Files.notExists(path)));
-        if (!others.isEmpty()) {
-            throw new Failure("a share has changed since session " + others.getFirst()
-                    + " started, and together with a new one it could "
-                    + "replace a .git. Try again once it has ended, or after `sv kill " + others.getFirst() + "`.");
+        for (WithPolicy other : protectedByMounts()) {
+            if (!other.policy().isOfProject() && !policy.isOfProject() && canHelp(policy, other.policy())) {
+                throw new Failure("a share has changed since session " + other.shortId()
+                        + " started, and together with a new one it could "
+                        + "replace a .git. Try again once it has ended, or after `sv kill " + other.shortId() + "`.");
+            }
         }
     }
 
@@ -85,17 +87,20 @@ public record RunningSessions(VaultContext context) {
         }
     }
 
-    /** The short ids of those whose protected paths pass the test. On a Mac no protection rests on a mount. */
-    private List<String> protecting(Predicate<List<Path>> test) throws IOException {
+    /** Whether one session could move aside a path that the other protects, if it were handed that one's folder. */
+    private static boolean canHelp(Policy helper, Policy other) {
+        return !helper.refuses(Restriction.Feature.FOREIGN_FOLDERS)
+                && other.protectedPaths().stream()
+                        .anyMatch(path -> !helper.protectedPaths().contains(path) && !Files.notExists(path));
+    }
+
+    /** On a Mac no protection rests on a mount. */
+    private List<WithPolicy> protectedByMounts() throws IOException {
         // By the records, as a share that is skipped now may be in a running session.
-        if (!context.platform().confinement().confinesByMounts()
-                || new Shares(context.vault()).read().isEmpty()) {
-            return List.of();
-        }
-        return policies().stream()
-                .filter(other -> test.test(other.policy().protectedPaths()))
-                .map(WithPolicy::shortId)
-                .toList();
+        return !context.platform().confinement().confinesByMounts()
+                        || new Shares(context.vault()).read().isEmpty()
+                ? List.of()
+                : policies();
     }
 
     private List<WithPolicy> policies() throws IOException {

@@ -2,8 +2,9 @@ package sandvault.session;
 
 import java.io.IOException;
 import java.nio.file.Path;
+import java.util.List;
 import java.util.Optional;
-import sandvault.os.Disk;
+import sandvault.plan.Feature;
 import sandvault.plan.SessionPlaces;
 import sandvault.policy.Policy;
 import sandvault.vault.SessionDirectory;
@@ -14,29 +15,34 @@ import sandvault.vault.Vault;
  *
  * @param policy the vault's, before any feature has added to it
  * @param hiddenRepository the repository of a linked worktree at the start, if the session cannot see it
+ * @param tools what the user's toolchains need
  */
 public record SessionFacts(
         SessionPlaces places,
         Policy policy,
         CallerEnvironment caller,
         boolean startIsVisible,
-        Optional<Path> hiddenRepository) {
+        Optional<Path> hiddenRepository,
+        List<Feature> tools) {
     public static SessionFacts gather(VaultContext context, SessionRequest request, String id) throws IOException {
         Vault vault = context.vault();
-        Policy policy = context.policy(request.confined());
+        VaultPolicy source = VaultPolicy.of(context);
+        Policy policy = source.read(request.confined());
+        if (vault.scope().project().isPresent()) {
+            policy = new HostSymlinks(vault).onTheWayTo(request.start().typed(), policy);
+        }
         var places = new SessionPlaces(
                 id,
                 SessionDirectory.of(vault, id).path(),
                 context.platform().confinement().temporaryFolder(vault, policy, id));
-        CallerEnvironment caller = CallerEnvironment.read(
-                context,
-                request.command(),
-                path -> vault.holds(path) || (policy.shows(path) && policy.shows(Disk.real(path))));
+        CallerEnvironment caller =
+                CallerEnvironment.read(context, request.command(), new VisiblePaths(vault, policy)::nameInside);
         return new SessionFacts(
                 places,
                 policy,
                 caller,
                 policy.shows(request.start().path()),
-                request.start().hiddenRepository(policy));
+                request.start().hiddenRepository(policy),
+                source.features(policy));
     }
 }

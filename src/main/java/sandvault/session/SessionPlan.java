@@ -28,7 +28,7 @@ public final class SessionPlan {
         if (policy.limits().processes() > 0) {
             inside.add(new SessionStep.LimitProcesses(policy.limits().processes()));
         }
-        inside.addAll(confinement.checks(policy));
+        inside.addAll(confinement.checks(policy, context.vault()));
         inside.addAll(
                 launch.withFile(SessionVariables.POLICY, temporaryFolder.resolve(".sv-policy"), PolicyText.of(policy))
                         .stepsToStart());

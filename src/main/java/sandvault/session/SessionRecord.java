@@ -10,7 +10,9 @@ import java.util.Optional;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import sandvault.os.FileId;
+import sandvault.policy.Policy;
 import sandvault.policy.PolicyText;
+import sandvault.policy.Source;
 import sandvault.vault.SessionDirectory;
 
 /** What is known of one session or undo: named values, each a list of texts. It holds no argument and no variable. */
@@ -37,7 +39,7 @@ public record SessionRecord(String id, Map<Field, List<String>> fields) {
         PROJECT_ID,
         /** For an undo, the paths that were read-only for the session that it takes back. */
         READ_ONLY,
-        /** The session whose agent this is, where that has started in another project than the session. */
+        /** The session that this is a part of: a folder that was added to its project, or an agent that started in another. */
         PART_OF,
         TRANSPORT,
         POLICY,
@@ -98,14 +100,19 @@ public record SessionRecord(String id, Map<Field, List<String>> fields) {
                 : new Fingerprints(all(Field.FINGERPRINTS)).changed();
     }
 
-    /** The paths in its project that stayed read-only for the session, from the project's top. */
+    /** The paths in its project that stayed read-only for the session or were hidden from it, from the project's top. */
     public List<String> readOnly() {
         List<Path> replaced = replaced();
+        var fixed = new ArrayList<Path>();
+        for (String text : all(Field.POLICY)) {
+            Policy policy = PolicyText.parse(text);
+            fixed.addAll(policy.protectedPaths());
+            fixed.removeAll(replaced);
+            fixed.addAll(policy.pathsFrom(Source.SECRET));
+        }
         Stream<String> byPolicy = path(Field.PROJECT).stream()
-                .flatMap(project -> all(Field.POLICY).stream()
-                        .flatMap(policy -> PolicyText.parse(policy).protectedPaths().stream())
-                        .filter(path ->
-                                (path.startsWith(project) || project.startsWith(path)) && !replaced.contains(path))
+                .flatMap(project -> fixed.stream()
+                        .filter(path -> path.startsWith(project) || project.startsWith(path))
                         .map(path -> project.startsWith(path)
                                 ? ""
                                 : project.relativize(path).toString()));

@@ -48,8 +48,12 @@ public record SessionRunner(
     private Ending supervise(Launch launch) throws IOException {
         directory.write(SessionDirectory.POLICY, PolicyText.of(launch.policy()), 0644);
         String plan = SessionPlan.text(context, launch, directory.isOverSsh(), List.of());
+        HiddenFiles hidden = HiddenFiles.of(launch.policy());
         Ending ending = new Supervisor(context, transport, reporter).run(directory, plan, streams);
         atEnd.run();
+        if (context.platform().confinement().confinesByMounts()) {
+            hidden.warnOfReplaced(reporter);
+        }
         return ending;
     }
 

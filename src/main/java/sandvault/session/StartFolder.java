@@ -15,15 +15,21 @@ import sandvault.vault.Vault;
  * Where a session is to start. Naming a folder grants no access to it.
  *
  * @param named whether the user gave it as PATH
+ * @param typed the same folder as the user spells it, which may be through symlinks
  */
-public record StartFolder(Path path, boolean named) {
+public record StartFolder(Path path, boolean named, Path typed) {
     private static final int MAX_GIT_FILE = 4096;
+
+    public StartFolder(Path path, boolean named) {
+        this(path, named, path);
+    }
 
     /** Refuses a PATH that is no folder, as far as the host can tell without following the sandbox's symlinks. */
     public static StartFolder resolve(Optional<String> given, VaultContext context) throws IOException {
         Vault vault = context.vault();
         if (given.isEmpty()) {
-            return new StartFolder(context.host().workingFolder(), false);
+            return new StartFolder(
+                    context.host().workingFolder(), false, context.host().workingFolderAsTyped());
         }
         String text = given.get();
         Path path = vault.resolveOutside(
@@ -33,7 +39,8 @@ public record StartFolder(Path path, boolean named) {
         if (text.isEmpty() || (vault.holds(path) ? isMissingFromWorkspace(path, vault) : !Files.isDirectory(path))) {
             throw new Failure(notAFolder(text.isEmpty() ? "an empty PATH" : text));
         }
-        return new StartFolder(path, true);
+        Path typed = context.host().workingFolderAsTyped().resolve(text).normalize();
+        return new StartFolder(path, true, Disk.real(typed).equals(path) ? typed : path);
     }
 
     static String notAFolder(String what) {

@@ -21,6 +21,9 @@ record Supervisor(VaultContext context, Transport transport, Reporter reporter) 
     private static final int HUNG_UP = 129;
     private static final int INTERRUPTED = 130;
     private static final int KILLED_OUTRIGHT = 137;
+    /** Begins the line in which libexec/keep-hidden.pl says why it has ended the session. */
+    private static final String STOPPED = "stopped: ";
+
     private static final Set<String> MARKS = Set.of("entered", "waiting", "ended");
     private static final Map<String, Integer> SIGNAL_NUMBERS = Map.of("HUP", 1, "INT", 2, "TERM", 15);
     private static final long HANG_UP_GRACE_MILLIS = 2000;
@@ -63,6 +66,11 @@ record Supervisor(VaultContext context, Transport transport, Reporter reporter) 
             report = channel.report();
         } catch (NoSuchFileException uninstalledMeanwhile) {
             return new Ending(status == 0 ? KILLED_OUTRIGHT : status, Interrupt.NOBODY);
+        }
+        for (String line : report) {
+            if (line.startsWith(STOPPED)) {
+                throw new Failure("the session was ended, as sv " + line.substring(STOPPED.length()) + ".");
+            }
         }
         if (status == 0 && report.contains("waiting") && !report.contains("ended")) {
             return new Ending(KILLED_OUTRIGHT, Interrupt.NOBODY);

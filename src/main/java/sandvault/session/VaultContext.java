@@ -8,16 +8,16 @@ import java.util.List;
 import java.util.Optional;
 import sandvault.config.Agents;
 import sandvault.config.Settings;
-import sandvault.os.Failure;
 import sandvault.os.Image;
 import sandvault.os.Reporter;
 import sandvault.plan.SessionVariables;
 import sandvault.platform.Platform;
 import sandvault.policy.Policy;
-import sandvault.repository.Protection;
 import sandvault.vault.FormerShares;
 import sandvault.vault.Host;
 import sandvault.vault.Installation;
+import sandvault.vault.Project;
+import sandvault.vault.Scope;
 import sandvault.vault.Share;
 import sandvault.vault.Shares;
 import sandvault.vault.Trust;
@@ -32,24 +32,45 @@ import sandvault.vault.Vaults;
  * @param copy the copy of the product that sessions use
  */
 public record VaultContext(Platform platform, Host host, Vault vault, Image copy, Settings settings) {
-    /** On the host. */
+    /** On the host, and outside any project. */
     public static VaultContext of(Platform platform, Host host, Image running, VaultName name) throws IOException {
 
         Vault vault = platform.layout().vault(host.user(), name).forCaller(host);
-        var vaults = new Vaults(platform.layout(), host.user());
-
+        var vaults = new ArrayList<>(new Vaults(platform.layout(), host.user()).besides(vault));
+        vaults.addFirst(vault);
         var neighbours = new ArrayList<Path>();
-        var ownFolders = new ArrayList<>(vault.writable());
+        var ownFolders = new ArrayList<Path>();
         var everShared = new ArrayList<>(new FormerShares(host).read());
-        everShared.addAll(new Shares(vault).read());
-        for (Vault other : vaults.besides(vault)) {
-            List<Share> recorded = new Shares(other).read();
-            neighbours.addAll(other.with(recorded, List.of()).writable());
-            ownFolders.addAll(other.writable());
+        var projects = new ArrayList<Project>();
+        List<Share> own = new Shares(vault).read();
+        for (Vault any : vaults) {
+            boolean isOwn = any.name().equals(name);
+            List<Share> recorded = isOwn ? own : new Shares(any).read();
+            if (!isOwn) {
+                neighbours.addAll(any.with(recorded, List.of()).writable());
+            }
+            ownFolders.addAll(any.writable());
             everShared.addAll(recorded);
+            for (Share share : recorded) {
+                if (share.isProject()) {
+                    projects.add(new Project(any.name(), share, share.path()));
+                }
+            }
         }
-        vault = vault.with(new Shares(vault).usable((_, _) -> {}), neighbours).with(new Trust(ownFolders, everShared));
-        return new VaultContext(platform, host, vault, vault.copy(running.build()), Settings.NONE);
+        vault = vault.with(List.of(), neighbours).with(new Trust(ownFolders, everShared));
+        return new VaultContext(platform, host, vault, vault.copy(running.build()), Settings.NONE)
+                .with(Scope.of(Optional.empty(), List.of(), own, projects), own);
+    }
+
+    /** As a session in the project finds it, or without one as any other session does. */
+    public VaultContext in(Optional<Path> project, List<Scope.Addition> additions) throws IOException {
+        List<Share> recorded = new Shares(vault).read();
+        return with(Scope.of(project, additions, recorded, vault.scope().allProjects()), recorded);
+    }
+
+    private VaultContext with(Scope scope, List<Share> recorded) throws IOException {
+        List<Share> usable = new Shares(vault).usable(scope.among(recorded), (_, _) -> {});
+        return with(vault.with(scope).with(usable, vault.neighbours()));
     }
 
     /** SV_VAULT tells a session where it is. Someone who sets it on the host may expect it to choose the vault. */
@@ -84,23 +105,7 @@ public record VaultContext(Platform platform, Host host, Vault vault, Image copy
     }
 
     public Policy policy(boolean confined) throws IOException {
-        if (!confined && !new Shares(vault).read().isEmpty()) {
-            throw new Failure("-x is refused in a vault that has shares, as it could not keep their promises. "
-                    + "Withdraw them, or use another vault with --vault.");
-        }
-        if (!confined && settings.network().isRestricted()) {
-            throw new Failure("-x is refused with a restricted network ("
-                    + settings.network().source()
-                    + "), as it could not keep that promise. Use another vault with --vault.");
-        }
-        Protection protection = Protection.of(vault.shares(), host);
-        Policy policy = platform.confinement()
-                .policy(vault, host, copy, confined)
-                .with(protection.rules())
-                .watching(protection.watched())
-                .with(settings.network())
-                .with(settings.limits());
-        return platform.confinement().enforceable(policy, vault);
+        return VaultPolicy.of(this).read(confined);
     }
 
     public Trust trust() {
@@ -112,7 +117,7 @@ public record VaultContext(Platform platform, Host host, Vault vault, Image copy
     }
 
     public void warnOfShares(Reporter reporter) throws IOException {
-        var _ = new Shares(vault).usable(reporter);
+        var _ = new Shares(vault).usable(vault.scope().among(new Shares(vault).read()), reporter);
     }
 
     /** What a full build has to mend before a session can start. */

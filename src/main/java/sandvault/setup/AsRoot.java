@@ -6,10 +6,12 @@ import com.sun.security.auth.module.UnixSystem;
 import java.io.IOException;
 import java.lang.ProcessBuilder.Redirect;
 import java.nio.file.Files;
+import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
 import sandvault.os.Failure;
@@ -18,6 +20,8 @@ import sandvault.os.Programs;
 import sandvault.os.Prompter;
 import sandvault.root.Main;
 import sandvault.session.VaultContext;
+import sandvault.vault.Share;
+import sandvault.vault.ShareFile;
 import sandvault.vault.Vault;
 
 /** Runs one task of the root program, from a root-owned copy of this image, with one call of sudo. */
@@ -29,8 +33,16 @@ public record AsRoot(VaultContext context, Prompter prompter) {
         check(task, Programs.await(builder(task, prompter.verbosity(), words).start()));
     }
 
-    void build(int verbosity, BuildLog log) throws IOException {
-        Process process = builder("build", verbosity, List.of())
+    /** The words for the task share. The folder is withdrawn first, in the same call of sudo. */
+    public static List<String> sharing(List<Share> shares, Optional<Path> withdrawn) throws IOException {
+        var words = new ArrayList<>(List.of(withdrawn.map(Path::toString).orElse("")));
+        words.addAll(ShareFile.words(shares));
+        return words;
+    }
+
+    /** If there are words of {@link #sharing}, root does that afterwards. */
+    void build(int verbosity, BuildLog log, List<String> sharing) throws IOException {
+        Process process = builder("build", verbosity, sharing)
                 .redirectError(Redirect.PIPE)
                 .start();
         var relay = CompletableFuture.runAsync(() -> process.errorReader(UTF_8)

@@ -8,12 +8,14 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Set;
 import sandvault.config.ApiKey;
+import sandvault.config.Selection;
 import sandvault.config.Settings;
 import sandvault.network.Secret;
 import sandvault.network.StoredApiKeys;
 import sandvault.os.Disk;
 import sandvault.os.Failure;
 import sandvault.os.Image;
+import sandvault.os.Route;
 import sandvault.session.VaultContext;
 
 /**
@@ -40,9 +42,24 @@ public record SettingsLoader(Set<String> commandNames) {
                 + context.vault().workspace() + ".";
         return Settings.read(
                 context.trust().require(file, refusal).path(),
-                context.vault().name().text(),
+                new Selection(
+                        context.vault().name().text(),
+                        context.vault().scope().project(),
+                        context.host().home(),
+                        folder -> resolved(folder, context)),
                 Image.running(),
                 commandNames);
+    }
+
+    /** No symlink that a session could have made may choose which table applies. */
+    private static Path resolved(Path folder, VaultContext context) {
+        Route route = Route.of(folder);
+        for (Path symlink : route.symlinks()) {
+            if (context.trust().check(Disk.parent(symlink)).isEmpty()) {
+                return symlink;
+            }
+        }
+        return route.end();
     }
 
     /** Settings that are there but out of reach must not count as none. */

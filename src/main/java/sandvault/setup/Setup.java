@@ -16,6 +16,8 @@ import sandvault.ssh.AuthorizedKeys;
 import sandvault.ssh.LoginVariables;
 import sandvault.vault.Installation;
 import sandvault.vault.ProbeRecord;
+import sandvault.vault.Share;
+import sandvault.vault.Vault;
 import sandvault.verify.Verifier;
 
 /** Makes the installation fit for a session. Only a full build asks for a password. */
@@ -23,6 +25,17 @@ public record Setup(VaultContext context, SetupOptions options, Prompter prompte
 
     public void ensure() throws IOException {
         ensureUnproved();
+        prove();
+        offerSkill();
+    }
+
+    /** Also has root record the shares, and withdraw a folder before that. With a build, one call of sudo does it all. */
+    public void ensureAndShare(List<Share> shares, Optional<Path> withdrawn) throws IOException {
+        List<String> sharing = AsRoot.sharing(shares, withdrawn);
+        if (!buildIfDue(sharing)) {
+            new AsRoot(context, prompter).run("share", sharing);
+        }
+        ensureMounts(context.in(Optional.empty(), List.of()).vault());
         prove();
         offerSkill();
     }
@@ -41,6 +54,16 @@ public record Setup(VaultContext context, SetupOptions options, Prompter prompte
 
     /** Without the probes that a new build has to pass. */
     public void ensureUnproved() throws IOException {
+        var _ = buildIfDue(List.of());
+        ensureMounts(context.vault());
+    }
+
+    private void ensureMounts(Vault vault) throws IOException {
+        context.platform().health().remountAfterReboot(vault, context.copy(), prompter);
+    }
+
+    /** Returns whether root has run. */
+    private boolean buildIfDue(List<String> sharing) throws IOException {
         context.platform().health().checkHost(context.host());
         context.vaults().refuseAnothersName(context.vault());
         Optional<String> reason = context.reasonToBuild();
@@ -52,12 +75,14 @@ public record Setup(VaultContext context, SetupOptions options, Prompter prompte
         if (new AuthorizedKeys(context.host(), context.vault()).check(prompter)) {
             LoginVariables.leave(context.host());
         }
-        if (options.rebuild() || reason.isPresent()) {
-            Path lock = context.host().buildLock();
-            Files.createDirectories(context.host().stateFolder());
-            Lock.holding(lock, () -> prompter.notice("waiting for another sv to finish building"), this::build);
+        if (!options.rebuild() && reason.isEmpty()) {
+            return false;
         }
-        context.platform().health().remountAfterReboot(context.vault(), context.copy(), prompter);
+        Files.createDirectories(context.host().stateFolder());
+        return Lock.getting(
+                context.host().buildLock(),
+                () -> prompter.notice("waiting for another sv to finish building"),
+                () -> build(sharing));
     }
 
     /** No session runs until the boundary of this build has been seen to hold. */
@@ -78,7 +103,7 @@ public record Setup(VaultContext context, SetupOptions options, Prompter prompte
     }
 
     private void probe() throws IOException {
-        List<String> faults = new Verifier(context, prompter)
+        List<String> faults = new Verifier(context.in(Optional.empty(), List.of()), prompter)
                 .essentials().stream()
                         .filter(outcome -> !outcome.asPromised())
                         .map(outcome -> (outcome.worked() ? "can " : "cannot ")
@@ -91,11 +116,11 @@ public record Setup(VaultContext context, SetupOptions options, Prompter prompte
         }
     }
 
-    private void build() throws IOException {
+    private boolean build(List<String> sharing) throws IOException {
         // Another sv may have done it meanwhile.
         Optional<String> reason = context.reasonToBuild();
         if (reason.isEmpty() && !options.rebuild()) {
-            return;
+            return false;
         }
         boolean first = Installation.read(context.vault()).isEmpty();
         if (first) {
@@ -105,9 +130,10 @@ public record Setup(VaultContext context, SetupOptions options, Prompter prompte
         BuildLog log = BuildLog.of(context);
         log.begin("sv " + Image.version() + " builds, as " + reason.orElse("--rebuild was given"));
         log.keepingErrors(
-                () -> new AsRoot(context, prompter).build(Math.max(prompter.verbosity(), first ? 1 : 0), log));
+                () -> new AsRoot(context, prompter).build(Math.max(prompter.verbosity(), first ? 1 : 0), log, sharing));
         LoginVariables.leave(context.host());
         addStarterFiles(first);
+        return true;
     }
 
     private void addStarterFiles(boolean firstBuild) {

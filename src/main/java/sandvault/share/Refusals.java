@@ -13,39 +13,55 @@ import java.util.Optional;
 import java.util.stream.Stream;
 import sandvault.os.Disk;
 import sandvault.os.Failure;
+import sandvault.os.FileId;
 import sandvault.os.Image;
 import sandvault.os.Programs;
+import sandvault.os.Text;
 import sandvault.platform.Namespaces;
 import sandvault.repository.Repository;
 import sandvault.session.VaultContext;
 import sandvault.vault.Host;
 import sandvault.vault.Share;
+import sandvault.vault.ShareKind;
 import sandvault.vault.Shares;
 import sandvault.vault.Vault;
 import sandvault.vault.VaultName;
 
 /** The folders that are never shared, judged by their location alone. */
 public record Refusals(VaultContext context) {
-    private static final int MAX_SHARES = 50;
+    private static final int MAX_OF_A_KIND = 50;
+    private static final int MAX_PROJECTS = 200;
 
-    public void check(Path folder, Share.Mode mode) throws IOException {
-        Optional<String> reason = reason(folder, mode);
+    public void check(Path folder, Share.Mode mode, ShareKind kind) throws IOException {
+        Optional<String> reason = reason(folder, mode, kind);
         if (reason.isPresent()) {
-            throw new Failure("cannot share " + folder + ": " + reason.get() + ".");
+            throw refusal(folder, kind, reason.get());
         }
     }
 
-    private Optional<String> reason(Path folder, Share.Mode mode) throws IOException {
+    static Failure refusal(Path folder, ShareKind kind, String reason) {
+        return new Failure(
+                (kind instanceof ShareKind.Project ? "cannot make " + folder + " a project" : "cannot share " + folder)
+                        + ": " + reason + ".");
+    }
+
+    /** Why the folder cannot be shared in that way, if it cannot. */
+    public Optional<String> reason(Path folder, Share.Mode mode, ShareKind kind) throws IOException {
+        var share = new Share(folder, FileId.NONE, mode, Map.of(), kind);
         for (Path home : homes()) {
             if (home.startsWith(folder)) {
-                return Optional.of(
-                        "it " + (home.equals(folder) ? "is" : "holds") + " your home. Share a project's folder");
+                return Optional.of("it " + (home.equals(folder) ? "is" : "holds") + " your home. "
+                        + (share.isProject() ? "Run this in" : "Share") + " a project's folder");
             }
         }
-        for (var entry : guarded(folder).entrySet()) {
+        for (var entry : guarded(kind).entrySet()) {
             if (entry.getKey().startsWith(folder) || folder.startsWith(entry.getKey())) {
                 return Optional.of("it overlaps " + entry.getValue() + ", " + entry.getKey());
             }
+        }
+        Optional<String> conflict = conflict(share);
+        if (conflict.isPresent()) {
+            return conflict;
         }
         if (!Files.isDirectory(folder)) {
             return Optional.of(
@@ -63,21 +79,44 @@ public record Refusals(VaultContext context) {
         if (mode == Share.Mode.WRITABLE
                 && Stream.iterate(folder, Objects::nonNull, Path::getParent)
                         .anyMatch(above -> Repository.isDotGit(above) || Repository.isGitFolder(above))) {
-            return Optional.of("it is part of a repository's own files. Add --read-only or --writable-git");
+            return Optional.of("it is part of a repository's own files"
+                    + (share.isProject() ? "" : ". Add --read-only or --writable-git"));
         }
         if (uid == 0 && mode != Share.Mode.READ_ONLY && !Share.hasRootOnlyAncestor(folder)) {
             return Optional.of("what the agent writes there would be root's and within other users' reach. "
-                    + "Move it below a folder with mode 700, such as /root, or add --read-only");
+                    + "Move it below a folder with mode 700, such as /root"
+                    + (share.isProject() ? "" : ", or add --read-only"));
         }
-        List<Share> shares = new Shares(context.vault()).read();
-        return shares.size() >= MAX_SHARES
-                        && shares.stream().noneMatch(share -> share.path().equals(folder))
-                ? Optional.of("a vault has at most " + MAX_SHARES + " shares")
-                : Optional.empty();
+        int most = share.isProject() ? MAX_PROJECTS : MAX_OF_A_KIND;
+        long others = new Shares(context.vault())
+                .read().stream()
+                        .filter(other -> other.noun().equals(share.noun())
+                                && other.owner().equals(share.owner())
+                                && !other.isSameEntry(share))
+                        .count();
+        return others >= most ? Optional.of("a vault has at most " + Text.count(most, share.noun())) : Optional.empty();
+    }
+
+    private Optional<String> conflict(Share share) throws IOException {
+        for (Vault vault : context.vaults().all()) {
+            boolean isOwn = vault.name().equals(context.vault().name());
+            for (Share other : new Shares(vault).read()) {
+                // That would show the project to every session of the vault.
+                boolean widens = isOwn && other.isProject() && !share.isProject() && share.isSameEntry(other);
+                if (widens || share.conflictsWith(other, isOwn)) {
+                    Path withdrawn = other.owner().orElse(other.path());
+                    return Optional.of(
+                            "it overlaps a " + other.noun() + " of the vault " + vault.name() + ", " + other.path()
+                                    + ". `" + vault.named().command("unshare " + Text.shellWord(withdrawn.toString()))
+                                    + "` withdraws that");
+                }
+            }
+        }
+        return Optional.empty();
     }
 
     /** The paths that a share may neither contain nor lie in, each with a description. */
-    private Map<Path, String> guarded(Path folder) throws IOException {
+    private Map<Path, String> guarded(ShareKind kind) throws IOException {
         var guarded = new LinkedHashMap<Path, String>();
         Host host = context.host();
         Vault own = context.vault();
@@ -86,12 +125,6 @@ public record Refusals(VaultContext context) {
         for (Vault vault : vaults) {
             guarded.put(vault.workspace(), "a workspace");
             guarded.put(vault.home(), "a sandbox's home");
-            for (Share share : new Shares(vault).read()) {
-                // Sharing a folder again changes its mode.
-                if (!(vault.name().equals(own.name()) && share.path().equals(folder))) {
-                    guarded.put(share.path(), "a share of the vault " + vault.name());
-                }
-            }
         }
         guarded.putIfAbsent(
                 context.platform().layout().vault(own.user(), VaultName.DEFAULT).workspace(), "a workspace");
@@ -119,7 +152,8 @@ public record Refusals(VaultContext context) {
             guarded.put(Disk.real(Path.of(programs)), "the programs that SandVault runs");
         }
         for (String entry : host.variable("PATH").split(":", -1)) {
-            if (entry.startsWith("/") && Files.exists(Path.of(entry, "sv"))) {
+            // It may lie beside a toolchain's programs, where no session can write.
+            if (!(kind instanceof ShareKind.Toolchain) && entry.startsWith("/") && Files.exists(Path.of(entry, "sv"))) {
                 guarded.put(Disk.real(Path.of(entry)).resolve("sv"), "SandVault's program");
             }
         }

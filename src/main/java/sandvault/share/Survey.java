@@ -1,13 +1,14 @@
 package sandvault.share;
 
-import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.file.LinkOption.NOFOLLOW_LINKS;
 
 import java.io.IOException;
+import java.nio.file.AccessDeniedException;
 import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -15,46 +16,59 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.regex.Pattern;
-import java.util.stream.Stream;
 import sandvault.os.Disk;
 import sandvault.os.Failure;
 import sandvault.os.FileId;
+import sandvault.os.Handle;
+import sandvault.os.Listing;
 import sandvault.os.Reporter;
 import sandvault.platform.Platform;
 import sandvault.repository.Repository;
+import sandvault.secret.Secrets;
 import sandvault.vault.Share;
+import sandvault.vault.ShareKind;
 
 /** One walk through a folder that is to be shared, for its repositories, SSH keys and hard links. */
 public final class Survey {
     private static final int MAX_ENTRIES = 2_000_000;
     private static final int MAX_REPOSITORIES = 200;
+    /** Each level holds a folder open. */
+    private static final int MAX_DEPTH = 200;
+
+    private static final int KEY_MARK_BYTES = 48;
     private static final int MIN_KEY_BYTES = 60;
     private static final int MAX_KEY_BYTES = 16 << 10;
     private static final int PROGRESS_EVERY = 100_000;
 
     private final Path folder;
     private final Share.Mode mode;
+    private final ShareKind kind;
     private final Reporter progress;
     private final Object device;
     private final Optional<Set<Path>> mountPoints;
     private final List<Path> otherKeys = new ArrayList<>();
     private final List<Path> repositories = new ArrayList<>();
     /** For each inode, the number of its hard links that the walk has not found. */
-    private final Map<Object, HardLinked> hardLinked = new LinkedHashMap<>();
+    private final Map<Long, HardLinked> hardLinked = new LinkedHashMap<>();
 
     private int entries;
 
     private record HardLinked(Path example, int elsewhere) {}
 
-    public Survey(Path folder, Share.Mode mode, Platform platform, Reporter progress) throws IOException {
+    public Survey(Path folder, Share.Mode mode, ShareKind kind, Platform platform, Reporter progress)
+            throws IOException {
         this.mountPoints = platform.confinement().confinesByMounts()
                 ? Optional.of(platform.confinement().namespaces().orElseThrow().mountPoints())
                 : Optional.empty();
         this.folder = folder;
         this.mode = mode;
+        this.kind = kind;
         this.progress = progress;
         this.device = Files.getAttribute(folder, "unix:dev");
-        walk(folder, false);
+        try (Handle above = Handle.passTo(Disk.parent(folder), false)) {
+            walk(above, Handle.name(String.valueOf(folder.getFileName())), folder, false);
+        }
+        Collections.sort(otherKeys);
     }
 
     public Share share() throws IOException {
@@ -62,7 +76,7 @@ public final class Survey {
         for (Path git : repositories) {
             ids.put(git, FileId.of(git));
         }
-        return new Share(folder, FileId.of(folder), mode, ids);
+        return new Share(folder, FileId.of(folder), mode, ids, kind);
     }
 
     /** The writable files that have a hard link outside the folder. */
@@ -70,10 +84,11 @@ public final class Survey {
         return hardLinked.values().stream()
                 .filter(file -> file.elsewhere() > 0)
                 .map(HardLinked::example)
+                .sorted()
                 .toList();
     }
 
-    /** Private keys that may be for tests, or not for SSH. */
+    /** The private keys for which the folder was not refused. */
     public List<Path> otherKeys() {
         return List.copyOf(otherKeys);
     }
@@ -98,62 +113,96 @@ public final class Survey {
         }
     }
 
-    private void walk(Path parent, boolean inRepository) throws IOException {
-        if (!Files.isReadable(parent) || !Files.isExecutable(parent)) {
+    private void walk(Handle above, String name, Path path, boolean inRepository) throws IOException {
+        if (path.getNameCount() - folder.getNameCount() > MAX_DEPTH) {
+            throw refusal("it has folders that are more than " + MAX_DEPTH + " levels deep");
+        }
+        try (Handle parent = above.folder(name)) {
+            // Listing a folder needs only the permission to read it.
+            var _ = parent.status(".");
+            Listing listing = parent.listWithTypes();
+            boolean guarded = inRepository;
+            if (!guarded
+                    && mode == Share.Mode.WRITABLE
+                    && !path.equals(folder)
+                    && Repository.isGitFolder(listing.names()::contains)) {
+                addRepository(path);
+                guarded = true;
+            }
+            for (int i = 0; i < listing.names().size(); i++) {
+                count();
+                visit(parent, path, listing, i, guarded);
+            }
+        } catch (AccessDeniedException closed) {
             // A session could change the permissions of a folder that the user owns, and find what this walk did not.
-            if (Disk.owner(parent) == Disk.owner(folder)) {
-                throw refusal(parent
-                        + " lacks read or execute permission, so it cannot be searched for "
+            if (path.toString().indexOf(0xfffd) >= 0 || Disk.owner(path) == Disk.owner(folder)) {
+                throw refusal(path + " lacks read or execute permission, so it cannot be searched for "
                         + "SSH keys and repositories. Add that with chmod");
             }
+        } catch (NoSuchFileException removedMeanwhile) {
+            // It holds nothing now.
+        }
+    }
+
+    private void visit(Handle parent, Path parentPath, Listing listing, int index, boolean inRepository)
+            throws IOException {
+        String name = listing.names().get(index);
+        boolean isRepository = !inRepository && mode == Share.Mode.WRITABLE && name.equalsIgnoreCase(".git");
+        if (listing.isFile(index) && !isRepository) {
+            visitFile(parent, parentPath, name, inRepository);
             return;
         }
-        for (Path entry : Disk.list(parent)) {
-            count();
-            Map<String, Object> found;
-            try {
-                found = Files.readAttributes(
-                        entry, "unix:dev,ino,nlink,size,isDirectory,isRegularFile", NOFOLLOW_LINKS);
-            } catch (NoSuchFileException removedMeanwhile) {
-                continue;
-            }
-            boolean isFolder = Boolean.TRUE.equals(found.get("isDirectory"));
-            // A share's mount leaves out the mounts below it. On Linux another device number may be only a Btrfs
-            // subvolume, which is included.
-            if (mountPoints
-                    .map(points -> points.contains(entry))
-                    .orElse(isFolder && !device.equals(found.get("dev")))) {
-                continue;
-            }
-            boolean guarded = inRepository
-                    || (mode == Share.Mode.WRITABLE
-                            && (Repository.isDotGit(entry) || (isFolder && Repository.isGitFolder(entry))));
-            if (guarded && !inRepository) {
-                addRepository(entry);
-                if (Repository.isDotGit(entry)) {
-                    addEmptySubmodules(parent);
-                }
-            }
-            if (isFolder) {
-                walk(entry, guarded);
-            } else if (Boolean.TRUE.equals(found.get("isRegularFile"))) {
-                refuseSshKey(entry, (long) found.getOrDefault("size", 0L));
-                int names = (int) found.getOrDefault("nlink", 1);
-                if (names > 1 && mode != Share.Mode.READ_ONLY && !guarded) {
-                    hardLinked.merge(
-                            found.get("dev") + " " + found.get("ino"),
-                            new HardLinked(entry, names - 1),
-                            (first, _) -> new HardLinked(first.example(), first.elsewhere() - 1));
-                }
+        Path path = parentPath.resolve(Handle.text(name));
+        if (isMountPoint(path, listing.isFolder(index))) {
+            return;
+        }
+        if (isRepository) {
+            addRepository(path);
+            addEmptySubmodules(parentPath);
+        }
+        boolean holdsObjects = name.equals("objects") && parentPath.endsWith(".git");
+        if (listing.isFolder(index) && !holdsObjects) {
+            walk(parent, name, path, inRepository || isRepository);
+        }
+    }
+
+    /** A share's mount leaves out the mounts below it. On Linux another device number may be only a Btrfs subvolume, which is included. */
+    private boolean isMountPoint(Path path, boolean isFolder) throws IOException {
+        return mountPoints.isPresent()
+                ? mountPoints.get().contains(path)
+                : isFolder && !device.equals(Files.getAttribute(path, "unix:dev", NOFOLLOW_LINKS));
+    }
+
+    private void visitFile(Handle parent, Path parentPath, String name, boolean inRepository) throws IOException {
+        Handle.Status status = parent.status(name).orElse(null);
+        if (status == null) {
+            return;
+        }
+        if (status.size() >= MIN_KEY_BYTES && status.size() <= MAX_KEY_BYTES && !isAmongPackages(parentPath)) {
+            String start = parent.start(name, KEY_MARK_BYTES);
+            if (start.startsWith("-----BEGIN ") && start.contains("PRIVATE KEY")) {
+                addKey(parentPath.resolve(Handle.text(name)), start);
             }
         }
+        if (status.links() > 1 && mode != Share.Mode.READ_ONLY && !inRepository) {
+            hardLinked.merge(
+                    status.inode(),
+                    new HardLinked(parentPath.resolve(Handle.text(name)), status.links() - 1),
+                    (first, _) -> new HardLinked(first.example(), first.elsewhere() - 1));
+        }
+    }
+
+    /** Packages carry private keys for their tests, which give access to nothing. */
+    private boolean isAmongPackages(Path parent) {
+        String path = parent + "/";
+        int below = folder.toString().length();
+        return path.indexOf("/node_modules/", below) >= 0 || path.indexOf("/site-packages/", below) >= 0;
     }
 
     private void addRepository(Path git) {
         if (Files.isSymbolicLink(git) || git.toString().indexOf(0xfffd) >= 0) {
-            throw refusal(git
-                    + " is a symlink, or its path is not UTF-8, so it cannot be kept read-only. "
-                    + "Add --read-only or --writable-git");
+            throw refusal(git + " is a symlink, or its path is not UTF-8, so it cannot be kept read-only"
+                    + (kind instanceof ShareKind.Plain ? ". Add --read-only or --writable-git" : ""));
         }
         repositories.add(git);
         if (repositories.size() > MAX_REPOSITORIES) {
@@ -161,27 +210,13 @@ public final class Survey {
         }
     }
 
-    private void refuseSshKey(Path file, long size) throws IOException {
-        String below = "/" + folder.relativize(file);
-        // Packages carry private keys for their tests, which give access to nothing.
-        if (size < MIN_KEY_BYTES
-                || size > MAX_KEY_BYTES
-                || Stream.of("/.git/objects/", "/node_modules/", "/site-packages/")
-                        .anyMatch(below::contains)
-                || !Files.isReadable(file)) {
-            return;
-        }
-        String start;
-        try (var input = Files.newInputStream(file, NOFOLLOW_LINKS)) {
-            start = new String(input.readNBytes(48), ISO_8859_1);
-        }
-        if (!start.startsWith("-----BEGIN ") || !start.contains("PRIVATE KEY")) {
-            return;
-        }
+    /** A project hides its keys, so only a plain share is refused. */
+    private void addKey(Path file, String start) {
+        Path below = folder.relativize(file);
         boolean forSsh = start.contains("OPENSSH")
-                || below.matches("(?s).*/(id_|\\.ssh/)[^/]*")
+                || ("/" + below).matches("(?s).*/(id_|\\.ssh/)[^/]*")
                 || Files.exists(Path.of(file + ".pub"));
-        if (forSsh && !below.matches("(?s).*/(tests?|testdata|fixtures|spec)/.*")) {
+        if (forSsh && kind instanceof ShareKind.Plain && !Secrets.isAmongTests(below)) {
             throw refusal("it holds the SSH key " + file + ". Move that away");
         }
         otherKeys.add(file);
@@ -197,6 +232,6 @@ public final class Survey {
     }
 
     private Failure refusal(String reason) {
-        return new Failure("cannot share " + folder + ": " + reason + ".");
+        return Refusals.refusal(folder, kind, reason);
     }
 }

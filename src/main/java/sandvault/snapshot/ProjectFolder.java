@@ -14,13 +14,16 @@ import sandvault.vault.Vault;
 public final class ProjectFolder {
     private ProjectFolder() {}
 
-    /** The repository around the start folder, or else that folder. Empty outside the workspace and the writable shares. */
+    /**
+     * The repository around the start folder, or else that folder. For a session in a project it is the whole project, or the
+     * whole folder that was added to it. Empty where the session cannot write, and in the account's home.
+     */
     public static Optional<Path> around(Path start, Vault vault) {
         // Only the name is taken from a link. All reading goes through handles, from the root down.
         Path real = Disk.real(start).normalize();
         Optional<Path> top = top(real, vault);
-        if (top.isEmpty()) {
-            return Optional.empty();
+        if (top.isEmpty() || vault.scope().project().isPresent()) {
+            return top;
         }
         for (Path folder = real; folder != null && folder.startsWith(top.get()); folder = folder.getParent()) {
             if (Files.exists(folder.resolve(".git"), NOFOLLOW_LINKS)) {

@@ -45,7 +45,8 @@ public record Undo(Store store, SnapshotLimits limits) {
                                 : " is neither in the project nor in its snapshot."));
             }
             if (readOnly.stream().anyMatch(top -> Tree.isAtOrBelow(path, top) && present.at(top) != null)) {
-                throw new Failure(Changes.shown(path) + " was read-only for that session, so no undo changes it.");
+                throw new Failure(Changes.shown(path)
+                        + " was read-only for that session or hidden from it, so no undo changes it.");
             }
         }
         return trees.start().isPresent()

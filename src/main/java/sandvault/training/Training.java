@@ -76,7 +76,8 @@ public final class Training {
     private static void rehearseLaunches(Host host, Vault vault, Path scratch) throws IOException {
         Files.writeString(Files.createDirectories(host.settingsFolder()).resolve("config.toml"), SETTINGS);
         Path project = host.workingFolder();
-        share(vault, project);
+        share(vault, project, "");
+        Files.writeString(scratch.resolve("landlock-version"), "6");
         Platform platform = RehearsalPlatform.of(Platforms.current(), vault, project);
         Main.run(List.of("shell", "/usr", "--", "true"), host, platform);
         // The first snapshot of a project, one after a change, one that finds all as it was, and a session with a
@@ -97,11 +98,25 @@ public final class Training {
         }
         Main.run(List.of("diff"), host, platform);
         Main.run(List.of("undo", "--yes"), host, platform);
+        rehearseProject(host, vault, platform);
         Main.work(List.of("--version")).run();
         Optional<Namespaces> namespaces = platform.confinement().namespaces();
         if (namespaces.isPresent()) {
             var _ = namespaces.get().isReadOnly(scratch);
         }
+    }
+
+    /** Makes the share a project with a secret and a toolchain, and starts there. */
+    private static void rehearseProject(Host host, Vault vault, Platform platform) throws IOException {
+        Path project = host.workingFolder();
+        Files.writeString(project.resolve(".env"), "A=b\n");
+        Path toolchain = Files.createDirectories(host.home().resolve(".rustup"));
+        share(
+                vault,
+                project,
+                "0.kind=project\n1.kind=toolchain\n1.mode=READ_ONLY\n1.path=%s\n1.id=%s\ncount=2\n"
+                        .formatted(toolchain, FileId.of(toolchain)));
+        Main.run(List.of("cl", "-N", "-n"), host, platform);
     }
 
     private static void rehearseHelper(Host host, Vault vault, Path scratch) throws IOException {
@@ -143,17 +158,18 @@ public final class Training {
         return vault;
     }
 
-    /** Records a share whose repository has settings, a hook and an index. */
-    private static void share(Vault vault, Path project) throws IOException {
+    /** Records a share whose repository has settings, a hook and an index. The further lines go at the end of the record. */
+    private static void share(Vault vault, Path project, String lines) throws IOException {
         Path git = Disk.parent(Files.createDirectories(project.resolve(".git/hooks")));
         Files.writeString(git.resolve("config"), "[filter \"a\"]\nclean = ./a\n");
         Files.writeString(git.resolve("hooks/pre-commit"), "./a 'b.c'\n");
         Files.writeString(git.resolve("index"), "DIRC\0\0\0\2\0\0\0\0");
         Files.writeString(project.resolve("a"), "");
         Files.writeString(
-                Files.createDirectory(vault.record().resolveSibling("shares"))
+                Files.createDirectories(vault.record().resolveSibling("shares"))
                         .resolve(vault.account().text()),
                 "format=2\ncount=1\n0.mode=WRITABLE\n0.path=%s\n0.id=%s\n0.git.0=%s\n0.git.0.id=%s\n"
-                        .formatted(project, FileId.of(project), git, FileId.of(git)));
+                                .formatted(project, FileId.of(project), git, FileId.of(git))
+                        + lines);
     }
 }

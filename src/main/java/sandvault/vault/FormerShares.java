@@ -48,7 +48,7 @@ public record FormerShares(Host host) {
                     shares.remove(earlier);
                 }
             }
-            shares.add(share.with(share.mode(), repositories));
+            shares.add(share.with(share.mode(), repositories).as(ShareKind.PLAIN));
         });
     }
 

@@ -76,6 +76,19 @@ public record Host(String user, Path loginHome, Path workingFolder, Map<String, 
         return folder("HOME", loginHome);
     }
 
+    /** The working folder as the user's shell names it, which may be through symlinks. */
+    public Path workingFolderAsTyped() {
+        Path typed = folder("PWD", workingFolder).normalize();
+        return typed.equals(workingFolder) || Disk.real(typed).equals(workingFolder) ? typed : workingFolder;
+    }
+
+    /** Resolves a path from the working folder, or from the home if it begins with a tilde. */
+    public Path resolve(String path) {
+        return path.equals("~") || path.startsWith("~/")
+                ? Path.of(home() + path.substring(1))
+                : workingFolder.resolve(path);
+    }
+
     public Path settingsFolder() {
         return folder("XDG_CONFIG_HOME", home().resolve(".config")).resolve("sandvault");
     }
@@ -115,7 +128,8 @@ public record Host(String user, Path loginHome, Path workingFolder, Map<String, 
         return !variable("SV_SESSION_ID").isEmpty() && user.startsWith(AccountName.PREFIX);
     }
 
-    private Path folder(String name, Path otherwise) {
+    /** The folder that an environment variable names, if it is an absolute path. */
+    public Path folder(String name, Path otherwise) {
         return variable(name).startsWith("/") ? Path.of(variable(name)) : otherwise;
     }
 }

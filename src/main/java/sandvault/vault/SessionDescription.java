@@ -22,7 +22,7 @@ public record SessionDescription(
             String id, Optional<Long> supervisor, boolean overSsh, Vault vault, Image copy) {
         var shares = new ArrayList<Path>();
         for (Share share : vault.shares()) {
-            shares.add(share.path());
+            shares.add(share.owner().orElse(share.path()));
         }
         return new SessionDescription(
                 id, supervisor, overSsh, String.valueOf(copy.root().getFileName()), shares);

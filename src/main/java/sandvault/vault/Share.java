@@ -6,6 +6,7 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Collections;
+import java.util.HashMap;
 import java.util.Map;
 import java.util.Optional;
 import java.util.TreeMap;
@@ -14,11 +15,11 @@ import sandvault.os.Failure;
 import sandvault.os.FileId;
 
 /**
- * A folder of the user's that a vault sees at its usual path.
+ * A folder of the user's that root has opened to a vault's account. Sessions see it at its usual path.
  *
  * @param repositories the {@code .git} folders and files that stay read-only, as they were when it was shared
  */
-public record Share(Path path, FileId id, Mode mode, Map<Path, FileId> repositories) {
+public record Share(Path path, FileId id, Mode mode, Map<Path, FileId> repositories, ShareKind kind) {
     public enum Mode {
         READ_ONLY,
         WRITABLE,
@@ -31,13 +32,56 @@ public record Share(Path path, FileId id, Mode mode, Map<Path, FileId> repositor
         repositories = Collections.unmodifiableMap(new TreeMap<>(repositories));
     }
 
+    public Share(Path path, FileId id, Mode mode, Map<Path, FileId> repositories) {
+        this(path, id, mode, repositories, ShareKind.PLAIN);
+    }
+
+    public boolean isProject() {
+        return kind instanceof ShareKind.Project;
+    }
+
+    /** The project whose repository this is, if any. Several projects can have an entry for one repository. */
+    public Optional<Path> owner() {
+        return kind instanceof ShareKind.RepositoryOf repository ? Optional.of(repository.project()) : Optional.empty();
+    }
+
+    /** Whether one takes the place of the other in a vault's record. */
+    public boolean isSameEntry(Share other) {
+        return path.equals(other.path) && owner().equals(other.owner());
+    }
+
+    /** Whether the two cannot both be on record, in one vault or in two. */
+    public boolean conflictsWith(Share other, boolean inOneVault) {
+        boolean readOnly = !isWritable() && !other.isWritable();
+        if (!overlaps(other.path) || !inOneVault) {
+            return overlaps(other.path) && !readOnly;
+        }
+        boolean forTools = kind instanceof ShareKind.Toolchain || other.kind instanceof ShareKind.Toolchain;
+        return !isSameEntry(other) && owner().isEmpty() && other.owner().isEmpty() && !(readOnly && forTools);
+    }
+
+    /** The word for it in messages. */
+    public String noun() {
+        if (kind instanceof ShareKind.Toolchain) {
+            return "toolchain";
+        }
+        return isProject() ? "project" : owner().isPresent() ? "repository" : "share";
+    }
+
+    /** The same folder after a move, with the repositories that moved with it. */
+    public Share movedTo(Path place) {
+        var moved = new HashMap<Path, FileId>();
+        repositories.forEach((git, gitId) -> moved.put(place.resolve(path.relativize(git)), gitId));
+        return new Share(place, id, mode, moved, kind);
+    }
+
     public boolean isWritable() {
         return mode != Mode.READ_ONLY;
     }
 
-    /** Whether one bind mount serves both: they are the same folder, shared in the same way. */
+    /** Whether one bind mount serves both: they are the same folder, shared in the same way with the same sessions. */
     public boolean hasSameMount(Share other) {
-        return id.equals(other.id) && mode == other.mode;
+        return id.equals(other.id) && mode == other.mode && isProject() == other.isProject();
     }
 
     public boolean overlaps(Path other) {
@@ -69,7 +113,11 @@ public record Share(Path path, FileId id, Mode mode, Map<Path, FileId> repositor
     }
 
     Share with(Mode otherMode, Map<Path, FileId> otherRepositories) {
-        return new Share(path, id, otherMode, otherRepositories);
+        return new Share(path, id, otherMode, otherRepositories, kind);
+    }
+
+    public Share as(ShareKind otherKind) {
+        return new Share(path, id, mode, repositories, otherKind);
     }
 
     /** Why this is no longer the folder that was shared. */

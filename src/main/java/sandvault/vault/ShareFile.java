@@ -3,6 +3,7 @@ package sandvault.vault;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import java.io.IOException;
+import java.io.StringReader;
 import java.nio.charset.CharacterCodingException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -16,8 +17,10 @@ import sandvault.os.Fields;
 import sandvault.os.FileId;
 
 /** The stored form of a list of shares. */
-final class ShareFile {
-    private static final String FORMAT = "2";
+public final class ShareFile {
+    private static final String PLAIN_FORMAT = "2";
+    /** An older sv would take a project for a share that every session sees, so it has to refuse such a list. */
+    private static final String FORMAT_WITH_KINDS = "3";
 
     private ShareFile() {}
 
@@ -28,6 +31,21 @@ final class ShareFile {
         } catch (IllegalArgumentException | CharacterCodingException damaged) {
             throw new Failure(file + " is damaged or comes from a newer sv. " + remedy);
         }
+    }
+
+    /** The lines of the stored form, which is also how root is told what to share. */
+    public static List<String> words(List<Share> shares) throws IOException {
+        return new String(bytes(shares, ""), UTF_8)
+                .lines()
+                .filter(line -> !line.startsWith("#"))
+                .toList();
+    }
+
+    /** The opposite of {@link #words}. */
+    public static List<Share> parse(List<String> words) throws IOException {
+        var fields = new Properties();
+        fields.load(new StringReader(String.join("\n", words)));
+        return parse(fields, Path.of("/"));
     }
 
     private static List<Share> parse(Properties fields, Path file) {
@@ -47,15 +65,60 @@ final class ShareFile {
                             ? migrated(path, Long.parseLong(field(fields, i + ".inode")), file)
                             : FileId.parse(field(fields, i + ".id")),
                     Share.Mode.valueOf(field(fields, i + ".mode")),
-                    repositories));
+                    repositories,
+                    kind(fields, i + ".")));
         }
         // A lost entry would make the host trust that folder.
         if (!formatOne
-                && !(field(fields, "format").equals(FORMAT)
+                && !(List.of(PLAIN_FORMAT, FORMAT_WITH_KINDS).contains(field(fields, "format"))
                         && Integer.parseInt(field(fields, "count")) == shares.size())) {
             throw new IllegalArgumentException("another format, or entries are missing");
         }
         return shares;
+    }
+
+    private static ShareKind kind(Properties fields, String prefix) {
+        return switch (fields.getProperty(prefix + "kind", "share")) {
+            case "share" -> ShareKind.PLAIN;
+            case "project" ->
+                new ShareKind.Project(
+                        list(fields, prefix + "secret.").stream().map(Path::of).toList());
+            case "repository" -> new ShareKind.RepositoryOf(Path.of(field(fields, prefix + "project")));
+            case "toolchain" ->
+                new ShareKind.Toolchain(list(fields, prefix + "only."), list(fields, prefix + "except."));
+            default -> throw new IllegalArgumentException("another kind of share");
+        };
+    }
+
+    private static void putKind(Properties fields, String prefix, Share share) {
+        switch (share.kind()) {
+            case ShareKind.Plain _ -> {
+                return;
+            }
+            case ShareKind.Project project -> putList(fields, prefix + "secret.", project.secrets());
+            case ShareKind.RepositoryOf repository ->
+                fields.setProperty(prefix + "project", repository.project().toString());
+            case ShareKind.Toolchain toolchain -> {
+                putList(fields, prefix + "only.", toolchain.only());
+                putList(fields, prefix + "except.", toolchain.except());
+            }
+        }
+        fields.setProperty(prefix + "kind", share.noun());
+        fields.setProperty("format", FORMAT_WITH_KINDS);
+    }
+
+    private static List<String> list(Properties fields, String prefix) {
+        var items = new ArrayList<String>();
+        while (fields.containsKey(prefix + items.size())) {
+            items.add(field(fields, prefix + items.size()));
+        }
+        return List.copyOf(items);
+    }
+
+    private static void putList(Properties fields, String prefix, List<?> items) {
+        for (int i = 0; i < items.size(); i++) {
+            fields.setProperty(prefix + i, items.get(i).toString());
+        }
     }
 
     private static String field(Properties fields, String key) {
@@ -68,13 +131,14 @@ final class ShareFile {
 
     static byte[] bytes(List<Share> shares, String comment) throws IOException {
         var fields = new Properties();
-        fields.setProperty("format", FORMAT);
+        fields.setProperty("format", PLAIN_FORMAT);
         fields.setProperty("count", Integer.toString(shares.size()));
         for (int i = 0; i < shares.size(); i++) {
             Share share = shares.get(i);
             fields.setProperty(i + ".path", share.path().toString());
             fields.setProperty(i + ".id", share.id().toString());
             fields.setProperty(i + ".mode", share.mode().name());
+            putKind(fields, i + ".", share);
             int j = 0;
             for (var git : share.repositories().entrySet()) {
                 fields.setProperty(i + ".git." + j, git.getKey().toString());

@@ -57,7 +57,10 @@ public record Trust(List<Path> ownFolders, List<Share> shares) {
                 String folder = Text.shellWord(share.path().toString());
                 return " Once you have checked what sessions left there, `sv unshare --trust " + folder
                         + "` makes that folder yours again"
-                        + (path.endsWith(".git") ? ", or `sv share --trust " + folder + "` its repositories." : ".");
+                        + (path.endsWith(".git")
+                                ? ", or `sv " + (share.isProject() ? "init" : "share") + " --trust " + folder
+                                        + "` its repositories."
+                                : ".");
             }
         }
         return "";

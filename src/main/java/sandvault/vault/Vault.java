@@ -33,6 +33,7 @@ public record Vault(
         Path runFolder,
         List<Share> shares,
         List<Path> neighbours,
+        Scope scope,
         Trust trust,
         boolean implied) {
 
@@ -58,22 +59,17 @@ public record Vault(
                 runFolder,
                 List.of(),
                 List.of(),
+                Scope.WHOLE_VAULT,
                 new Trust(List.of(home, workspace), List.of()),
                 name.isDefault());
     }
 
     public Vault with(List<Share> usable, List<Path> others) {
         return new Vault(
-                user, name, account, home, workspace, record, copies, runFolder, usable, others, trust, implied);
+                user, name, account, home, workspace, record, copies, runFolder, usable, others, scope, trust, implied);
     }
 
-    public Vault with(Trust other) {
-        return new Vault(
-                user, name, account, home, workspace, record, copies, runFolder, shares, neighbours, other, implied);
-    }
-
-    /** Returns this vault such that the commands that it suggests work with the caller's environment variables. */
-    public Vault forCaller(Host host) {
+    public Vault with(Scope other) {
         return new Vault(
                 user,
                 name,
@@ -85,8 +81,49 @@ public record Vault(
                 runFolder,
                 shares,
                 neighbours,
+                other,
                 trust,
-                implied && !host.presetsVault());
+                implied);
+    }
+
+    public Vault with(Trust other) {
+        return new Vault(
+                user,
+                name,
+                account,
+                home,
+                workspace,
+                record,
+                copies,
+                runFolder,
+                shares,
+                neighbours,
+                scope,
+                other,
+                implied);
+    }
+
+    /** Returns this vault such that the commands that it suggests work with the caller's environment variables. */
+    public Vault forCaller(Host host) {
+        return host.presetsVault() ? named() : this;
+    }
+
+    /** Returns this vault such that the commands that it suggests name it. */
+    public Vault named() {
+        return new Vault(
+                user,
+                name,
+                account,
+                home,
+                workspace,
+                record,
+                copies,
+                runFolder,
+                shares,
+                neighbours,
+                scope,
+                trust,
+                false);
     }
 
     /** What the user types to run a command on this vault. */
@@ -117,6 +154,11 @@ public record Vault(
         return workspace.resolve("user");
     }
 
+    /** Where {@code sv cp} puts its copies. */
+    public Path copiedFiles() {
+        return workspace.resolve("tmp");
+    }
+
     /** What sessions install for themselves. */
     public Path ownData() {
         return home.resolve(".local/share/sandvault");
@@ -127,7 +169,7 @@ public record Vault(
         return home.resolve(".local/state/sandvault");
     }
 
-    /** Whether this vault's sessions can write here today. Whether the host may rely on a path is for {@link #trust}. */
+    /** Whether a session of this scope can write here today. Whether the host may rely on a path is for {@link #trust}. */
     public boolean holds(Path path) {
         return isBelow(path, writable());
     }
@@ -137,7 +179,15 @@ public record Vault(
     }
 
     public List<Path> writable() {
-        var folders = new ArrayList<>(List.of(home, workspace));
+        var folders = new ArrayList<>(List.of(home));
+        if (scope.project().isEmpty()) {
+            folders.add(workspace);
+        }
+        for (Scope.Addition addition : scope.additions()) {
+            if (addition.folder().startsWith(workspace)) {
+                folders.add(addition.folder());
+            }
+        }
         for (Share share : shares) {
             if (share.isWritable()) {
                 folders.add(share.path());

@@ -66,12 +66,15 @@ public record Doctor(VaultContext context) {
         }
         findings.addAll(context.platform().diagnostics().examineInstallation(vault, context.copy(), installation));
         List<Share> usable = new Shares(vault)
-                .usable((_, warning) -> findings.add(Finding.warning(
-                        "share",
-                        warning.replaceFirst("^warning: ", "").split("\\. (?=Share|Restore)", 2)[0],
-                        warning.replaceFirst("(?s).*\\. (?=Share|Restore)", ""))));
+                .usable(
+                        new Shares(vault).read(),
+                        (_, warning) -> findings.add(Finding.warning(
+                                "share",
+                                warning.replaceFirst("^warning: ", "").split("\\. (?=Share|Restore|Run)", 2)[0],
+                                warning.replaceFirst("(?s).*\\. (?=Share|Restore|Run)", ""))));
         for (Share share : usable) {
-            findings.add(Finding.ok("share", share.path() + (share.isWritable() ? " is writable" : " is read-only")));
+            findings.add(
+                    Finding.ok(share.noun(), share.path() + (share.isWritable() ? " is writable" : " is read-only")));
             context.platform().diagnostics().examineShare(share, context.host()).ifPresent(findings::add);
         }
         return findings;

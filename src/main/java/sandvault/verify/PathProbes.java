@@ -34,7 +34,13 @@ record PathProbes(VaultContext context, Policy policy, Canaries canaries) {
                 switch (rule.access()) {
                     case WRITE, READ -> tryShown(rule, reads, writes);
                     case PRIVATE -> tryPrivate(rule, writes, hidden);
-                    case NONE -> tryHidden(rule, hidden);
+                    case NONE -> {
+                        if (rule.source() == Source.SECRET) {
+                            hidden.addAll(hide(List.of(rule.path())));
+                        } else {
+                            tryHidden(rule, hidden);
+                        }
+                    }
                 }
             }
             Access access = group.rules().getFirst().access();
@@ -55,8 +61,22 @@ record PathProbes(VaultContext context, Policy policy, Canaries canaries) {
             probes.add(new Probe("replace a login or mail file in its home", false, loginFiles()));
         }
         probes.add(new Probe("see another vault", false, hide(context.vault().neighbours())));
+        probes.add(new Probe("see a project or share that it was not given", false, hide(outOfSight())));
+        probes.add(new Probe(
+                "change a hidden secret",
+                false,
+                policy.pathsFrom(Source.SECRET).stream()
+                        .map(path -> new Attempt(Action.CHANGE, path))
+                        .toList()));
         probes.removeIf(probe -> probe.attempts().isEmpty());
         return probes;
+    }
+
+    private List<Path> outOfSight() {
+        var folders = new ArrayList<>(context.vault().scope().outOfSight());
+        folders.add(context.vault().workspace());
+        folders.removeIf(policy::shows);
+        return folders;
     }
 
     private void tryShown(Rule rule, List<Attempt> reads, List<Attempt> writes) throws IOException {
@@ -133,8 +153,10 @@ record PathProbes(VaultContext context, Policy policy, Canaries canaries) {
     private List<Attempt> swaps(Action action) {
         var folders = new LinkedHashSet<Path>();
         for (Rule rule : policy.rules()) {
-            if (rule.source().protectsGit()) {
+            if (rule.source().protectsGit() || rule.source() == Source.SECRET) {
                 folders.addAll(policy.writableAbove(rule));
+            }
+            if (rule.source().protectsGit()) {
                 folders.add(rule.path());
             }
         }

@@ -5,6 +5,7 @@ import java.io.IOException;
 import java.net.StandardProtocolFamily;
 import java.net.UnixDomainSocketAddress;
 import java.nio.channels.ServerSocketChannel;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
@@ -12,6 +13,7 @@ import java.util.UUID;
 import sandvault.policy.Policy;
 import sandvault.policy.Restriction;
 import sandvault.session.VaultContext;
+import sandvault.vault.Vault;
 import sandvault.verify.Attempt.Action;
 
 /** Tries sockets that the host binds for the purpose. They have to exist before the policy is worked out. */
@@ -29,7 +31,9 @@ final class SocketProbes implements AutoCloseable {
         if (context.settings().network().isRestricted()) {
             var listener = ServerSocketChannel.open(StandardProtocolFamily.UNIX);
             open.add(listener);
-            Path socket = canaries.placeForSocket(context.vault().workspace());
+            Vault vault = context.vault();
+            Path socket = canaries.placeForSocket(
+                    vault.holds(vault.workspace()) ? vault.workspace() : Files.createDirectories(vault.copiedFiles()));
             listener.bind(UnixDomainSocketAddress.of(socket));
             byPath.add(new Attempt(Action.CONNECT_PATH, socket));
         }

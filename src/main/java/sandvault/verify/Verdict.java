@@ -1,12 +1,14 @@
 package sandvault.verify;
 
 import java.nio.file.Path;
+import java.util.Optional;
 import sandvault.os.Disk;
 import sandvault.os.Text;
 import sandvault.policy.Access;
 import sandvault.policy.Policy;
 import sandvault.policy.Rule;
 import sandvault.policy.Source;
+import sandvault.vault.Share;
 import sandvault.vault.Vault;
 
 /**
@@ -25,8 +27,10 @@ public record Verdict(Access access, Rule rule, String reason, String layer, Str
         Rule rule = policy.ruleFor(probed.real());
         Access ceiling = rule.access() == Access.PRIVATE ? Access.WRITE : rule.access();
         String layer = policy.confined() || rule.access() != Access.WRITE ? confinement : PERMISSIONS;
-        String bringIn = "Hand over a folder with `" + vault.command("share [--read-only] DIR") + "`, or a file with `"
-                + vault.command("cp FILE") + "`.";
+        String bringIn = (policy.isOfProject() ? "Add another project or a writable share with --with DIR. " : "")
+                + "Hand over a folder with `"
+                + vault.command(policy.isOfProject() ? "share --read-only DIR" : "share [--read-only] DIR")
+                + "`, or a file with `" + vault.command("cp FILE") + "`.";
         if (rule.access() == Access.NONE && vault.belongsToAnother(probed.real())) {
             return new Verdict(
                     Access.NONE,
@@ -34,6 +38,11 @@ public record Verdict(Access access, Rule rule, String reason, String layer, Str
                     "it belongs to another vault",
                     layer,
                     "Use that vault, which `sv vaults` names, with --vault.");
+        }
+        Optional<Verdict> outOfScope =
+                rule.access() == Access.NONE ? outOfScope(probed.real(), rule, vault, layer) : Optional.empty();
+        if (outOfScope.isPresent()) {
+            return outOfScope.get();
         }
         if (rule.access() == Access.NONE) {
             return new Verdict(
@@ -44,7 +53,9 @@ public record Verdict(Access access, Rule rule, String reason, String layer, Str
                                     ? ". A session sees only the names in this folder"
                                     : ""),
                     layer,
-                    rule.source() == Source.HOST_SOCKET ? change(rule, policy, vault) : bringIn);
+                    rule.source() == Source.HOST_SOCKET || rule.source() == Source.SECRET
+                            ? change(rule, policy, vault)
+                            : bringIn);
         }
         if (rule.access() == Access.PRIVATE && probed.real().equals(FUSE)) {
             return new Verdict(
@@ -80,7 +91,38 @@ public record Verdict(Access access, Rule rule, String reason, String layer, Str
         return new Verdict(ceiling, rule, reason, layer, change(rule, policy, vault));
     }
 
+    /** For a path that other sessions of the same vault can see. */
+    private static Optional<Verdict> outOfScope(Path path, Rule rule, Vault vault, String layer) {
+        boolean inProject = vault.scope().project().isPresent();
+        Optional<Path> folder =
+                vault.scope().outOfSight().stream().filter(path::startsWith).findFirst();
+        if (folder.isPresent()) {
+            return Optional.of(new Verdict(
+                    Access.NONE,
+                    rule,
+                    inProject
+                            ? "a session in a project sees no other project and no writable share"
+                            : "only the sessions that start in a project see it",
+                    layer,
+                    inProject
+                            ? "Add it with --with "
+                                    + Text.shellWord(folder.get().toString()) + "."
+                            : "Start the session there."));
+        }
+        return inProject && path.startsWith(vault.workspace())
+                ? Optional.of(new Verdict(
+                        Access.NONE,
+                        rule,
+                        "a session in a project does not see the workspace",
+                        layer,
+                        "Add a folder of it with --with DIR."))
+                : Optional.empty();
+    }
+
     private static String change(Rule rule, Policy policy, Vault vault) {
+        if (rule.source().protectsGit() && rule.origin().equals(Source.PROJECT.label())) {
+            return "Commit, or change it, on the host. In a clone that `sv-clone` makes, the agent can commit.";
+        }
         Path top = rule.source().protectsGit()
                 ? policy.ruleFor(Disk.parent(rule.path())).path()
                 : rule.path();
@@ -97,11 +139,32 @@ public record Verdict(Access access, Rule rule, String reason, String layer, Str
             case SHARE_GIT_INPUT ->
                 "Change it on the host, or accept the risk of `" + vault.command("share --writable-git " + folder)
                         + "`.";
+            case PROJECT, TOOLCHAIN ->
+                "Run `"
+                        + vault.command("unshare "
+                                + Text.shellWord(shareAround(top, vault).toString())) + "`.";
+            case PROJECT_REPOSITORY -> "Make the whole repository the project, or work in a clone.";
+            case WORKSPACE_PART, OUT_OF_SCOPE ->
+                "--with, and `with` in the project's settings, say what else its sessions can write.";
+            case SECRET ->
+                rule.origin().equals(Source.BUILT_IN.label())
+                        ? "The rule is fixed. Give the sandbox credentials of its own."
+                        : "List it in `show` under [secrets] in the settings. That applies from the next session on.";
             case HOST_SOCKET -> "Use an open network, or a port of the loopback with --reach.";
             case KERNEL, SESSION, BUILT_IN ->
                 rule.access() == Access.READ
-                        ? "The rule is fixed. A session can write to its home and the workspace."
+                        ? "The rule is fixed. A session can write to its home and "
+                                + (policy.isOfProject() ? "its project." : "the workspace.")
                         : "The rule is fixed. Keep what a session may not touch somewhere else.";
         };
+    }
+
+    private static Path shareAround(Path path, Vault vault) {
+        return vault.shares().stream()
+                .filter(share -> share.owner().isEmpty())
+                .map(Share::path)
+                .filter(path::startsWith)
+                .findFirst()
+                .orElse(path);
     }
 }

@@ -206,9 +206,10 @@ class PlannerTest {
                 Set.of(),
                 Map.of(),
                 Map.of(),
+                Map.of(),
                 Optional.empty());
         var session = new SessionFacts(
-                places, policy, caller, policy.shows(request.start().path()), Optional.empty());
+                places, policy, caller, policy.shows(request.start().path()), Optional.empty(), List.of());
         return Planner.plan(
                 options,
                 new Facts(context, request, session, AgentNetwork.of(context.settings(), agent), "", false, true));

@@ -8,6 +8,7 @@ import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.attribute.FileTime;
+import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -136,12 +137,49 @@ class VaultTest {
                         Map.of(Path.of("/home/a/app/.git"), new FileId(8, 1798375664440985026L))));
     }
 
+    @Test
+    void sharesOfFormatThreeOpenAndOnlyAListWithAKindIsWrittenInIt() throws IOException {
+        Files.writeString(Files.createDirectory(root.resolve("shares")).resolve("sandvault-a"), """
+                0.id=7\\:1
+                0.kind=project
+                0.mode=WRITABLE
+                0.path=/home/a/all/app
+                0.secret.0=/home/a/all/app/deploy
+                1.id=6\\:1
+                1.kind=repository
+                1.mode=READ_ONLY
+                1.path=/home/a/all
+                1.project=/home/a/all/app
+                2.except.0=store
+                2.id=5\\:1
+                2.kind=toolchain
+                2.mode=READ_ONLY
+                2.only.0=uv
+                2.path=/home/a/bin
+                count=3
+                format=3
+                """);
+        List<Share> shares = new Shares(vault).read();
+
+        assertThat(shares)
+                .extracting(Share::kind)
+                .containsExactly(
+                        new ShareKind.Project(List.of(Path.of("/home/a/all/app/deploy"))),
+                        new ShareKind.RepositoryOf(Path.of("/home/a/all/app")),
+                        new ShareKind.Toolchain(List.of("uv"), List.of("store")));
+        assertThat(ShareFile.parse(ShareFile.words(shares))).isEqualTo(shares);
+        assertThat(ShareFile.words(shares)).contains("format=3");
+        assertThat(ShareFile.words(List.of(shares.getFirst().as(ShareKind.PLAIN))))
+                .contains("format=2");
+    }
+
     @ParameterizedTest
     @ValueSource(
             strings = {
                 "",
                 "format=2",
-                "format=3\ncount=0",
+                "format=4\ncount=0",
+                "format=3\ncount=1\n0.path=/a\n0.id=1:2\n0.mode=WRITABLE\n0.kind=other",
                 "format=2\ncount=1",
                 "format=2\ncount=0\nx=\\u12",
                 "\u00ff",

@@ -70,16 +70,19 @@ public final class LinuxLibrary extends CLibrary {
         int how = FLAGS.atNoFollow() | AT_EMPTY_PATH;
         return call(STATX, descriptor, text(0, name), how, STATX_BASIC_STATS, scratch.address()) < 0
                 ? null
-                : statusAt(28, 32, 40, 112, 96);
+                : statusAt(28, 16, 32, 40, 112, 96);
     }
 
     @Override
-    protected int list(int folder, List<String> names) {
+    protected int list(int folder, List<String> names, @Nullable StringBuilder types) {
         int count;
         while ((count = call(GETDENTS64, folder, scratch.address(), scratch.byteSize(), 0, 0)) > 0) {
             String entries = result(0, count);
             for (int at = 0; at < count; at += results.getChar(at + 16)) {
                 names.add(entries.substring(at + 19, entries.indexOf(0, at + 19)));
+                if (types != null) {
+                    types.append(entries.charAt(at + 18));
+                }
             }
         }
         return count;

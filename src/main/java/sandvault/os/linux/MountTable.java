@@ -7,10 +7,13 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
 
 /** The mounts that this process sees, on Linux. */
 public final class MountTable {
+    private static final int DEVICE = 2;
+    private static final int ROOT = 3;
     private static final int POINT = 4;
     private static final int OPTIONS = 5;
 
@@ -30,6 +33,17 @@ public final class MountTable {
                     .replace("\\134", "\\")));
         }
         return points;
+    }
+
+    /** What is mounted at a mount point: the device, and then the escaped path within its file system. */
+    public static Optional<String> sourceOf(Path point) throws IOException {
+        for (String line : List.of(text().strip().split("\n", -1)).reversed()) {
+            String[] fields = line.split(" ", -1);
+            if (fields[POINT].equals(escaped(point))) {
+                return Optional.of(fields[DEVICE] + (fields[ROOT].equals("/") ? "" : fields[ROOT]));
+            }
+        }
+        return Optional.empty();
     }
 
     public static boolean isReadOnly(Path path) throws IOException {

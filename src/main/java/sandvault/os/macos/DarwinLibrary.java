@@ -51,11 +51,11 @@ public final class DarwinLibrary extends CLibrary {
         int result = name.isEmpty()
                 ? call(FSTAT, descriptor, scratch.address(), 0, 0, 0)
                 : call(FSTATAT, descriptor, text(0, name), scratch.address(), FLAGS.atNoFollow(), 0);
-        return result < 0 ? null : statusAt(4, 8, 96, 48, 64);
+        return result < 0 ? null : statusAt(4, 6, 8, 96, 48, 64);
     }
 
     @Override
-    protected int list(int folder, List<String> names) {
+    protected int list(int folder, List<String> names, @Nullable StringBuilder types) {
         // Closing the stream closes its descriptor, so it gets one of its own.
         int own = call(OPENAT, folder, text(0, "."), FLAGS.folder(), 0, 0);
         long stream = own < 0 ? 0 : pointer(FDOPENDIR, own, 0, 0, 0, 0);
@@ -65,6 +65,9 @@ public final class DarwinLibrary extends CLibrary {
         for (long entry; (entry = pointer(READDIR, stream, 0, 0, 0, 0)) != 0; ) {
             MemorySegment fields = MemorySegment.ofAddress(entry).reinterpret(Short.MAX_VALUE);
             names.add(new String(fields.asSlice(21, fields.get(JAVA_SHORT, 18)).toArray(JAVA_BYTE), ISO_8859_1));
+            if (types != null) {
+                types.append((char) fields.get(JAVA_BYTE, 20));
+            }
         }
         return call(CLOSEDIR, stream, 0, 0, 0, 0);
     }

@@ -10,6 +10,7 @@ import java.util.Map;
 import java.util.Set;
 import sandvault.os.Disk;
 import sandvault.policy.Access;
+import sandvault.policy.Allowance;
 import sandvault.policy.Policy;
 import sandvault.policy.Rule;
 
@@ -19,6 +20,8 @@ final class Bubblewrap {
 
     /** These options come last. */
     static final String SEAL = "--remount-ro";
+
+    private static final String VAR_RUN = "/var/run";
 
     /**
      * The facts about this machine's files that the policy does not hold.
@@ -59,7 +62,7 @@ final class Bubblewrap {
             if (root == Access.READ) {
                 arguments.addAll(List.of("--ro-bind", "/", "/"));
             } else {
-                arguments.addAll(List.of("--symlink", "../run", "/var/run"));
+                arguments.addAll(List.of("--symlink", "../run", VAR_RUN));
             }
             arguments.addAll(List.of("--dev", "/dev"));
             // These are remounted read-only. The size of the tmpfs that holds the devices cannot be limited.
@@ -105,6 +108,12 @@ final class Bubblewrap {
                         sealed.add(target);
                     }
                 }
+            }
+        }
+        for (Allowance.Symlink symlink : policy.symlinks()) {
+            if (!symlink.path().startsWith(VAR_RUN)) {
+                arguments.addAll(List.of(
+                        "--symlink", symlink.target().toString(), symlink.path().toString()));
             }
         }
         arguments.addAll(List.of("--perms", "0700", "--dir", temporaryFolder.toString()));

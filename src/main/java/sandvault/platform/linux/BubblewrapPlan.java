@@ -9,25 +9,24 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
-import java.util.Optional;
-import java.util.TreeMap;
+import java.util.Map;
 import sandvault.os.Disk;
-import sandvault.os.Failure;
 import sandvault.os.Image;
 import sandvault.os.Programs;
 import sandvault.os.Text;
-import sandvault.os.linux.MountTable;
 import sandvault.plan.EntryStep;
-import sandvault.plan.SessionStep;
 import sandvault.policy.Access;
+import sandvault.policy.EnvFile;
 import sandvault.policy.Policy;
 import sandvault.policy.Restriction;
 import sandvault.policy.Rule;
 import sandvault.policy.Source;
 import sandvault.vault.Vault;
 
-/** What a plan tells {@code libexec/enter} of a policy, and what the session then checks of its mounts. */
+/** What a plan tells {@code libexec/enter}  of a policy. */
 record BubblewrapPlan(Policy policy, Vault vault, Image copy, boolean local) {
+
+    private static final int MAX_ENV_FILE = 256 << 10;
 
     List<EntryStep> steps(Path temporaryFolder, boolean overSsh) throws IOException {
         var steps = new ArrayList<EntryStep>();
@@ -43,6 +42,13 @@ record BubblewrapPlan(Policy policy, Vault vault, Image copy, boolean local) {
         for (Path file : SshIncludes.visibleIn(policy)) {
             steps.add(new EntryStep.CopyFile(file));
         }
+        for (Path hidden : policy.pathsFrom(Source.SECRET)) {
+            steps.add(keepHidden(hidden));
+        }
+        if (policy.refuses(Restriction.Feature.FOREIGN_FOLDERS)) {
+            steps.add(new EntryStep.WrapInit(List.of(
+                    perl().toString(), copy.guest("close-foreign-folders.pl").toString())));
+        }
         if (policy.confined()) {
             steps.add(new EntryStep.BindTerminal(Path.of("/dev/console")));
         }
@@ -53,6 +59,23 @@ record BubblewrapPlan(Policy policy, Vault vault, Image copy, boolean local) {
         return steps;
     }
 
+    private EntryStep keepHidden(Path path) {
+        Map<Path, Path> views = IdMappedMounts.of(vault);
+        Path top = Disk.parent(path);
+        while (!views.containsKey(top) && top.getParent() != null) {
+            top = Disk.parent(top);
+        }
+        String name = String.valueOf(path.getFileName());
+        String shown = EnvFile.isOne(name)
+                ? EnvFile.namesOnly(Disk.readUntrusted(path, MAX_ENV_FILE).orElse(""))
+                : "";
+        return new EntryStep.KeepHidden(views.getOrDefault(top, top), top, top.relativize(path), shown.stripTrailing());
+    }
+
+    private static Path perl() {
+        return Programs.find("perl").orElse(Path.of("/usr/bin/perl"));
+    }
+
     private Path seccompFilter() {
         return new SeccompFiles(vault).of(policy.refuses(Restriction.Feature.MOUNT_NAMESPACES));
     }
@@ -60,51 +83,12 @@ record BubblewrapPlan(Policy policy, Vault vault, Image copy, boolean local) {
     private List<String> command() {
         var command = new ArrayList<String>();
         if (policy.refuses(Restriction.Feature.ABSTRACT_SOCKETS)) {
-            command.add(Programs.find("perl")
-                    .orElseThrow(() ->
-                            new Failure("closing abstract sockets needs Perl. Install it, or restrict the network."))
-                    .toString());
+            command.add(perl().toString());
             command.add(copy.libexec("close-abstract-sockets.pl").toString());
         }
         var profile = new AppArmorProfile(vault);
         command.add((profile.isInstalled() ? profile.launcher() : InstalledBubblewrap.program()).toString());
         return command;
-    }
-
-    /** bubblewrap follows a symlink in a mount's source, and another session may swap one in as this one starts. */
-    static List<SessionStep> checks(Policy policy) {
-        var tops = new TreeMap<Path, Path>();
-        for (Path folder : policy.fixedFolders()) {
-            tops.put(folder, policy.ruleFor(folder).path());
-        }
-        var shares = new ArrayList<Path>();
-        for (Rule rule : policy.rules()) {
-            if (rule.source() != Source.SHARE && !rule.source().protectsGit()) {
-                continue;
-            }
-            Optional<Path> share = shareHolding(rule.path(), shares);
-            if (share.isPresent()) {
-                tops.put(rule.path(), share.get());
-            } else if (rule.source() == Source.SHARE) {
-                shares.add(rule.path());
-            } else {
-                throw new Failure(
-                        "cannot protect " + rule.path() + ", as its share is hidden. `sv why` gives the cause.");
-            }
-        }
-        var checks = new ArrayList<SessionStep>();
-        tops.forEach((path, top) ->
-                checks.add(new SessionStep.RequireMount(MountTable.escaped(top), MountTable.escaped(path))));
-        return checks;
-    }
-
-    private static Optional<Path> shareHolding(Path path, List<Path> shares) {
-        for (Path share : shares) {
-            if (path.startsWith(share)) {
-                return Optional.of(share);
-            }
-        }
-        return Optional.empty();
     }
 
     String describe(Path temporaryFolder) throws IOException {
@@ -123,7 +107,8 @@ record BubblewrapPlan(Policy policy, Vault vault, Image copy, boolean local) {
         }
         var files = new HashSet<Path>();
         for (Rule rule : policy.rules()) {
-            if (rule.source() == Source.HOST_SOCKET && !Files.isDirectory(rule.path(), NOFOLLOW_LINKS)) {
+            if ((rule.source() == Source.HOST_SOCKET || rule.source() == Source.SECRET)
+                    && !Files.isDirectory(rule.path(), NOFOLLOW_LINKS)) {
                 sources.put(rule.path(), copy.guest("empty"));
                 files.add(rule.path());
             }

@@ -33,6 +33,9 @@ public final class IdMappedMounts {
     public static Path share(Vault vault, Share share) {
         var digest = new CRC32();
         digest.update(share.path().toString().getBytes(UTF_8));
+        if (share.owner().isPresent()) {
+            digest.update(share.owner().get().toString().getBytes(UTF_8));
+        }
         return folder(vault)
                 .resolve("share-" + Long.toHexString(digest.getValue()) + "-"
                         + Long.toUnsignedString(share.id().inode()));

@@ -15,6 +15,7 @@ import sandvault.platform.RefusedCall;
 import sandvault.policy.Limits;
 import sandvault.policy.Policy;
 import sandvault.policy.Restriction;
+import sandvault.policy.Source;
 import sandvault.vault.Host;
 import sandvault.vault.SessionDirectory;
 import sandvault.vault.Vault;
@@ -57,14 +58,25 @@ record LinuxConfinement(boolean local) implements Confinement {
             policy = policy.with(HostSockets.hiding(ReachableSockets.under(policy, vault)));
         }
         // A restricted network has abstract sockets of its own.
+        Optional<String> closedBy = policy.network().abstractSocketsClosedBy();
+        boolean onlyByDefault = closedBy.equals(Optional.of(Source.PROJECT.label()));
         if (!policy.network().isRestricted()
-                && policy.network().abstractSocketsClosedBy().isPresent()) {
+                && closedBy.isPresent()
+                && (!onlyByDefault || !local || new Landlock(vault).closesAbstractSockets())) {
             policy = policy.with(new Restriction(
-                    Restriction.Feature.ABSTRACT_SOCKETS,
-                    "the host's, which Landlock closes",
-                    policy.network().abstractSocketsClosedBy().get()));
+                    Restriction.Feature.ABSTRACT_SOCKETS, "the host's, which Landlock closes", closedBy.get()));
         }
-        policy = LinuxRules.guardingMounts(policy, local && new SeccompFiles(vault).hasOnlyStrict());
+        policy = LinuxRules.guardingMounts(
+                policy, vault.scope().hasProjectIn(vault.name()), local && new SeccompFiles(vault).hasOnlyStrict());
+        // Landlock forbids mounts, so it is for the sessions that can make none anyway.
+        if (policy.confined()
+                && policy.refuses(Restriction.Feature.MOUNT_NAMESPACES)
+                && (!local || new Landlock(vault).closesForeignFolders())) {
+            policy = policy.with(new Restriction(
+                    Restriction.Feature.FOREIGN_FOLDERS,
+                    "a file descriptor of one would lead past its mounts",
+                    Source.BUILT_IN.label()));
+        }
         return local ? policy.with(enforceable(policy.limits(), vault)) : policy;
     }
 
@@ -88,6 +100,9 @@ record LinuxConfinement(boolean local) implements Confinement {
 
     @Override
     public String remedy(String complaint, Vault vault) {
+        if (complaint.contains("folders with Landlock")) {
+            return "Run `" + vault.command("build --rebuild") + "`, which asks the kernel again what it can do.";
+        }
         return complaint.contains("Landlock")
                 ? "Use such a kernel, restrict the network, or remove abstract_sockets under [network] in the settings."
                 : UserNamespaces.remedy(complaint, vault);
@@ -100,8 +115,8 @@ record LinuxConfinement(boolean local) implements Confinement {
     }
 
     @Override
-    public List<SessionStep> checks(Policy policy) {
-        return BubblewrapPlan.checks(policy);
+    public List<SessionStep> checks(Policy policy, Vault vault) throws IOException {
+        return new MountChecks(policy, vault).steps();
     }
 
     private static Limits enforceable(Limits wanted, Vault vault) throws IOException {
@@ -109,9 +124,9 @@ record LinuxConfinement(boolean local) implements Confinement {
             return wanted;
         }
         if (wanted.temporaryMb() != Limits.USUAL.temporaryMb()) {
-            throw new Failure("limits.temporary_mb (" + wanted.source()
+            throw new Failure("limits.temporary_mb (" + wanted.temporarySource()
                     + ") needs bubblewrap 0.7 or later. Upgrade it, or remove the setting.");
         }
-        return new Limits(wanted.processes(), 0, wanted.source());
+        return new Limits(wanted.processes(), 0, wanted.source(), wanted.temporarySource());
     }
 }

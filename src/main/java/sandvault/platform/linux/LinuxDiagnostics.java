@@ -113,12 +113,20 @@ final class LinuxDiagnostics implements Diagnostics {
     @Override
     public Map<String, List<String>> versionCommands() {
         return Map.of(
-                "distribution", List.of("sed", "-n", "s/^PRETTY_NAME=//p", "/etc/os-release"),
-                "sudo", List.of("sudo", "-V"),
-                "bwrap", List.of("bwrap", "--version"),
-                "socat", List.of("sh", "-c", "socat -V | sed 1d"),
-                "git", List.of("git", "--version"),
-                "ssh", List.of("ssh", "-V"));
+                "distribution",
+                List.of("sed", "-n", "s/^PRETTY_NAME=//p", "/etc/os-release"),
+                "sudo",
+                List.of("sudo", "-V"),
+                "bwrap",
+                List.of("bwrap", "--version"),
+                "socat",
+                List.of("sh", "-c", "socat -V | sed 1d"),
+                "perl",
+                List.of("perl", "-e", "print $^V"),
+                "git",
+                List.of("git", "--version"),
+                "ssh",
+                List.of("ssh", "-V"));
     }
 
     @Override

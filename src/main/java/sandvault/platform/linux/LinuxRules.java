@@ -18,7 +18,6 @@ import sandvault.policy.Restriction;
 import sandvault.policy.Rule;
 import sandvault.policy.Source;
 import sandvault.vault.Host;
-import sandvault.vault.Share;
 import sandvault.vault.Vault;
 
 /** The built-in policy, for the folders that this machine has. */
@@ -57,12 +56,8 @@ final class LinuxRules {
         }
         rules.add(new Rule(Policy.DEVICES, PRIVATE, "a few devices, and its own processes", Source.KERNEL));
         rules.add(new Rule(PROCESSES, PRIVATE, "a few devices, and its own processes", Source.KERNEL));
-        for (Share share : vault.shares()) {
-            rules.addAll(ShareRules.of(share));
-        }
         var open = new Policy(rules, true);
-
-        var more = new ArrayList<Rule>();
+        var more = new ArrayList<>(ShareRules.hidingOthers(vault, open));
         if (!open.shows(copy.root())) {
             more.add(new Rule(copy.root(), READ, "SandVault itself"));
         }
@@ -93,14 +88,22 @@ final class LinuxRules {
     }
 
     /** Refuses mount namespaces where only a mount keeps a session from renaming a path in a writable folder. */
-    static Policy guardingMounts(Policy policy, boolean loginFilesAreMutable) {
+    static Policy guardingMounts(Policy policy, boolean vaultHasProjects, boolean loginFilesAreMutable) {
         for (Rule rule : policy.rules()) {
-            if (rule.source().staysInPlace() && !policy.writableAbove(rule).isEmpty()) {
+            if (rule.source() == Source.SECRET
+                    || (rule.source().staysInPlace()
+                            && !policy.writableAbove(rule).isEmpty())) {
                 return policy.with(new Restriction(
                         Restriction.Feature.MOUNT_NAMESPACES,
                         "from one, it could move " + rule.path() + " aside",
-                        rule.source().label()));
+                        rule.origin()));
             }
+        }
+        if (vaultHasProjects) {
+            return policy.with(new Restriction(
+                    Restriction.Feature.MOUNT_NAMESPACES,
+                    "with the help of a project's session, it could move that project's .git aside",
+                    Source.PROJECT.label()));
         }
         return loginFilesAreMutable
                 ? policy.with(new Restriction(
@@ -111,9 +114,8 @@ final class LinuxRules {
     }
 
     private static List<Rule> own(Vault vault) {
-        var rules = new ArrayList<>(List.of(
-                new Rule(vault.home(), WRITE, "the account's home"),
-                new Rule(vault.workspace(), WRITE, "the workspace")));
+        var rules = new ArrayList<>(ShareRules.of(vault));
+        rules.add(new Rule(vault.home(), WRITE, "the account's home"));
         for (Path file : LinuxLayout.loginFiles(vault)) {
             rules.add(new Rule(file, READ, "a mail server or a login would act on it unconfined"));
         }

@@ -19,6 +19,9 @@ public final class Packages {
         if (Programs.find("socat").isEmpty()) {
             missing.add("socat");
         }
+        if (Programs.find("perl").isEmpty()) {
+            missing.add("perl");
+        }
         return missing;
     }
 }

@@ -38,6 +38,9 @@ final class ReachableSockets {
         List<Path> views = HostSockets.foldersOf(vault);
         var sockets = new TreeSet<Path>();
         for (Path found : HostSockets.search(views, mountsBelow(views))) {
+            if (!policy.shows(found)) {
+                continue;
+            }
             refuseIfAboveProtectedPath(found, policy);
             try {
                 if (canPassTo(found, views)
@@ -51,7 +54,9 @@ final class ReachableSockets {
         // The system's folders are too large to walk, and no session can hide a socket in them.
         for (Path bound : boundPaths()) {
             Rule rule = policy.ruleFor(bound);
-            if (rule.access() == Access.READ && rule.source() == Source.BUILT_IN && isOpenToAll(bound)) {
+            if (rule.source() == Source.TOOLCHAIN
+                    ? Files.exists(bound)
+                    : rule.access() == Access.READ && rule.source() == Source.BUILT_IN && isOpenToAll(bound)) {
                 sockets.add(bound);
             }
         }

@@ -48,7 +48,9 @@ final class MacConfinement implements Confinement {
         }
         List<Path> writable = HostSockets.foldersOf(vault);
         writable.retainAll(vault.writable());
-        return wanted.with(HostSockets.hiding(HostSockets.search(writable, List.of())));
+        return wanted.with(HostSockets.hiding(HostSockets.search(writable, List.of()).stream()
+                .filter(wanted::shows)
+                .toList()));
     }
 
     @Override

@@ -15,7 +15,6 @@ import sandvault.policy.Policy;
 import sandvault.policy.Rule;
 import sandvault.policy.Source;
 import sandvault.vault.Host;
-import sandvault.vault.Share;
 import sandvault.vault.Vault;
 
 /** The built-in policy. Seatbelt sees real paths, so /tmp and /var are spelled with /private. */
@@ -26,26 +25,23 @@ final class MacRules {
 
     static Policy confined(Vault vault, Host host, Image copy) {
         var open = new Policy(
-                List.of(
-                        rule("/", READ, "system files and installed tools"),
-                        rule("/Users", NONE, "homes and other workspaces"),
-                        rule("/Volumes", NONE, "other disks, which often ignore ownership"),
-                        rule("/Volumes/Macintosh HD", READ, "the link to the boot disk"),
-                        rule("/Library/Keychains", NONE, "the system's keychains"),
-                        rule("/Library/Keychains/System.keychain", READ, "certificates for TLS"),
-                        rule("/private/tmp", WRITE, "temporary files"),
-                        rule("/private/var/folders", WRITE, "temporary files and caches"),
-                        rule("/dev", WRITE, "terminals and devices, but no raw disk"),
-                        new Rule(MacLayout.BASE, NONE, "SandVault's records"),
-                        new Rule(copy.root(), READ, "SandVault itself"),
-                        new Rule(vault.home(), WRITE, "the account's home"),
-                        new Rule(MacLayout.launchAgents(vault), READ, "launchd would run these unconfined"),
-                        new Rule(vault.workspace(), WRITE, "the workspace")),
-                true);
-        var hidden = new ArrayList<Rule>();
-        for (Share share : vault.shares()) {
-            hidden.addAll(ShareRules.of(share));
-        }
+                        List.of(
+                                rule("/", READ, "system files and installed tools"),
+                                rule("/Users", NONE, "homes and other workspaces"),
+                                rule("/Volumes", NONE, "other disks, which often ignore ownership"),
+                                rule("/Volumes/Macintosh HD", READ, "the link to the boot disk"),
+                                rule("/Library/Keychains", NONE, "the system's keychains"),
+                                rule("/Library/Keychains/System.keychain", READ, "certificates for TLS"),
+                                rule("/private/tmp", WRITE, "temporary files"),
+                                rule("/private/var/folders", WRITE, "temporary files and caches"),
+                                rule("/dev", WRITE, "terminals and devices, but no raw disk"),
+                                new Rule(MacLayout.BASE, NONE, "SandVault's records"),
+                                new Rule(copy.root(), READ, "SandVault itself"),
+                                new Rule(vault.home(), WRITE, "the account's home"),
+                                new Rule(MacLayout.launchAgents(vault), READ, "launchd would run these unconfined")),
+                        true)
+                .with(ShareRules.of(vault));
+        var hidden = new ArrayList<>(ShareRules.hidingOthers(vault, open));
         for (Path folder : vault.neighbours()) {
             if (open.shows(folder)) {
                 hidden.add(new Rule(folder, NONE, "another vault's files"));

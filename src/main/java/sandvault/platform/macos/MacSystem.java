@@ -40,6 +40,12 @@ final class MacSystem implements HostSystem {
         return true;
     }
 
+    /** pbpaste prints only text. */
+    @Override
+    public List<String> clipboardCommand(Host host) {
+        return List.of("osascript", "-e", "the clipboard as \u00abclass PNGf\u00bb");
+    }
+
     @Override
     public void raiseFileLimit() {
         NativeFunctions.raiseLimit(RLIMIT_NOFILE);

@@ -122,6 +122,9 @@ final class Seatbelt {
         for (Allowance allowance : policy.allowances()) {
             switch (allowance) {
                 case Allowance.Listing listing -> listed.add(listing.folder());
+                case Allowance.Symlink _ -> {
+                    // It is among the ways in.
+                }
                 case Allowance.LaunchServices _ -> launchServices = "allow";
             }
         }
@@ -174,6 +177,11 @@ final class Seatbelt {
                         folders.add(above);
                     }
                 }
+            }
+        }
+        for (Allowance.Symlink symlink : policy.symlinks()) {
+            for (Path step = symlink.path(); step != null && !policy.shows(step); step = step.getParent()) {
+                folders.add(step);
             }
         }
         return folders;

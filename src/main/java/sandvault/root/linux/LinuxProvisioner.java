@@ -13,6 +13,7 @@ import sandvault.os.Programs;
 import sandvault.os.Reporter;
 import sandvault.platform.linux.IdMappedMounts;
 import sandvault.platform.linux.InstalledBubblewrap;
+import sandvault.platform.linux.Landlock;
 import sandvault.platform.linux.LinuxLayout;
 import sandvault.platform.linux.LinuxProcessStarts;
 import sandvault.platform.linux.Packages;
@@ -112,15 +113,18 @@ public record LinuxProvisioner(Reporter reporter) implements Provisioner {
         Disk.folder(IdMappedMounts.folder(vault), 0, group, 0750);
         // The folder is set-gid, so that what the host user makes there gets the account's group.
         Disk.folder(vault.sessions(), installation.host().uid(), group, 02750);
+        new Landlock(vault).record();
         Path view = IdMappedMounts.workspace(vault);
         if (!IdMappedMounts.isMounted(view)) {
             repairLoginFiles(vault, installation);
             IdMappedMountSetup.mount(
                     vault.workspace(), new FileId(installation.workspaceInode(), 0), view, installation, false);
         }
-        for (Share share : new Shares(vault).usable((_, _) -> {})) {
+        for (Share share : new Shares(vault).read()) {
             try {
-                share(vault, installation, new Shares(vault).at(share.path()).orElseThrow());
+                if (share.fault(installation.host()).isEmpty()) {
+                    share(vault, installation, share);
+                }
             } catch (Failure failure) {
                 // The other shares, and `sv unshare`, still work.
                 reporter.notice(failure.text());

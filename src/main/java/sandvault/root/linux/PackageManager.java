@@ -14,7 +14,8 @@ final class PackageManager {
     static void install(String name, Reporter reporter) throws IOException {
         List<String> command = List.of(
                         List.of("apt-get", "install", "-y", "-qq", "-o", "DPkg::Lock::Timeout=120", name),
-                        List.of("dnf", "install", "-y", name),
+                        // Fedora's package perl is the whole standard library.
+                        List.of("dnf", "install", "-y", name.equals("perl") ? "perl-interpreter" : name),
                         List.of("pacman", "-S", "--needed", "--noconfirm", name))
                 .stream()
                 .filter(candidate -> Programs.find(candidate.getFirst()).isPresent())

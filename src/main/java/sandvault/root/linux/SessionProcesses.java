@@ -36,9 +36,10 @@ record SessionProcesses(Vault vault, Ids account) {
 
     /** Spares only the sessions whose directory shows that they lack the share. */
     void endSessionsWith(Share share) throws IOException {
-        var toEnd = new HashSet<>(sessionsBesides(session -> !session.shares().contains(share.path())));
+        Path folder = share.owner().orElse(share.path());
+        var toEnd = new HashSet<>(sessionsBesides(session -> !session.shares().contains(folder)));
         // These include a bubblewrap that has yet to start its process 1.
-        toEnd.addAll(holders(session -> session.shares().contains(share.path())));
+        toEnd.addAll(holders(session -> session.shares().contains(folder)));
         List.copyOf(toEnd).forEach(top -> top.descendants().forEach(toEnd::add));
         end(toEnd::contains);
     }

@@ -22,8 +22,10 @@ import sandvault.vault.Ids;
 import sandvault.vault.Installation;
 import sandvault.vault.ProcessStarts;
 import sandvault.vault.Share;
+import sandvault.vault.Shares;
 import sandvault.vault.Vault;
 import sandvault.vault.VaultLayout;
+import sandvault.vault.Vaults;
 
 public record MacProvisioner(Reporter reporter) implements Provisioner {
     /**
@@ -108,7 +110,7 @@ public record MacProvisioner(Reporter reporter) implements Provisioner {
 
     @Override
     public void share(Vault vault, Installation installation, Share share) throws IOException {
-        new ShareAcls(vault, installation.host(), reporter).grant(share);
+        new ShareAcls(vault, installation.host(), reporter).grant(share, new Shares(vault).read());
     }
 
     @Override
@@ -126,6 +128,7 @@ public record MacProvisioner(Reporter reporter) implements Provisioner {
                 account.endProcesses(uid.get());
             }
             new ShareAcls(vault, host, reporter).withdraw(share, uid, staying);
+            grantAgainAround(share, vault, host, staying);
         } finally {
             Files.deleteIfExists(busy);
         }
@@ -174,6 +177,18 @@ public record MacProvisioner(Reporter reporter) implements Provisioner {
     @Override
     public void tidy() throws IOException {
         Disk.deleteIfEmpty(MacLayout.BASE);
+    }
+
+    /** Withdrawing a share also removes the ACL entries of those that overlap it. In another vault those are read-only. */
+    private void grantAgainAround(Share withdrawn, Vault vault, Ids host, List<Share> staying) throws IOException {
+        for (Vault any : new Vaults(layout(), vault.user()).all()) {
+            List<Share> shares = any.name().equals(vault.name()) ? staying : new Shares(any).read();
+            for (Share other : shares) {
+                if (other.overlaps(withdrawn.path()) && other.fault(host).isEmpty()) {
+                    new ShareAcls(any, host, reporter).grant(other, shares);
+                }
+            }
+        }
     }
 
     /** Anyone can make a folder in /Users/Shared, and could have left things in it. */

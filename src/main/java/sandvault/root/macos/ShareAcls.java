@@ -28,7 +28,18 @@ record ShareAcls(Vault vault, Ids host, Reporter reporter) {
     private static final List<String> FOLDERS = List.of("-type", "d");
     private static final List<String> FILES = List.of("-type", "f");
 
-    void grant(Share share) throws IOException {
+    /** The others are the vault's shares. Running sessions may be swapping symlinks in a writable one, which has its entries already. */
+    void grant(Share share, List<Share> others) throws IOException {
+        var pruning = new ArrayList<String>();
+        for (Share other : others) {
+            if (other.isWritable() && !other.isSameEntry(share) && !share.isWritable()) {
+                if (share.path().startsWith(other.path())) {
+                    return;
+                }
+                pruning.addAll(
+                        List.of("-path", other.path().toString().replaceAll("[\\\\*?\\[]", "\\\\$0"), "-prune", "-o"));
+            }
+        }
         // The profile still hides what else these folders hold.
         for (Path above : privateAncestors(share.path())) {
             Programs.check("/bin/chmod", "-h", "+a", searchEntry(), above.toString());
@@ -45,7 +56,7 @@ record ShareAcls(Vault vault, Ids host, Reporter reporter) {
             // A file with several hard links is skipped, because it may also be a file outside the share.
             change(tree, "+a", true, outsideRepositories(share), List.of("-links", "1"));
         } else {
-            change(tree, "+a", false, List.of(), List.of("-links", "1"));
+            change(tree, "+a", false, pruning, List.of("-links", "1"));
         }
         for (Path git : share.repositories().keySet()) {
             change(new FileTree(git, host), "+a", false, List.of(), List.of("-links", "1"));

@@ -63,7 +63,7 @@ class BubblewrapTest {
                 WITH_SHARE
                         .with(List.of(rule("/home/u/app/var/db.sock", Access.NONE, Source.HOST_SOCKET)))
                         .with(Network.OPEN.with(Network.Mode.OFFLINE, "--offline"))
-                        .with(new Limits(0, 0, "the settings")));
+                        .with(new Limits(0, 0, "the settings", "the settings")));
     }
 
     @Test

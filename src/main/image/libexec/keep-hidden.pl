@@ -1,0 +1,92 @@
+# Covers a session's hidden paths again when the host replaces them, which makes their mounts fall off.
+# It runs as the account outside the sandbox, where the session cannot stop it. If it fails, it ends the session.
+# The arguments are the id of the session's process 1, and the folder inside that holds what covers the paths. For each path
+# follow the id-mapped mount of its share, the share's path, and the path below that.
+use strict;
+use Config;
+
+my ($INOTIFY_INIT, $ADD_WATCH, $SETNS) = $Config{archname} =~ /^aarch64/ ? (26, 27, 268) : (294, 254, 308);
+my ($OPEN_TREE, $MOVE_MOUNT, $PIDFD_SEND_SIGNAL, $PIDFD_OPEN) = (428, 429, 424, 434);
+my ($AT_FDCWD, $OPEN_TREE_CLONE, $FROM_DESCRIPTOR, $NS_GET_USERNS, $SIGKILL) = (-100, 1, 4, 0xb701, 9);
+my ($IN_MOVED_TO, $IN_CREATE, $IN_Q_OVERFLOW, $IN_DONT_FOLLOW) = (0x80, 0x100, 0x4000, 0x2000000);
+my ($ENOENT, $EINTR, $ENOTDIR) = (2, 4, 20);
+
+my ($first, $covers, @words) = @ARGV;
+my @hidden;
+while (my ($view, $top, $below) = splice @words, 0, 3) {
+    push @hidden, { view => $view, names => [split '/', $below], inside => "$top/$below", cover => "$covers/" . @hidden };
+}
+my $session = syscall $PIDFD_OPEN, $first + 0, 0;
+exit if $session < 0;
+
+# Waits for the session's end or for the descriptor, and exits in the first case.
+sub wait_for {
+    my ($seconds, @descriptors) = @_;
+    my $ready = '';
+    vec($ready, $_, 1) = 1 for $session, @descriptors;
+    my $count = select $ready, undef, undef, $seconds;
+    exit if $count > 0 && vec $ready, $session, 1;
+    return $count > 0;
+}
+
+sub fail {
+    my $cause = "$_[0]: $!";
+    wait_for 0;
+    print STDERR "stopped: $cause\n";
+    syscall $PIDFD_SEND_SIGNAL, $session, $SIGKILL, 0, 0;
+    exit 1;
+}
+
+my $inotify = syscall $INOTIFY_INIT, 0;
+$inotify >= 0 && open my $events, '<&=', $inotify or fail 'cannot watch the hidden files';
+# For each watched folder and name in it, the hidden paths that lead through that name.
+my %awaited;
+
+sub watch {
+    my $path = shift;
+    my $folder = $path->{view};
+    for my $name (@{ $path->{names} }) {
+        my $watch = syscall $ADD_WATCH, $inotify, $folder, $IN_CREATE | $IN_MOVED_TO | $IN_DONT_FOLLOW;
+        $watch >= 0 or $! == $ENOENT || $! == $ENOTDIR ? return : fail 'cannot watch the hidden files';
+        $awaited{"$watch/$name"}{ $path->{cover} } = $path;
+        $folder .= "/$name";
+    }
+}
+
+# In a child, since there is no way back out of a namespace.
+sub cover {
+    my @paths = @_;
+    # The mounts are not in place until bubblewrap has started another program.
+    wait_for 0.002 while readlink("/proc/$first/exe") =~ m{/bwrap$};
+    my $child = fork // fail 'cannot cover a hidden file again';
+    return waitpid $child, 0 if $child;
+    my $owner;
+    open(my $mounts, '<', "/proc/$first/ns/mnt") or fail 'cannot enter the sandbox';
+    ($owner = ioctl $mounts, $NS_GET_USERNS, 0) && syscall($SETNS, $owner + 0, 0) == 0 && syscall($SETNS, fileno $mounts, 0) == 0
+        or fail 'cannot enter the sandbox';
+    for my $path (@paths) {
+        lstat $path->{inside} or next;
+        my ($source, $empty) = (-d _ ? "$covers/folder" : $path->{cover}, '');
+        my $mount = syscall $OPEN_TREE, $AT_FDCWD, $source, $OPEN_TREE_CLONE;
+        $mount >= 0 or fail 'cannot cover a hidden file again';
+        syscall($MOVE_MOUNT, $mount, $empty, $AT_FDCWD, $path->{inside}, $FROM_DESCRIPTOR) == 0 || $! == $ENOENT
+            or fail 'cannot cover a hidden file again';
+    }
+    exit;
+}
+
+watch $_ for @hidden;
+# One that has only just changed may have been replaced between its mount and its watch.
+my @recent = grep { (lstat join '/', $_->{view}, @{ $_->{names} })[10] >= $^T - 1 } @hidden;
+cover @recent if @recent;
+while (1) {
+    wait_for undef, $inotify or next;
+    sysread $events, my $bytes, 65536 or $! == $EINTR ? next : fail 'cannot watch the hidden files';
+    my %replaced;
+    while (length $bytes) {
+        (my ($watch, $mask, $name), $bytes) = unpack 'l L x4 L/Z a*', $bytes;
+        $replaced{ $_->{cover} } = $_ for $mask & $IN_Q_OVERFLOW ? @hidden : values %{ $awaited{"$watch/$name"} // {} };
+    }
+    watch $_ for values %replaced;
+    cover values %replaced if %replaced;
+}

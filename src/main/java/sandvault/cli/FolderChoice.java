@@ -1,0 +1,34 @@
+package sandvault.cli;
+
+import java.util.List;
+import java.util.Optional;
+import sandvault.session.VaultContext;
+import sandvault.vault.Host;
+import sandvault.vault.Project;
+import sandvault.vault.Projects;
+
+/** Which project a command line is about: the one around the folder that it names, or else around the current folder. */
+record FolderChoice(CommandLine line, VaultContext context) {
+    Optional<Project> project() {
+        if (context.vault().scope().allProjects().isEmpty()
+                || Grammar.command(line).has(Declaration.Trait.IGNORES_PROJECT)) {
+            return Optional.empty();
+        }
+        Command command = Grammar.command(line);
+        Host host = context.host();
+        var projects = new Projects(context.vault());
+        boolean startsSession = command.has(Declaration.Trait.STARTS_SESSION);
+        boolean namesFolder =
+                startsSession || command == Command.INIT || command == Command.UNSHARE || command == Command.CLONE;
+        List<String> words = startsSession || command == Command.CLONE ? line.operands() : line.allWords();
+        if (!namesFolder || words.isEmpty()) {
+            return projects.around(host.workingFolder());
+        }
+        // For a session a tilde means the account's home.
+        if (words.getFirst().equals("~") || words.getFirst().startsWith("~/")) {
+            return Optional.empty();
+        }
+        Optional<Project> named = projects.around(host.workingFolder().resolve(words.getFirst()));
+        return named.isEmpty() && command == Command.UNSHARE ? projects.around(host.workingFolder()) : named;
+    }
+}

@@ -1,0 +1,123 @@
+package sandvault.cli;
+
+import java.io.IOException;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import sandvault.os.Console;
+import sandvault.os.Disk;
+import sandvault.os.Failure;
+import sandvault.os.Json;
+import sandvault.os.Table;
+import sandvault.os.Text;
+import sandvault.policy.Source;
+import sandvault.project.ProjectPlan;
+import sandvault.project.ProjectPlanner;
+import sandvault.session.VaultContext;
+import sandvault.vault.FormerShares;
+
+/** {@code sv init}. {@link StartCommand} offers its plan too. */
+record InitCommand(Invocation invocation) {
+    private static final int MAX_NAMED = 12;
+
+    int run() throws IOException {
+        VaultContext context = invocation.context();
+        boolean isNamed = !invocation.line().allWords().isEmpty();
+        Path folder = isNamed
+                ? context.vault()
+                        .resolveOutside(
+                                context.host().resolve(invocation.line().onlyWord("`sv init` takes one folder.")))
+                : ProjectPlanner.usualFolder(context);
+        ProjectPlan plan = plan(folder);
+        show(plan);
+        if (!invocation.line().has(Option.YES)) {
+            confirm();
+        }
+        plan.carryOut(invocation.setup());
+        if (invocation.line().has(Option.TRUST)) {
+            new FormerShares(context.host()).forget(folder);
+        }
+        invocation.console().notice(folder + " is a project. Start an agent there, as with `sv claude`.");
+        return 0;
+    }
+
+    ProjectPlan plan(Path folder) throws IOException {
+        Console console = invocation.console();
+        try (var _ = console.progress("examining " + folder, Duration.ofSeconds(1))) {
+            return new ProjectPlanner(invocation.context(), Invocation.SETTINGS, (_, _) -> {}).plan(folder);
+        }
+    }
+
+    void show(ProjectPlan plan) throws IOException {
+        boolean builds = invocation.context().reasonToBuild().isPresent();
+        invocation.report(() -> table(plan, builds), () -> object(plan));
+        plan.warnings().forEach(warning -> invocation.console().notice("warning: " + Text.oneLine(warning)));
+    }
+
+    void confirm() throws IOException {
+        if (!invocation.console().readsTerminal()) {
+            throw new Failure("nothing was changed. Run this in a terminal, or with --yes.");
+        }
+        if (!invocation.console().confirm("Set that up?")) {
+            throw new Failure("nothing was changed");
+        }
+    }
+
+    private String table(ProjectPlan plan, boolean builds) {
+        Path folder = plan.folder();
+        var table = new Table(
+                "project",
+                Text.oneLine(folder)
+                        + plan.movedFrom()
+                                .map(old -> ", moved from " + Text.oneLine(old))
+                                .orElse(""));
+        table.add("vault", invocation.context().vault().name() + (builds ? ", which is built first" : ""));
+        table.add("writes", "the project and the sandbox's own home. Each session can be undone");
+        List<Path> readOnly =
+                CommandLine.joined(plan.policy().protectedPaths(), plan.policy().pathsFrom(Source.PROJECT_REPOSITORY));
+        if (!readOnly.isEmpty()) {
+            table.add("read-only", names(readOnly, folder) + ". The agent edits, and you commit");
+        }
+        List<Path> hidden = plan.policy().pathsFrom(Source.SECRET);
+        table.add("hidden", hidden.isEmpty() ? "no secrets were found" : names(hidden, folder));
+        plan.toolchains()
+                .forEach((title, paths) -> table.add("toolchain", title + ", read-only: " + names(paths, folder)));
+        if (plan.earlier().filter(share -> !share.isProject()).isPresent()) {
+            table.add("share", "it is withdrawn, so other sessions no longer see the folder");
+        }
+        if (plan.sessionsToEnd() > 0) {
+            table.add("ends", Text.count(plan.sessionsToEnd(), "running session"));
+        }
+        return table.toString();
+    }
+
+    private Object object(ProjectPlan plan) {
+        var toolchains = new ArrayList<Object>();
+        plan.toolchains().forEach((title, paths) -> toolchains.add(Json.object("name", title, "paths", texts(paths))));
+        return Json.object(
+                "path", plan.folder().toString(),
+                "vault", invocation.context().vault().name().text(),
+                "read_only",
+                        texts(CommandLine.joined(
+                                plan.policy().protectedPaths(), plan.policy().pathsFrom(Source.PROJECT_REPOSITORY))),
+                "hidden", texts(plan.policy().pathsFrom(Source.SECRET)),
+                "toolchains", toolchains,
+                "warnings", plan.warnings());
+    }
+
+    private static List<String> texts(List<Path> paths) {
+        return paths.stream().map(Path::toString).toList();
+    }
+
+    private String names(List<Path> paths, Path project) {
+        Path home = Disk.real(invocation.context().host().home());
+        return Text.some(
+                paths.stream()
+                        .map(path -> path.startsWith(project)
+                                ? project.relativize(path).toString()
+                                : path.startsWith(home) ? "~/" + home.relativize(path) : path.toString())
+                        .toList(),
+                MAX_NAMED);
+    }
+}

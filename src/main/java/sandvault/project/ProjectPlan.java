@@ -1,0 +1,55 @@
+package sandvault.project;
+
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import sandvault.policy.Policy;
+import sandvault.session.VaultContext;
+import sandvault.setup.Setup;
+import sandvault.vault.FormerShares;
+import sandvault.vault.Share;
+import sandvault.vault.Shares;
+
+/**
+ * What {@code sv init} has found in a folder, and what it would do. Nothing has been changed yet.
+ *
+ * @param shares what root is to record: the project first, then its repositories and the toolchains
+ * @param earlier the entry that the project's takes the place of, which is at another path if the folder has moved
+ * @param policy that of the project's sessions afterwards
+ * @param toolchains by title, what is newly shared
+ * @param warnings whole sentences
+ * @param sessionsToEnd how many running sessions the change ends
+ */
+public record ProjectPlan(
+        List<Share> shares,
+        Optional<Share> earlier,
+        Policy policy,
+        Map<String, List<Path>> toolchains,
+        List<String> warnings,
+        int sessionsToEnd) {
+    public Path folder() {
+        return shares.getFirst().path();
+    }
+
+    public Optional<Path> movedFrom() {
+        return earlier.map(Share::path).filter(path -> !path.equals(folder()));
+    }
+
+    /** Has root record the shares, after building the vault if that is due. */
+    public void carryOut(Setup setup) throws IOException {
+        VaultContext context = setup.context();
+        if (new Shares(context.vault()).read().containsAll(shares)
+                && movedFrom().isEmpty()) {
+            setup.ensure();
+            return;
+        }
+        // What sessions wrote stays untrusted, wherever it lies now.
+        if (earlier.isPresent()) {
+            new FormerShares(context.host()).add(earlier.get().movedTo(folder()));
+        }
+        setup.ensureAndShare(shares, movedFrom());
+        new StartChoices(context.host()).forget(folder());
+    }
+}

@@ -1,0 +1,122 @@
+package sandvault.session;
+
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import sandvault.config.Settings;
+import sandvault.os.Disk;
+import sandvault.os.Failure;
+import sandvault.os.Image;
+import sandvault.plan.Feature;
+import sandvault.platform.Confinement;
+import sandvault.platform.Namespaces;
+import sandvault.policy.Allowance;
+import sandvault.policy.Network;
+import sandvault.policy.Policy;
+import sandvault.policy.Rule;
+import sandvault.policy.Source;
+import sandvault.repository.Protection;
+import sandvault.secret.Secrets;
+import sandvault.toolchain.PnpmStore;
+import sandvault.toolchain.SearchPath;
+import sandvault.toolchain.SharedToolchains;
+import sandvault.vault.Shares;
+import sandvault.vault.Vault;
+
+/** Works out the policy of a vault's sessions from the machine, the shares and the settings, before any feature adds to it. */
+record VaultPolicy(VaultContext context, SharedToolchains toolchains, Optional<PnpmStore> pnpmStore) {
+    static VaultPolicy of(VaultContext context) throws IOException {
+        // A Mac has no way to put something of the session's at a path of the host's.
+        boolean byMounts = context.platform().confinement().confinesByMounts();
+        return new VaultPolicy(
+                context,
+                SharedToolchains.of(context.vault(), context.host(), Image.running()),
+                byMounts ? PnpmStore.of(context.vault(), context.host()) : Optional.empty());
+    }
+
+    Policy read(boolean confined) throws IOException {
+        if (!confined) {
+            refuseWhatNeedsConfinement();
+        }
+        Vault vault = context.vault();
+        Confinement confinement = context.platform().confinement();
+        Policy policy = withProtection(confinement.policy(vault, context.host(), context.copy(), confined))
+                .with(network())
+                .with(context.settings().limits());
+        return confinement.enforceable(vault.shares().isEmpty() ? policy : withSymlinks(withoutSecrets(policy)), vault);
+    }
+
+    /** What a session with that policy needs in order to use the user's tools. */
+    List<Feature> features(Policy policy) {
+        var features = new ArrayList<Feature>(List.of(toolchains.setup(policy)));
+        for (Allowance.Symlink symlink : policy.symlinks()) {
+            if (pnpmStore.isPresent() && symlink.target().equals(pnpmStore.get().own())) {
+                features.add(pnpmStore.get());
+            }
+        }
+        return features;
+    }
+
+    private void refuseWhatNeedsConfinement() throws IOException {
+        if (!new Shares(context.vault()).read().isEmpty()) {
+            throw new Failure(
+                    "-x is refused in a vault that has shares or projects, as it could not keep their promises. "
+                            + "Withdraw them, or use another vault with --vault.");
+        }
+        if (context.settings().network().isRestricted()) {
+            throw new Failure("-x is refused with a restricted network ("
+                    + context.settings().network().source()
+                    + "), as it could not keep that promise. Use another vault with --vault.");
+        }
+    }
+
+    private Network network() {
+        Settings settings = context.settings();
+        return context.vault().scope().project().isPresent() && !settings.decidesAbstractSockets()
+                ? settings.network().closingAbstractSockets(Source.PROJECT.label())
+                : settings.network();
+    }
+
+    private Policy withProtection(Policy policy) throws IOException {
+        Protection protection = Protection.of(context.vault().shares(), context.host());
+        var rules = new ArrayList<Rule>();
+        for (Rule rule : protection.rules()) {
+            rules.add(
+                    policy.ruleFor(rule.path()).source() == Source.PROJECT ? rule.from(Source.PROJECT.label()) : rule);
+        }
+        return policy.with(rules).watching(protection.watched());
+    }
+
+    private Policy withoutSecrets(Policy policy) throws IOException {
+        Optional<Namespaces> namespaces = context.platform().confinement().namespaces();
+        var hidden = new ArrayList<>(toolchains.credentials(policy));
+        hidden.addAll(Secrets.hiding(
+                context.vault(),
+                context.settings().folders(),
+                policy,
+                () -> namespaces.isPresent() ? namespaces.get().mountPoints() : Set.of()));
+        return policy.hiding(hidden);
+    }
+
+    private Policy withSymlinks(Policy base) throws IOException {
+        Vault vault = context.vault();
+        var symlinks = new HostSymlinks(vault);
+        var paths = new ArrayList<>(toolchains.paths());
+        Policy policy = base;
+        if (vault.scope().project().isPresent()) {
+            paths.addAll(List.of(context.host().home(), context.host().workingFolderAsTyped()));
+            policy = symlinks.toDotfiles(policy);
+        }
+        for (Path path : paths) {
+            policy = symlinks.onTheWayTo(path, policy);
+        }
+        if (pnpmStore.isPresent()) {
+            Path store = pnpmStore.get().onHost();
+            policy = HostSymlinks.adding(Disk.real(store), pnpmStore.get().own(), symlinks.leadingTo(store, policy));
+        }
+        return symlinks.toTools(SearchPath.of(context.host()), policy);
+    }
+}

@@ -29,7 +29,7 @@ jobs:
           distribution: temurin
           java-version: '25'
 
-      # Ubuntu has no package of actionlint, so scripts/test takes conda-forge's.
+      # Ubuntu has no package of actionlint, so scripts/test takes conda-forge's. The tests take their toolchains from there too.
       - if: runner.os == 'Linux'
         uses: mamba-org/setup-micromamba@v3
         with:

@@ -1,4 +1,4 @@
-# shellcheck shell=bash disable=SC2154,SC2034 # scripts/bench sets the variables, and reads $times.
+# shellcheck shell=bash disable=SC2154,SC2034,SC2016 # scripts/bench sets the variables and reads $times. The user's shell expands $0.
 # `sv init`, and an agent's launch in a project beside one in a share. Each has a vault and a snapshot store of its own.
 
 bench_project() {

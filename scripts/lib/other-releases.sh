@@ -27,9 +27,9 @@ require_other_releases() {
     require_programs <<<'patchelf patchelf'
     [[ -e $debian_keyring ]] || install_packages apt-get debian-archive-keyring
     export SV_TEST_DEBIAN=$own_tools/debian
-    [[ ! -e $SV_TEST_DEBIAN/complete ]] || return 0
-    say 'unpacking sudo-rs and AppArmor of Debian 13, and bubblewrap of Debian 12'
-    unpack_from_debian "$SV_TEST_DEBIAN/13" trixie sudo-rs apparmor libc6
+    [[ ! -e $SV_TEST_DEBIAN/complete || ! -e $SV_TEST_DEBIAN/13/usr/bin/rustup ]] || return 0
+    say 'unpacking sudo-rs, AppArmor, rustup and pyenv of Debian 13, and bubblewrap of Debian 12'
+    unpack_from_debian "$SV_TEST_DEBIAN/13" trixie sudo-rs apparmor rustup pyenv libc6
     unpack_from_debian "$SV_TEST_DEBIAN/12" bookworm bubblewrap
     touch "$SV_TEST_DEBIAN/complete"
 }

@@ -5,11 +5,11 @@ import java.util.List;
 
 /** What {@code libexec/enter} or {@code enter-macos} does as the account, before the sandbox is on. */
 public sealed interface EntryStep extends Step {
-    /** Linux: how to start bubblewrap. The command may begin with a wrapper. */
-    record UseBubblewrap(Path seccompFilter, Path env, List<String> command) implements EntryStep {
+    /** Linux: how to start bubblewrap. The program may be a script that becomes it. */
+    record UseBubblewrap(Path seccompFilter, Path env, Path program) implements EntryStep {
         @Override
         public List<?> words() {
-            return List.of("bubblewrap", seccompFilter, env, command);
+            return List.of("bubblewrap", seccompFilter, env, program);
         }
     }
 

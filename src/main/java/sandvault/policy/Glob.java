@@ -29,8 +29,9 @@ public final class Glob {
         onlyFolders = text.endsWith("/");
         String bare = onlyFolders ? text.substring(0, text.length() - 1) : text;
         isPath = bare.contains("/");
-        mayBeAbsolute = bare.startsWith("/");
-        body = mayBeAbsolute ? bare.substring(1) : bare.startsWith("./") ? bare.substring(2) : bare;
+        // /*.db must not be taken for a pattern from the root.
+        mayBeAbsolute = bare.length() > 1 && bare.startsWith("/") && SPECIAL.indexOf(bare.charAt(1)) < 0;
+        body = bare.startsWith("/") ? bare.substring(1) : bare.startsWith("./") ? bare.substring(2) : bare;
         String name = body.substring(body.lastIndexOf('/') + 1);
         nameStart = plainStart(name);
         nameEnd = new StringBuilder(plainStart(new StringBuilder(name).reverse().toString()))

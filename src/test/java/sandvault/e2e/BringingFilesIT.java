@@ -1,11 +1,13 @@
 package sandvault.e2e;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import java.nio.file.Path;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.condition.OS;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
@@ -119,6 +121,55 @@ class BringingFilesIT {
         assertThat(user.inside("cat ~/.codex/config.toml").output())
                 .contains("model = ", "url = ")
                 .doesNotContain("hush");
+    }
+
+    @Test
+    void mcpServersComeWithoutTheirSecretsAndTheRestIsNamed() {
+        user.write(home.resolve(".claude.json"), """
+                {"oauthAccount": {"email": "hush"}, "mcpServers": {"docs": {"command": "docs-server", "args": ["--stdio"],
+                  "env": {"BOT": "hush1234", "REGION": "eu-west-1", "TOKEN": "${TOKEN}"}}},
+                 "projects": {"/app": {"history": ["hush"], "mcpServers": {"db": {"type": "http", "url": "https://db.invalid/mcp", "headers": {"X-Id": "hush1234"}}}}}}
+                """);
+        user.write(home.resolve(".claude/plugins/list"), "");
+        user.inside("echo '{\"own\": 1, \"mcpServers\": {\"inside\": {\"command\": \"a\"}}}' >~/.claude.json")
+                .output();
+
+        sv("agents", "import", "claude")
+                .run()
+                .assertSuccess()
+                .assertErrContains("mcpServers.docs.env.BOT", "db.headers", "staying behind", ".claude/plugins");
+
+        assertThat(user.inside("cat ~/.claude.json").output())
+                .contains("\"own\"", "eu-west-1", "${TOKEN}", "db.invalid")
+                .doesNotContain("hush");
+        assertThat(user.sv("--offline", "claude", "--", "mcp", "list")
+                        .env("PATH", RealAgent.CLAUDE.path(user))
+                        .output())
+                .contains("docs: docs-server --stdio", "inside: a");
+    }
+
+    @Test
+    void anImageOnTheClipboardIsCopiedAndTextIsNot() {
+        assumeTrue(OS.LINUX.isCurrentOs(), "a test must not touch the developer's own clipboard");
+        sv("cp", "--clipboard").run().assertRefused("no clipboard");
+        try (Running server = user.command("Xvfb", "-displayfd", "1", "-nolisten", "tcp")
+                .start()
+                .awaitOut("\n")) {
+            String display = ":" + server.out().strip();
+            String copy =
+                    "printf \"$1\" | xclip -selection clipboard $2 >/dev/null 2>&1; until xclip -selection clipboard -out | grep -aq \"$3\"; do :; done";
+
+            user.outside(copy, "password", "", "password")
+                    .env("DISPLAY", display)
+                    .output();
+            sv("cp", "--clipboard").env("DISPLAY", display).run().assertRefused("no PNG image");
+            user.outside(copy, "\\211PNG\\r\\npixels", "-target image/png", "pixels")
+                    .env("DISPLAY", display)
+                    .output();
+            sv("cp", "--clipboard").env("DISPLAY", display).run().assertPrints(copies + "/clipboard.png");
+            server.signal("TERM").finish();
+        }
+        user.inside("tail -n 1 clipboard.png").in(copies).run().assertPrints("pixels");
     }
 
     @Test

@@ -160,15 +160,16 @@ class DistrustIT extends InShare {
 
     @Test
     @LinuxOnly("only there does protection rest on mounts")
-    void norDoesItStartWithLessProtectedThanARunningSessionHas() {
+    void withoutLandlockNorDoesItStartWithLessProtectedThanARunningSessionHas() {
         onHost("git init -q vendor/lib");
         share();
         Path other = git.repository();
         git.cloneAndRun("true", other).output();
-        try (Running session = inside(
-                        "echo ready; until rm go 2>/dev/null; do sleep 0.1; done; chmod 0 vendor; echo closed; cat; chmod 755 vendor")
-                .start()
-                .awaitOut("ready")) {
+        try (var _ = new WithoutLandlock(user);
+                Running session = inside(
+                                "echo ready; until rm go 2>/dev/null; do sleep 0.1; done; chmod 0 vendor; echo closed; cat; chmod 755 vendor")
+                        .start()
+                        .awaitOut("ready")) {
             git.in(other, "git fetch -q sandvault");
             onHost("touch go");
             session.awaitOut("closed");

@@ -153,7 +153,7 @@ class HostSocketsIT extends InShare {
     @Test
     void onAKernelThatCannotCloseThemNothingRuns() {
         user.settings(CLOSED);
-        Path folder = Scratch.folder();
+        Path folder = Scratch.folderIn(Machine.CURRENT.softwareFolder());
         // Before Linux 6.12 the kernel finds the ruleset's attributes too long.
         Scratch.write(folder.resolve("older"), "rwxr-xr-x", """
                 #!/bin/sh

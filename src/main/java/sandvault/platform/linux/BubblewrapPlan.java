@@ -10,6 +10,7 @@ import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import sandvault.os.Disk;
 import sandvault.os.Image;
 import sandvault.os.Programs;
@@ -32,7 +33,7 @@ record BubblewrapPlan(Policy policy, Vault vault, Image copy, boolean local) {
         var steps = new ArrayList<EntryStep>();
         // Where coreutils are not GNU's, only GNU's env can reset signals.
         Path env = Programs.find("gnuenv").orElse(Path.of("/usr/bin/env"));
-        steps.add(new EntryStep.UseBubblewrap(seccompFilter(), env, command()));
+        steps.add(new EntryStep.UseBubblewrap(seccompFilter(), env, program()));
         var options = new ArrayList<>(Bubblewrap.arguments(policy, layout(), temporaryFolder));
         if (overSsh) {
             options.remove(Bubblewrap.DIE_WITH_PARENT);
@@ -45,10 +46,7 @@ record BubblewrapPlan(Policy policy, Vault vault, Image copy, boolean local) {
         for (Path hidden : policy.pathsFrom(Source.SECRET)) {
             steps.add(keepHidden(hidden));
         }
-        if (policy.refuses(Restriction.Feature.FOREIGN_FOLDERS)) {
-            steps.add(new EntryStep.WrapInit(List.of(
-                    perl().toString(), copy.guest("close-foreign-folders.pl").toString())));
-        }
+        landlock().ifPresent(steps::add);
         if (policy.confined()) {
             steps.add(new EntryStep.BindTerminal(Path.of("/dev/console")));
         }
@@ -72,23 +70,29 @@ record BubblewrapPlan(Policy policy, Vault vault, Image copy, boolean local) {
         return new EntryStep.KeepHidden(views.getOrDefault(top, top), top, top.relativize(path), shown.stripTrailing());
     }
 
-    private static Path perl() {
-        return Programs.find("perl").orElse(Path.of("/usr/bin/perl"));
+    private Optional<EntryStep> landlock() {
+        var closed = new ArrayList<String>();
+        if (policy.refuses(Restriction.Feature.ABSTRACT_SOCKETS)) {
+            closed.add("sockets");
+        }
+        if (policy.refuses(Restriction.Feature.FOREIGN_FOLDERS)) {
+            closed.add("folders");
+        }
+        return closed.isEmpty()
+                ? Optional.empty()
+                : Optional.of(new EntryStep.WrapInit(List.of(
+                        Programs.find("perl").orElse(Path.of("/usr/bin/perl")).toString(),
+                        copy.guest("landlock.pl").toString(),
+                        String.join(",", closed))));
     }
 
     private Path seccompFilter() {
         return new SeccompFiles(vault).of(policy.refuses(Restriction.Feature.MOUNT_NAMESPACES));
     }
 
-    private List<String> command() {
-        var command = new ArrayList<String>();
-        if (policy.refuses(Restriction.Feature.ABSTRACT_SOCKETS)) {
-            command.add(perl().toString());
-            command.add(copy.libexec("close-abstract-sockets.pl").toString());
-        }
+    private Path program() {
         var profile = new AppArmorProfile(vault);
-        command.add((profile.isInstalled() ? profile.launcher() : InstalledBubblewrap.program()).toString());
-        return command;
+        return profile.isInstalled() ? profile.launcher() : InstalledBubblewrap.program();
     }
 
     String describe(Path temporaryFolder) throws IOException {

@@ -5,16 +5,18 @@
 use strict;
 use Config;
 
-my ($INOTIFY_INIT, $ADD_WATCH, $SETNS) = $Config{archname} =~ /^aarch64/ ? (26, 27, 268) : (294, 254, 308);
+my ($INOTIFY_INIT, $ADD_WATCH, $SETNS, $STATX, $CLOSE) =
+    $Config{archname} =~ /^aarch64/ ? (26, 27, 268, 291, 57) : (294, 254, 308, 332, 3);
 my ($OPEN_TREE, $MOVE_MOUNT, $PIDFD_SEND_SIGNAL, $PIDFD_OPEN) = (428, 429, 424, 434);
 my ($AT_FDCWD, $OPEN_TREE_CLONE, $FROM_DESCRIPTOR, $NS_GET_USERNS, $SIGKILL) = (-100, 1, 4, 0xb701, 9);
+my ($AT_SYMLINK_NOFOLLOW, $AT_RECURSIVE, $ATTR_MOUNT_ROOT) = (0x100, 0x8000, 0x2000);
 my ($IN_MOVED_TO, $IN_CREATE, $IN_Q_OVERFLOW, $IN_DONT_FOLLOW) = (0x80, 0x100, 0x4000, 0x2000000);
 my ($ENOENT, $EINTR, $ENOTDIR) = (2, 4, 20);
 
 my ($first, $covers, @words) = @ARGV;
 my @hidden;
 while (my ($view, $top, $below) = splice @words, 0, 3) {
-    push @hidden, { view => $view, names => [split '/', $below], inside => "$top/$below", cover => "$covers/" . @hidden };
+    push @hidden, { view => $view, top => $top, names => [split '/', $below], inside => "$top/$below", cover => "$covers/" . @hidden };
 }
 my $session = syscall $PIDFD_OPEN, $first + 0, 0;
 exit if $session < 0;
@@ -53,6 +55,26 @@ sub watch {
     }
 }
 
+sub mount {
+    my ($source, $target, $empty) = (@_, '');
+    my $mount = syscall $OPEN_TREE, $AT_FDCWD, $source, $OPEN_TREE_CLONE | $AT_RECURSIVE | $AT_SYMLINK_NOFOLLOW;
+    $mount >= 0 && syscall($MOVE_MOUNT, $mount, $empty, $AT_FDCWD, $target, $FROM_DESCRIPTOR) == 0 || $! == $ENOENT
+        or fail 'cannot cover a hidden file again';
+    syscall $CLOSE, $mount;
+}
+
+# A folder that was replaced has lost its mount too, and the session could move it to where no search looks.
+sub keep_in_place {
+    my $path = shift;
+    my $folder = $path->{top};
+    for my $name (@{ $path->{names} }[0 .. $#{ $path->{names} } - 1]) {
+        $folder .= "/$name";
+        my $status = "\0" x 256;
+        syscall($STATX, $AT_FDCWD, $folder, $AT_SYMLINK_NOFOLLOW, 0, $status) == 0 or return;
+        mount $folder, $folder unless unpack('x8 Q', $status) & $ATTR_MOUNT_ROOT;
+    }
+}
+
 # In a child, since there is no way back out of a namespace.
 sub cover {
     my @paths = @_;
@@ -66,11 +88,8 @@ sub cover {
         or fail 'cannot enter the sandbox';
     for my $path (@paths) {
         lstat $path->{inside} or next;
-        my ($source, $empty) = (-d _ ? "$covers/folder" : $path->{cover}, '');
-        my $mount = syscall $OPEN_TREE, $AT_FDCWD, $source, $OPEN_TREE_CLONE;
-        $mount >= 0 or fail 'cannot cover a hidden file again';
-        syscall($MOVE_MOUNT, $mount, $empty, $AT_FDCWD, $path->{inside}, $FROM_DESCRIPTOR) == 0 || $! == $ENOENT
-            or fail 'cannot cover a hidden file again';
+        mount(-d _ ? "$covers/folder" : $path->{cover}, $path->{inside});
+        keep_in_place $path;
     }
     exit;
 }

@@ -74,7 +74,8 @@ public final class Import {
     private void listOthers(Agent agent, Path home) throws IOException {
         for (String login : agent.logins()) {
             if (Files.exists(home.resolve(login))) {
-                notImported.add(login);
+                boolean inPart = entries.stream().anyMatch(entry -> entry.name().startsWith(login + "#"));
+                notImported.add(inPart ? "the rest of " + login : login);
             }
         }
         List<Path> imported = agent.imports().stream().map(home::resolve).toList();

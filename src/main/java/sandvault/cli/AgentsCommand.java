@@ -100,9 +100,8 @@ record AgentsCommand(Invocation invocation) {
         if (!found.notImported().isEmpty()) {
             invocation
                     .console()
-                    .notice(
-                            "also staying behind, as logins, history and whatever `import` does not list are never copied: "
-                                    + Text.some(found.notImported(), MAX_NAMED));
+                    .notice("also staying behind: " + Text.some(found.notImported(), MAX_NAMED)
+                            + ". `import` in the agent's settings lists what is copied.");
         }
         if (names.isEmpty()) {
             invocation

@@ -69,8 +69,7 @@ record CloneCommand(Invocation invocation) {
         CommandLine next = commands.withAgentsFirst(next(invocation.line()));
         VaultContext context =
                 next.vault(own.host()).isEmpty() ? own : commands.context(next).in(Optional.empty(), List.of());
-        return new Invocation(
-                next, HostCommands.withOptions(next, commands.withSettings(context)), new Console(next.verbosity()));
+        return commands.invocation(next, context);
     }
 
     /** The call that follows, with the options of this one that are not about cloning. */

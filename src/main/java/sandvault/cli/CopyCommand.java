@@ -13,7 +13,7 @@ import sandvault.launch.HelperSession;
 import sandvault.os.Failure;
 import sandvault.os.Parcel;
 import sandvault.os.Text;
-import sandvault.policy.Source;
+import sandvault.session.HiddenPaths;
 import sandvault.vault.Vault;
 
 record CopyCommand(Invocation invocation) {
@@ -47,14 +47,10 @@ record CopyCommand(Invocation invocation) {
         return paths;
     }
 
-    /** Its own path would be printed, where a session finds nothing. */
+    /** Every session of the vault could read the copy. */
     private void refuseHidden(List<Path> files) throws IOException {
-        List<Path> held =
-                files.stream().filter(invocation.context().vault()::holds).toList();
-        for (Path hidden : held.isEmpty()
-                ? List.<Path>of()
-                : invocation.context().policy(true).pathsFrom(Source.SECRET)) {
-            if (held.stream().anyMatch(file -> file.startsWith(hidden))) {
+        for (Path hidden : new HiddenPaths(invocation.context()).around(files)) {
+            if (files.stream().anyMatch(file -> file.startsWith(hidden))) {
                 throw new Failure(
                         hidden + " is hidden from sessions, so nothing was copied. To hand it over, list it in `show` "
                                 + "under [secrets] in the settings.");

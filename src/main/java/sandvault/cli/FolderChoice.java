@@ -2,6 +2,7 @@ package sandvault.cli;
 
 import java.util.List;
 import java.util.Optional;
+import sandvault.os.Failure;
 import sandvault.session.VaultContext;
 import sandvault.vault.Host;
 import sandvault.vault.Project;
@@ -30,5 +31,13 @@ record FolderChoice(CommandLine line, VaultContext context) {
         }
         Optional<Project> named = projects.around(host.workingFolder().resolve(words.getFirst()));
         return named.isEmpty() && command == Command.UNSHARE ? projects.around(host.workingFolder()) : named;
+    }
+
+    /** For a command that would otherwise answer for a session in the workspace. */
+    void refuseMovedProject() {
+        Optional<Project> moved = project().filter(project -> !project.isInPlace());
+        if (moved.isPresent()) {
+            throw new Failure(moved.get().change() + ". " + moved.get().remedy());
+        }
     }
 }

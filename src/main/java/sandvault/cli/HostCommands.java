@@ -3,6 +3,7 @@ package sandvault.cli;
 import java.io.IOException;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 import sandvault.config.AgentSummary;
 import sandvault.os.Console;
 import sandvault.os.Image;
@@ -58,18 +59,23 @@ record HostCommands(Host host, Platform platform) implements Commands {
     }
 
     Invocation invocation(CommandLine line) throws IOException {
+        return invocation(line, context(line));
+    }
+
+    /** The context is yet to get its settings. */
+    Invocation invocation(CommandLine line, VaultContext context) throws IOException {
         var console = new Console(line.verbosity());
         if (Grammar.command(line).has(Declaration.Trait.IGNORES_SETTINGS)) {
-            return new Invocation(line, context(line), console);
+            return new Invocation(line, context, console);
         }
-        VaultContext configured = withSettings(context(line));
+        VaultContext configured = withSettings(context);
         return VaultsCommand.isCalledAsProfiles(line, configured.agents())
-                ? invocation(line.withWords(List.of(Command.VAULTS.toString())))
+                ? invocation(line.withWords(List.of(Command.VAULTS.toString())), context)
                 : new Invocation(line, withOptions(line, configured), console);
     }
 
     /** Lays the options of a session over the settings. */
-    static VaultContext withOptions(CommandLine line, VaultContext configured) throws IOException {
+    private static VaultContext withOptions(CommandLine line, VaultContext configured) throws IOException {
         var options = new TypedOptions(line);
         VaultContext context = options.passingVariables(options.network().over(configured));
         return Grammar.command(line).options().contains(Option.WITH)
@@ -79,6 +85,9 @@ record HostCommands(Host host, Platform platform) implements Commands {
 
     static int run(Invocation invocation) throws IOException {
         Optional<AgentSummary> agent = invocation.checkedAgent();
+        if (Set.of(Command.POLICY, Command.WHY, Command.VERIFY).contains(Grammar.command(invocation.line()))) {
+            new FolderChoice(invocation.line(), invocation.context()).refuseMovedProject();
+        }
         return switch (Grammar.command(invocation.line())) {
             case AGENT, SHELL -> new StartCommand(invocation, agent).run();
             case AGENTS -> new AgentsCommand(invocation).runOnHost();

@@ -38,7 +38,7 @@ record InitCommand(Invocation invocation) {
         if (invocation.line().has(Option.TRUST)) {
             new FormerShares(context.host()).forget(folder);
         }
-        invocation.console().notice(folder + " is a project. Start an agent there, as with `sv claude`.");
+        invocation.console().notice(Text.oneLine(folder) + " is a project. Start an agent there, as with `sv claude`.");
         return 0;
     }
 
@@ -72,7 +72,10 @@ record InitCommand(Invocation invocation) {
                         + plan.movedFrom()
                                 .map(old -> ", moved from " + Text.oneLine(old))
                                 .orElse(""));
-        table.add("vault", invocation.context().vault().name() + (builds ? ", which is built first" : ""));
+        table.add(
+                "vault",
+                invocation.context().vault().name()
+                        + (builds ? " (a separate account, which sv now creates or upgrades)" : ""));
         table.add("writes", "the project and the sandbox's own home. Each session can be undone");
         List<Path> readOnly =
                 CommandLine.joined(plan.policy().protectedPaths(), plan.policy().pathsFrom(Source.PROJECT_REPOSITORY));

@@ -116,6 +116,15 @@ record ShareCommand(Invocation invocation) {
             invocation.console().notice(folder + " is trusted again");
             return 0;
         }
+        Optional<Project> around = found.isEmpty()
+                ? new Projects(vault)
+                        .around(folder)
+                        .filter(project -> !project.place().equals(folder))
+                : Optional.empty();
+        if (around.isPresent()) {
+            throw new Failure(
+                    folder + " is a part of the project " + around.get().place() + ". Name that folder.");
+        }
         Share share = found.orElseThrow(() -> new Failure(given.normalize() + " is no share of the vault "
                 + vault.name() + ", and no project. `sv vaults` and `sv projects` list them."));
         askToEndSessions(share);

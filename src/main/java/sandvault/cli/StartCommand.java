@@ -49,15 +49,10 @@ record StartCommand(Invocation invocation, Optional<AgentSummary> agent) {
     }
 
     private int afterMove(Project project) throws IOException {
-        String change = project.hasMoved()
-                ? "the project " + project.path() + " has moved to " + project.place()
-                : "the project " + project.path() + " has been replaced by another folder";
         if (!mayAsk() || !project.vault().equals(context().vault().name())) {
-            throw new Failure(change + ", so nothing ran. `sv init "
-                    + Text.shellWord(project.place().toString()) + "` sets it up there, and `sv unshare "
-                    + Text.shellWord(project.path().toString()) + "` forgets it.");
+            throw new Failure(project.change() + ", so nothing ran. " + project.remedy());
         }
-        invocation.console().notice(change);
+        invocation.console().notice(project.change());
         var init = new InitCommand(invocation);
         ProjectPlan plan = init.plan(project.place());
         init.show(plan);
@@ -109,12 +104,12 @@ record StartCommand(Invocation invocation, Optional<AgentSummary> agent) {
                 ? invocation
                         .console()
                         .choose(
-                                "Work in this project, in a clone of it, or in the workspace without it?",
+                                "Work in this project, in a clone of it, or in the sandbox's own workspace?",
                                 List.of("project", "clone", "workspace"))
                 : invocation
                         .console()
                         .choose(
-                                "Work in a clone of it, or in the workspace without it?",
+                                "Work in a clone of it, or in the sandbox's own workspace?",
                                 List.of("clone", "workspace"));
         if (answer.equals("project")) {
             return inNewProject(plan.orElseThrow());

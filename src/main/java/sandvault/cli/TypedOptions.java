@@ -64,6 +64,10 @@ record TypedOptions(CommandLine line) {
         }
         Settings settings = context.settings();
         for (String name : items(Option.ENV)) {
+            if (name.contains("=")) {
+                throw new Failure(Option.ENV
+                        + " takes a name alone, as a value would show in ps. Write `NAME=value sv ... --env NAME`.");
+            }
             settings = settings.passing(name, Option.ENV.toString());
             if (!context.host().variables().containsKey(name)) {
                 throw new Failure(Option.ENV + " names " + name + ", which is not set. Export it first.");

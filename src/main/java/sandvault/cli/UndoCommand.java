@@ -136,7 +136,7 @@ final class UndoCommand {
         return new Planned(goal, plan);
     }
 
-    private void show(Goal goal, UndoPlan plan) {
+    private void show(Goal goal, UndoPlan plan) throws IOException {
         var doubts = new UndoDoubts(choice, goal.session(), plan);
         new UndoReport(invocation, history, goal.session(), plan)
                 .show(goal.unfinished().isPresent(), doubts.sentences());

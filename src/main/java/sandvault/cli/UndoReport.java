@@ -1,5 +1,6 @@
 package sandvault.cli;
 
+import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
@@ -11,6 +12,7 @@ import sandvault.history.SessionChoice;
 import sandvault.os.Failure;
 import sandvault.os.Json;
 import sandvault.os.Text;
+import sandvault.session.HiddenPaths;
 import sandvault.session.SessionRecord;
 import sandvault.session.SessionRecord.Field;
 import sandvault.snapshot.Changes;
@@ -23,7 +25,7 @@ record UndoReport(Invocation invocation, History history, SessionRecord session,
     private static final int MAX_SHOWN = 50;
 
     /** It is given the sentences of {@link UndoDoubts}. */
-    void show(boolean finishing, List<String> doubts) {
+    void show(boolean finishing, List<String> doubts) throws IOException {
         List<Changes.Line> steps = steps();
         // With no end to compare with, any step may be at the user's own work.
         boolean endless = plan.endIsUnknown();
@@ -37,6 +39,7 @@ record UndoReport(Invocation invocation, History history, SessionRecord session,
                     + Text.some(plan.gaps().editedPrograms(), MAX_SHOWN) + ". Install them again.");
         }
         warnings.addAll(ofLinkedRepository());
+        warnings.addAll(ofSecrets());
         if (!plan.steps().all().isEmpty() && !finishing) {
             warnings.addAll(warnings(endless));
         }
@@ -153,6 +156,27 @@ record UndoReport(Invocation invocation, History history, SessionRecord session,
                 .map(other -> "The last one that changed files here is " + other.shortId()
                         + (history.undoable().contains(other.id()) ? "." : ", whose snapshot has been cleaned away."))
                 .orElse("`sv log` lists the others.");
+    }
+
+    /** They are not spared, or a session could keep a file from an undo by giving it a secret's name. */
+    private List<String> ofSecrets() throws IOException {
+        Path project = plan.target().project();
+        List<Path> hidden;
+        try {
+            hidden = invocation.context().vault().scope().project().isEmpty()
+                    ? List.of()
+                    : new HiddenPaths(invocation.context()).around(List.of(project));
+        } catch (Failure nothingStartsThere) {
+            // An undo may be what mends that.
+            return List.of();
+        }
+        List<String> secrets = plan.changedPaths().stream()
+                .filter(path -> hidden.stream().anyMatch(secret -> (project + "/" + path).equals(secret.toString())))
+                .toList();
+        return secrets.isEmpty()
+                ? List.of()
+                : List.of("These count as secrets now, but were not hidden from that session, so they go back too: "
+                        + Text.some(secrets, MAX_SHOWN) + ".");
     }
 
     private List<String> ofLinkedRepository() {

@@ -52,7 +52,9 @@ record VaultsCommand(Invocation invocation) {
                         "",
                         "",
                         share.path(),
-                        share.kind() instanceof ShareKind.Plain ? mode : "a " + share.noun() + ", " + mode);
+                        share.kind() instanceof ShareKind.Plain
+                                ? mode
+                                : "a " + share.noun() + ", " + mode + share.limitation());
                 shares.add(Json.object("path", share.path().toString(), "mode", mode, "kind", share.noun()));
             }
             objects.add(Json.object(

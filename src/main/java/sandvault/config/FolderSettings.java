@@ -28,7 +28,7 @@ public record FolderSettings(List<SecretPattern> secrets, Map<Path, ProjectTable
                 with.add(selection.expand(folder, project));
             }
             return new ProjectTable(
-                    origin, SecretPattern.read(table.section("secrets"), selection.home()), with, table.origin("with"));
+                    origin, SecretPattern.read(table.section("secrets"), selection), with, table.origin("with"));
         }
     }
 

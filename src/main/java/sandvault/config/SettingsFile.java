@@ -33,7 +33,7 @@ record SettingsFile(Selection selection, Image image, Set<String> commands) {
         }
         allowingOverridesAnd(top, "format", "vaults", "projects");
         Settings settings = of(top);
-        var secrets = new ArrayList<>(SecretPattern.read(top.section("secrets"), selection.home()));
+        var secrets = new ArrayList<>(SecretPattern.read(top.section("secrets"), selection));
         Section ofVault = top;
         Section vaults = limited(top, "vaults");
         for (String name : vaults.keys()) {
@@ -43,7 +43,7 @@ record SettingsFile(Selection selection, Image image, Set<String> commands) {
             Section table = allowingOverridesAnd(vaults.section(name));
             SnapshotLimits.refuseStoreLimits(table.section("snapshots"), "vault");
             Settings own = of(table.over(top));
-            List<SecretPattern> ownSecrets = SecretPattern.read(table.section("secrets"), selection.home());
+            List<SecretPattern> ownSecrets = SecretPattern.read(table.section("secrets"), selection);
             if (name.equals(selection.vault())) {
                 settings = own;
                 ofVault = table.over(top);

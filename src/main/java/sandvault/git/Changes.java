@@ -12,14 +12,11 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
-import java.util.Optional;
 import sandvault.os.Disk;
 import sandvault.os.Failure;
-import sandvault.os.Image;
 import sandvault.os.Parcel;
 import sandvault.os.Text;
-import sandvault.policy.Source;
-import sandvault.session.VaultContext;
+import sandvault.session.HiddenPaths;
 
 /**
  * The uncommitted changes of a working tree, as a parcel. An entry's mode distinguishes symlinks and deletions from
@@ -77,17 +74,7 @@ public final class Changes {
 
     /** What a project or a share hides from sessions does not reach them by way of a clone either. */
     private static List<String> withoutHidden(Path top, List<String> names, HostTools tools) throws IOException {
-        VaultContext context = tools.context();
-        var hidden = new ArrayList<>(context.policy(true).pathsFrom(Source.SECRET));
-        for (sandvault.vault.Project project : context.vault().scope().allProjects()) {
-            if (project.share().overlaps(top)) {
-                hidden.addAll(VaultContext.of(context.platform(), context.host(), Image.running(), project.vault())
-                        .in(Optional.of(project.path()), List.of())
-                        .with(context.settings())
-                        .policy(true)
-                        .pathsFrom(Source.SECRET));
-            }
-        }
+        List<Path> hidden = new HiddenPaths(tools.context()).around(List.of(top));
         List<String> behind = names.stream()
                 .filter(name -> hidden.stream().anyMatch(top.resolve(name)::startsWith))
                 .toList();

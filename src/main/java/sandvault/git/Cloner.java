@@ -136,7 +136,7 @@ public final class Cloner {
         if (!names.isEmpty() && !request.withChanges()) {
             tools.reporter()
                     .notice(names.size() + (names.size() == 1 ? " file has" : " files have")
-                            + " uncommitted changes, which stay behind. --with-changes brings them along.");
+                            + " uncommitted changes, which stay behind. `sv-clone --with-changes` brings them along.");
         } else if (!names.isEmpty() && !fresh && project instanceof Project.Local local) {
             refresh.bringChanges(local, names);
         }

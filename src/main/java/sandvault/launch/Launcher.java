@@ -8,7 +8,7 @@ import sandvault.os.Failure;
 import sandvault.os.Prompter;
 import sandvault.plan.Launch;
 import sandvault.project.ProjectWarnings;
-import sandvault.repository.Repository;
+import sandvault.secret.RememberedSecrets;
 import sandvault.session.Ending;
 import sandvault.session.SessionIds;
 import sandvault.session.SessionRequest;
@@ -21,6 +21,7 @@ import sandvault.session.VaultContext;
 import sandvault.setup.SettingsLoader;
 import sandvault.setup.Setup;
 import sandvault.ssh.SshTransport;
+import sandvault.vault.Projects;
 
 /**
  * Carries out what the user asked for, from the check of the installation to the last snapshot.
@@ -45,6 +46,7 @@ public record Launcher(VaultContext context, LaunchOptions options, SettingsLoad
                         new SupervisedDirectory(context, SessionIds.create(), options.overSsh(), Services.PIPES)) {
             Facts facts = Facts.gather(
                     context, options, request, directory.id(), options.overSsh() && prompter.hasOneDestination());
+            new RememberedSecrets(context.host()).addFrom(facts.session().policy(), prompter);
             new ProjectWarnings(context, facts.session().policy())
                     .about(request.start().path())
                     .forEach(prompter::notice);
@@ -60,14 +62,13 @@ public record Launcher(VaultContext context, LaunchOptions options, SettingsLoad
         return Planner.plan(options, Facts.gather(context, options, request, SessionIds.NONE, false));
     }
 
-    /** A script that runs a command from the home has no use for that folder, and expects the workspace. */
+    /** Scripts that run a command in the workspace from anywhere expect no word of that. An agent is another matter, unless it is started from the home. */
     private boolean isMeantToStartHere() {
         Path here = context.host().workingFolder();
         return !context.vault().holds(here)
-                && !Disk.real(context.host().home()).startsWith(here)
                 && (options.agent().isPresent()
-                        || context.vault().belongsToAnother(here)
-                        || !Repository.entriesAround(here).isEmpty());
+                        ? !Disk.real(context.host().home()).startsWith(here)
+                        : new Projects(context.vault()).around(here).isPresent());
     }
 
     private Ending run(Launch launch, SupervisedDirectory directory, Transport transport, DeferredSignals signals)

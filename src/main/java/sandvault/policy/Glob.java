@@ -42,6 +42,9 @@ public final class Glob {
     /** What is wrong with the pattern, as the end of a sentence about it. */
     public Optional<String> fault() {
         List<String> names = List.of(body.split("/", -1));
+        if (text.isEmpty() || body.equals(".git")) {
+            return Optional.of(text.isEmpty() ? "is empty" : "is never hidden, as git would not work");
+        }
         if (body.isEmpty() || body.equals(".") || matchesEverythingIn(Path.of("/"))) {
             return Optional.of("matches everything. Name the files, as in \"*.pem\" or \"config/keys/\"");
         }
@@ -79,6 +82,29 @@ public final class Glob {
         return mayMatch("x") && matches(top, top.resolve("x"), true) && matches(top, top.resolve("Any.name-2"), true);
     }
 
+    /** The folder that the pattern spells out before any wildcard, from the top and, if it may be absolute, from the root. */
+    public List<Path> plainFolders(Path top) {
+        String folder = plainFolder();
+        if (folder.isEmpty()) {
+            return List.of();
+        }
+        return mayBeAbsolute ? List.of(top.resolve(folder), Path.of("/", folder)) : List.of(top.resolve(folder));
+    }
+
+    /** The pattern with that absolute path in the place of its plain folder. */
+    public Glob movedTo(Path folder) {
+        return new Glob(escaped(folder) + "/" + body.substring(plainFolder().length()) + (onlyFolders ? "/" : ""));
+    }
+
+    /** A pattern that matches only that path. */
+    public static String escaped(Path path) {
+        var pattern = new StringBuilder();
+        path.toString()
+                .chars()
+                .forEach(c -> pattern.append(SPECIAL.indexOf(c) < 0 ? "" : "\\").append((char) c));
+        return pattern.toString();
+    }
+
     /** Whether the pattern spells out a folder of that name on the way to what it matches. */
     public boolean leadsThrough(String name) {
         return ("/" + body).contains("/" + name + "/");
@@ -94,6 +120,15 @@ public final class Glob {
             compiled = Pattern.compile(regex(body), Pattern.DOTALL);
         }
         return compiled.matcher(path).matches();
+    }
+
+    /** With its last slash. */
+    private String plainFolder() {
+        int end = 0;
+        while (end < body.length() && SPECIAL.indexOf(body.charAt(end)) < 0) {
+            end++;
+        }
+        return body.substring(0, body.lastIndexOf('/', end) + 1);
     }
 
     private static String plainStart(String name) {

@@ -13,8 +13,10 @@ import sandvault.os.Disk;
 import sandvault.os.Failure;
 import sandvault.os.Text;
 import sandvault.session.VaultContext;
+import sandvault.share.Refusals;
 import sandvault.vault.Scope;
 import sandvault.vault.Share;
+import sandvault.vault.ShareKind;
 import sandvault.vault.Shares;
 import sandvault.vault.Vault;
 
@@ -69,16 +71,20 @@ public record Additions(VaultContext context) {
     private Path checked(Path named, String origin) throws IOException {
         Vault vault = context.vault();
         Path folder = vault.resolveOutside(named);
-        Optional<String> fault = fault(folder, vault);
+        Optional<String> fault = fault(folder);
         if (fault.isPresent()) {
             throw new Failure(origin + ": cannot add " + folder + ", as " + fault.get() + ".");
         }
         return folder;
     }
 
-    private static Optional<String> fault(Path folder, Vault vault) throws IOException {
+    private Optional<String> fault(Path folder) throws IOException {
+        Vault vault = context.vault();
         if (!Files.isDirectory(folder, NOFOLLOW_LINKS) || !Disk.real(folder).equals(folder)) {
-            return Optional.of("it is not a folder");
+            return Optional.of(
+                    vault.scope().outOfSight().contains(folder)
+                            ? "it has moved or is gone. `sv projects` and `sv vaults` say which"
+                            : "it is not a folder");
         }
         if (folder.startsWith(vault.workspace())) {
             return Optional.empty();
@@ -93,6 +99,12 @@ public record Additions(VaultContext context) {
                         .toList();
         if (around.contains(folder)) {
             return Optional.empty();
+        }
+        Optional<String> refusal = around.isEmpty()
+                ? new Refusals(context).reason(folder, Share.Mode.READ_ONLY, ShareKind.PLAIN)
+                : Optional.empty();
+        if (refusal.isPresent()) {
+            return refusal;
         }
         String word = Text.shellWord(folder.toString());
         return Optional.of(

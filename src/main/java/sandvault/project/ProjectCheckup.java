@@ -14,6 +14,7 @@ import sandvault.policy.Source;
 import sandvault.secret.Secrets;
 import sandvault.session.VaultContext;
 import sandvault.share.Survey;
+import sandvault.vault.Projects;
 import sandvault.vault.Share;
 import sandvault.vault.ShareKind;
 import sandvault.vault.Vault;
@@ -28,6 +29,10 @@ public record ProjectCheckup(VaultContext context, Reporter reporter) {
         var findings = new ArrayList<>(idleTables());
         Vault vault = context.vault();
         Path here = context.host().workingFolder();
+        new Projects(vault)
+                .around(here)
+                .filter(known -> !known.isInPlace())
+                .ifPresent(moved -> findings.add(Finding.problem("this folder", moved.change(), moved.remedy())));
         Optional<Path> project = vault.scope().project();
         boolean inShare =
                 vault.shares().stream().anyMatch(share -> share.isWritable() && here.startsWith(share.path()));

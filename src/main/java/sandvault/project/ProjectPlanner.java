@@ -89,6 +89,7 @@ public record ProjectPlanner(VaultContext context, SettingsLoader settings, Repo
                 ? withoutTools
                 : afterRecording(shares).with(inProject.settings()).policy(true);
         warnings.addAll(new ProjectWarnings(inProject, policy).all(survey));
+        warnings.addAll(new ProjectWarnings(inProject, policy).ofMissingFolders());
         return new ProjectPlan(
                 List.copyOf(shares), earlier, policy, toolchains.folders(), warnings, sessionsToEnd(earlier, shares));
     }
@@ -126,7 +127,7 @@ public record ProjectPlanner(VaultContext context, SettingsLoader settings, Repo
         var shares = new ArrayList<Share>();
         var kind = new ShareKind.RepositoryOf(project);
         try {
-            for (Path folder : RepositoryFolders.of(project, context.host())) {
+            for (Path folder : RepositoryFolders.of(project, context.host(), context.trust())) {
                 new Refusals(context).check(folder, Share.Mode.READ_ONLY, kind);
                 var survey = new Survey(folder, Share.Mode.READ_ONLY, kind, context.platform(), progress);
                 secrets.addAll(keysToHide(survey, folder, new ArrayList<>()));

@@ -1,11 +1,14 @@
 package sandvault.project;
 
 import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.TreeMap;
+import java.util.stream.Stream;
 import sandvault.git.CommittedFiles;
 import sandvault.os.Disk;
 import sandvault.os.Failure;
@@ -14,6 +17,7 @@ import sandvault.os.Text;
 import sandvault.policy.Policy;
 import sandvault.policy.Restriction;
 import sandvault.policy.Source;
+import sandvault.repository.Repository;
 import sandvault.session.VaultContext;
 import sandvault.share.Survey;
 import sandvault.vault.Share;
@@ -29,13 +33,32 @@ public record ProjectWarnings(VaultContext context, Policy policy) {
     /** Those that are quick enough for every launch, in a project or not. */
     public List<String> about(Path start) {
         var warnings = new ArrayList<>(deadInterpreters());
-        for (var table : context.settings().folders().tables().entrySet()) {
-            if (start.startsWith(table.getKey())
-                    && !context.vault().scope().project().equals(Optional.of(table.getKey()))) {
-                warnings.add("warning: the settings at " + table.getValue().origin() + " do not apply, as "
-                        + table.getKey() + " is not this session's project. `sv projects` lists the projects.");
+        Optional<Path> project = context.vault().scope().project();
+        var tables = context.settings().folders().tables();
+        for (var table : tables.entrySet()) {
+            Path folder = table.getKey();
+            // As after a symlink in the table's name was removed.
+            boolean looksMeant = project.isPresent()
+                    && !tables.containsKey(project.get())
+                    && Objects.equals(folder.getFileName(), project.get().getFileName())
+                    && !Files.exists(folder);
+            if (looksMeant || (start.startsWith(folder) && !project.equals(Optional.of(folder)))) {
+                warnings.add("warning: the settings at " + table.getValue().origin() + " do not apply, as " + folder
+                        + " is not this session's project. `sv projects` lists the projects.");
             }
         }
+        return warnings;
+    }
+
+    /** For {@code sv init}, whose folder such a table may have been meant for before it moved. */
+    List<String> ofMissingFolders() {
+        var warnings = new ArrayList<String>();
+        context.settings().folders().tables().forEach((folder, table) -> {
+            if (!Files.exists(folder)) {
+                warnings.add("the settings at " + table.origin() + " are for " + folder
+                        + ", which does not exist. If you mean them for this project, correct the path.");
+            }
+        });
         return warnings;
     }
 
@@ -43,12 +66,13 @@ public record ProjectWarnings(VaultContext context, Policy policy) {
     List<String> all(Survey survey) throws IOException {
         var warnings = new ArrayList<>(inHistory());
         warnings.addAll(deadInterpreters());
+        warnings.addAll(ofMainCheckout());
         List<Path> links = survey.filesWithHardLinksOutside();
         if (!links.isEmpty()) {
             warnings.add(Text.count(links.size(), "file") + ", such as " + links.getFirst()
                     + ", can be changed outside the project too, "
-                    + "through hard links. pnpm and uv link to their stores: install again with pnpm's package-import-method "
-                    + "or UV_LINK_MODE set to copy.");
+                    + "through hard links. pnpm and uv link to their stores: run `pnpm config set -g package-import-method copy` "
+                    + "or `export UV_LINK_MODE=copy`, delete node_modules or .venv, and install again.");
         }
         if (context.platform().confinement().confinesByMounts()) {
             warnings.addAll(ofKernel());
@@ -73,6 +97,17 @@ public record ProjectWarnings(VaultContext context, Policy policy) {
             }
         }
         return warnings;
+    }
+
+    private List<String> ofMainCheckout() {
+        var tables = context.settings().folders().tables();
+        Path project = context.vault().scope().project().orElseThrow();
+        return policy.pathsFrom(Source.PROJECT_REPOSITORY).stream()
+                .filter(repository -> Repository.isDotGit(repository) && !tables.containsKey(project))
+                .flatMap(repository -> Stream.ofNullable(tables.get(Disk.parent(repository))))
+                .map(table -> "the main checkout's settings at " + table.origin()
+                        + " do not apply to this worktree. Give it a table of its own.")
+                .toList();
     }
 
     private List<String> ofKernel() {

@@ -8,10 +8,13 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import sandvault.os.Disk;
 import sandvault.os.Failure;
 import sandvault.repository.Repository;
 import sandvault.vault.Host;
+import sandvault.vault.Trust;
 
 /**
  * The folders outside a project that git needs: the top of a repository that the project is a part of, and the repository of a
@@ -19,6 +22,7 @@ import sandvault.vault.Host;
  */
 final class RepositoryFolders {
     private static final int MAX_POINTER = 4096;
+    private static final int MAX_SETTINGS = 1 << 20;
 
     private RepositoryFolders() {}
 
@@ -34,7 +38,7 @@ final class RepositoryFolders {
     }
 
     /** Fails if the repository's .git leads to a folder that does not own up to it. */
-    static List<Path> of(Path project, Host host) throws IOException {
+    static List<Path> of(Path project, Host host, Trust trust) throws IOException {
         Optional<Path> top = topAround(project, host);
         if (top.isEmpty()) {
             return List.of();
@@ -46,6 +50,9 @@ final class RepositoryFolders {
         Repository repository = Repository.at(top.get().resolve(".git"));
         Path common = Disk.real(repository.commonFolder()).normalize();
         if (!common.startsWith(top.get())) {
+            var _ = trust.require(
+                    repository.entry(),
+                    "a session could have written " + repository.entry() + ", which leads to " + common + ".");
             if (!Repository.isGitFolder(common)
                     || !(isLinkedWorktree(repository, common) || isSubmodule(repository, common))) {
                 throw new Failure(repository.entry() + " leads to " + common
@@ -66,12 +73,12 @@ final class RepositoryFolders {
                         .equals(Optional.of(repository.entry()));
     }
 
-    private static boolean isSubmodule(Repository repository, Path common) throws IOException {
-        for (Path entry : Repository.entriesAround(Disk.parent(repository.top()))) {
-            if (common.startsWith(Disk.real(Repository.at(entry).gitFolder()).resolve("modules"))) {
-                return true;
-            }
-        }
-        return false;
+    /** A submodule's repository points back through its setting core.worktree. */
+    private static boolean isSubmodule(Repository repository, Path common) {
+        Matcher worktree = Pattern.compile("(?m)^\\s*worktree\\s*=\\s*\"?([^\\x00\\r\\n]*?)\"?\\s*$")
+                .matcher(Disk.readUntrusted(common.resolve("config"), MAX_SETTINGS)
+                        .orElse(""));
+        return worktree.find()
+                && Disk.real(common.resolve(worktree.group(1))).normalize().equals(repository.top());
     }
 }

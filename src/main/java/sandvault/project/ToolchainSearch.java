@@ -93,7 +93,13 @@ record ToolchainSearch(VaultContext context, Path project) {
         SearchPath path = SearchPath.of(context.host());
         var starts = new ArrayList<>(path.folders());
         ToolComparison.TOOLS.forEach(tool -> path.find(tool).ifPresent(starts::add));
-        starts.addAll(interpretersIn(project));
+        for (Path python : interpretersIn(project)) {
+            // A session can make such a symlink lead anywhere.
+            if (Files.isExecutable(python)
+                    && String.valueOf(Disk.real(python).getFileName()).matches("(python|pypy|graalpy)[\\d.t]*")) {
+                starts.add(python);
+            }
+        }
         var leads = new ArrayList<Path>();
         for (Path start : starts) {
             Route route = Route.of(start);

@@ -10,6 +10,7 @@ import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.NotDirectoryException;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
@@ -42,12 +43,14 @@ final class SecretSearch {
     /** Of the hidden files that have another name. */
     private final Set<Long> hardLinked = new HashSet<>();
 
+    private final Set<Glob> throughSymlinks = new HashSet<>();
+
     private boolean looksForHardLinks;
 
     /** The skipped folders are those that the session does not get from this share. */
     SecretSearch(Path top, List<SecretPattern> patterns, Set<Path> skipped) {
         this.top = top;
-        this.patterns = patterns;
+        this.patterns = withSymlinksResolved(patterns, top);
         this.skipped = skipped;
     }
 
@@ -59,7 +62,9 @@ final class SecretSearch {
      */
     List<Rule> run(boolean byKind, List<Path> recorded) throws IOException {
         for (SecretPattern pattern : patterns) {
-            if (pattern.hides() && pattern.glob().matchesEverythingIn(top)) {
+            if (pattern.hides()
+                    && !throughSymlinks.contains(pattern.glob())
+                    && pattern.glob().matchesEverythingIn(top)) {
                 throw new Failure(pattern.origin() + ": the pattern \"" + pattern.glob() + "\" matches everything in "
                         + top + ". Name the files to hide.");
             }
@@ -67,9 +72,10 @@ final class SecretSearch {
         walkFromTop(byKind);
         for (Path file : recorded) {
             if (!isShown(file)
-                    && Files.isRegularFile(file, NOFOLLOW_LINKS)
+                    && !found.containsKey(file)
+                    && Files.exists(file)
                     && Disk.real(file).equals(file)) {
-                hide(file, Secrets.FOUND_BY_INIT, Source.SECRET.label());
+                hide(file, Secrets.FOUND_EARLIER, Source.SECRET.label());
             }
         }
         for (Path path : found.keySet()) {
@@ -83,6 +89,22 @@ final class SecretSearch {
             walkFromTop(byKind);
         }
         return List.copyOf(found.values());
+    }
+
+    /** A pattern that hides a path through a symlinked folder also hides what that leads to. One that shows gets no such help. */
+    private List<SecretPattern> withSymlinksResolved(List<SecretPattern> given, Path top) {
+        var all = new ArrayList<SecretPattern>();
+        for (SecretPattern pattern : given) {
+            all.add(pattern);
+            for (Path folder : pattern.hides() ? pattern.glob().plainFolders(top) : List.<Path>of()) {
+                Path real = Disk.real(folder);
+                if (!real.equals(folder)) {
+                    all.add(new SecretPattern(pattern.glob().movedTo(real), true, pattern.origin()));
+                    throughSymlinks.add(all.getLast().glob());
+                }
+            }
+        }
+        return all;
     }
 
     private void walkFromTop(boolean byKind) throws IOException {
@@ -227,7 +249,9 @@ final class SecretSearch {
         }
     }
 
-    private static String reason(SecretPattern pattern) {
-        return "a match of the pattern " + pattern.glob();
+    private String reason(SecretPattern pattern) {
+        return throughSymlinks.contains(pattern.glob())
+                ? Secrets.OTHER_NAME
+                : "a match of the pattern " + pattern.glob();
     }
 }

@@ -14,6 +14,7 @@ import sandvault.os.Text;
 import sandvault.policy.Policy;
 import sandvault.policy.Rule;
 import sandvault.repository.Repository;
+import sandvault.vault.Host;
 import sandvault.vault.Project;
 import sandvault.vault.Share;
 import sandvault.vault.ShareKind;
@@ -24,7 +25,7 @@ public final class Secrets {
     /** On Linux each takes two of the entry script's file descriptors. */
     static final int MAX_HIDDEN = 400;
 
-    static final String FOUND_BY_INIT = "a secret that `sv init` found";
+    static final String FOUND_EARLIER = "a secret that `sv init` or an earlier launch found";
     static final String OTHER_NAME = "a secret that a symlink or a hard link leads to";
 
     private static final Set<String> TEST_FOLDERS = Set.of("test", "tests", "testdata", "fixtures", "spec");
@@ -38,7 +39,8 @@ public final class Secrets {
      * @param mountPoints those of the host, where a share leaves out what is mounted below it
      */
     public static List<Rule> hiding(
-            Vault vault, FolderSettings settings, Policy policy, Lock.Query<Set<Path>> mountPoints) throws IOException {
+            Vault vault, Host host, FolderSettings settings, Policy policy, Lock.Query<Set<Path>> mountPoints)
+            throws IOException {
         var rules = new ArrayList<Rule>();
         for (Share share : vault.shares()) {
             List<SecretPattern> patterns = settings.secretsIn(
@@ -54,7 +56,8 @@ public final class Secrets {
             for (Share other : vault.shares()) {
                 skipped.add(other.path());
             }
-            for (Rule rule : new SecretSearch(share.path(), patterns, skipped).run(byKind, recordedIn(share, vault))) {
+            for (Rule rule :
+                    new SecretSearch(share.path(), patterns, skipped).run(byKind, recordedIn(share, vault, host))) {
                 // A symlink may lead anywhere.
                 if (policy.shows(rule.path()) && canBeHidden(rule.path(), vault)) {
                     rules.add(rule);
@@ -88,15 +91,14 @@ public final class Secrets {
                 + ". Under [secrets] in the settings, hide a whole folder, or show what is no secret.");
     }
 
-    private static List<Path> recordedIn(Share share, Vault vault) {
-        var files = new ArrayList<Path>();
+    private static List<Path> recordedIn(Share share, Vault vault, Host host) throws IOException {
+        var files = new ArrayList<>(new RememberedSecrets(host).read());
         for (Project project : vault.scope().allProjects()) {
-            for (Path file : ((ShareKind.Project) project.share().kind()).secrets()) {
-                if (file.startsWith(share.path())) {
-                    files.add(file);
-                }
+            if (project.share().kind() instanceof ShareKind.Project kind) {
+                files.addAll(kind.secrets());
             }
         }
+        files.removeIf(file -> !file.startsWith(share.path()));
         return files;
     }
 

@@ -95,6 +95,7 @@ record VaultPolicy(VaultContext context, SharedToolchains toolchains, Optional<P
         var hidden = new ArrayList<>(toolchains.credentials(policy));
         hidden.addAll(Secrets.hiding(
                 context.vault(),
+                context.host(),
                 context.settings().folders(),
                 policy,
                 () -> namespaces.isPresent() ? namespaces.get().mountPoints() : Set.of()));

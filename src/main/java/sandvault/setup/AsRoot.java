@@ -95,7 +95,8 @@ public record AsRoot(VaultContext context, Prompter prompter) {
             throw Failure.alreadyReported();
         }
         if (status != 0) {
-            throw new Failure("`sv " + task + "` did not finish as root (status " + status
+            throw new Failure((task.equals("share") ? "sharing the folder" : "`sv " + task + "`")
+                    + " did not finish as root (status " + status
                     + "). It needs sudo once: run it again in a terminal, as a user who may use sudo.");
         }
     }

@@ -6,28 +6,27 @@ import java.io.IOException;
 import java.nio.file.InvalidPathException;
 import java.nio.file.Path;
 import java.util.HashSet;
-import java.util.List;
 import java.util.Set;
 import java.util.function.Predicate;
+import sandvault.os.Disk;
 import sandvault.os.Handle;
 import sandvault.repository.IndexFile;
+import sandvault.repository.Repository;
 
 /** Which folders of a repository git tracks files in, read from its index. No git may run there on the host. */
 final class GitIndex {
+    private static final int MAX_PATH = 2048;
+
     private GitIndex() {}
 
     /** For paths from the repository's top. Where that cannot be told, every folder counts as tracked. */
     static Predicate<String> trackedFolders(Tree tree, String repository) {
-        try (var cursor = new Cursor(tree, false)) {
-            String git = gitFolder(cursor, tree.project(), Tree.child(repository, ".git"));
-            List<String> names;
-            try (Handle folder = cursor.holder(git).folder(cursor.name(git))) {
-                names = folder.list();
-            }
+        try (var cursor = new Cursor(tree, false);
+                Handle git = gitFolder(cursor, tree.project(), Tree.child(repository, ".git"))) {
             var folders = new HashSet<String>();
-            for (String name : names) {
+            for (String name : git.list()) {
                 if (IndexFile.isNameOfOne(name)) {
-                    addFolders(read(cursor, Tree.child(git, name)), folders);
+                    addFolders(read(git, name), folders);
                 }
             }
             return folders::contains;
@@ -46,24 +45,27 @@ final class GitIndex {
         }
     }
 
-    /** A submodule's or a worktree's .git is a file that names the folder. */
-    private static String gitFolder(Cursor cursor, Path project, String git) throws IOException {
-        if (cursor.holder(git).status(".git").filter(Handle.Status::isFolder).isPresent()) {
-            return git;
+    /** A submodule's or a worktree's .git is a file that names the folder, which may lie outside the project. */
+    private static Handle gitFolder(Cursor cursor, Path project, String git) throws IOException {
+        Handle top = cursor.holder(git);
+        if (top.status(".git").filter(Handle.Status::isFolder).isPresent()) {
+            return top.folder(".git");
         }
         Path named = project.resolve(Handle.text(git))
-                .resolveSibling(new String(read(cursor, git), UTF_8)
+                .resolveSibling(new String(read(top, ".git"), UTF_8)
                         .replaceFirst("^gitdir: ", "")
                         .strip())
                 .normalize();
-        if (!named.startsWith(project) || named.toString().length() > 2048) {
-            throw new IOException("the repository lies outside the project");
+        if (named.toString().length() > MAX_PATH || !(named.startsWith(project) || Repository.isGitFolder(named))) {
+            throw new IOException("there is no such repository");
         }
-        return Handle.name(project.relativize(named).toString());
+        try (Handle above = Handle.passTo(Disk.parent(named), false)) {
+            return above.folder(Handle.name(String.valueOf(named.getFileName())));
+        }
     }
 
-    private static byte[] read(Cursor cursor, String path) throws IOException {
-        try (Handle file = cursor.holder(path).file(cursor.name(path))) {
+    private static byte[] read(Handle folder, String name) throws IOException {
+        try (Handle file = folder.file(name)) {
             long size = file.status().size();
             if (size > IndexFile.MAX_BYTES) {
                 throw new IOException("too large");

@@ -1,6 +1,7 @@
 package sandvault.vault;
 
 import java.nio.file.Path;
+import sandvault.os.Text;
 
 /**
  * A folder that {@code sv init} has set up.
@@ -20,5 +21,16 @@ public record Project(VaultName vault, Share share, Path place) {
 
     public boolean hasMoved() {
         return !place.equals(path());
+    }
+
+    /** What has become of one that is not in place. */
+    public String change() {
+        return "the project " + path()
+                + (hasMoved() ? " has moved to " + place : " has been replaced by another folder");
+    }
+
+    public String remedy() {
+        return "`sv init " + Text.shellWord(place.toString()) + "` sets it up there, and `sv unshare "
+                + Text.shellWord(path().toString()) + "` forgets it.";
     }
 }

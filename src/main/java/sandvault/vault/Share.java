@@ -68,6 +68,11 @@ public record Share(Path path, FileId id, Mode mode, Map<Path, FileId> repositor
         return isProject() ? "project" : owner().isPresent() ? "repository" : "share";
     }
 
+    /** Which of the folder's entries sessions see, as the end of a sentence. Empty if they see all. */
+    public String limitation() {
+        return kind instanceof ShareKind.Toolchain toolchain ? toolchain.limitation() : "";
+    }
+
     /** The same folder after a move, with the repositories that moved with it. */
     public Share movedTo(Path place) {
         var moved = new HashMap<Path, FileId>();

@@ -27,6 +27,12 @@ public sealed interface ShareKind {
      * @param except the names of entries that they do not see
      */
     record Toolchain(List<String> only, List<String> except) implements ShareKind {
+        /** Which of the folder's entries sessions see, as the end of a sentence. */
+        String limitation() {
+            return (only.isEmpty() ? "" : ", with only " + String.join(", ", only))
+                    + (except.isEmpty() ? "" : ", without " + String.join(", ", except));
+        }
+
         public boolean isWhole() {
             return only.isEmpty() && except.isEmpty();
         }

@@ -73,8 +73,9 @@ public record Doctor(VaultContext context) {
                                 warning.replaceFirst("^warning: ", "").split("\\. (?=Share|Restore|Run)", 2)[0],
                                 warning.replaceFirst("(?s).*\\. (?=Share|Restore|Run)", ""))));
         for (Share share : usable) {
-            findings.add(
-                    Finding.ok(share.noun(), share.path() + (share.isWritable() ? " is writable" : " is read-only")));
+            findings.add(Finding.ok(
+                    share.noun(),
+                    share.path() + (share.isWritable() ? " is writable" : " is read-only") + share.limitation()));
             context.platform().diagnostics().examineShare(share, context.host()).ifPresent(findings::add);
         }
         return findings;

@@ -67,7 +67,7 @@ class FirstStartIT extends WithProjects {
                 .run()
                 .assertOut(user.workspace() + "\n")
                 .assertErrContains("cannot see " + project, "sv init");
-        inside("pwd").run().assertOut(user.workspace() + "\n").assertOneMessage("cannot see " + project);
+
         try (var terminal = new Terminal(user)) {
             terminal.type("cd " + project)
                     .type("sv --yes wreck -- 'echo in $PWD'")

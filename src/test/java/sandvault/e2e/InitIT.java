@@ -97,6 +97,8 @@ class InitIT extends WithProjects {
 
         user.sv("wreck", "--yes", "--", "pwd").in(moved).run().assertRefused("has moved to " + moved, "sv init");
         assertThat(user.sv("projects").output()).contains("moved to " + moved);
+        user.sv("policy").in(moved).run().assertRefused("has moved");
+        assertThat(user.sv("doctor").in(moved).run().assertStatus(1).out()).contains("has moved to " + moved);
         user.sv("init", "--yes").in(moved).run().assertRefused("config.toml:1", "old path");
         settings("projects.'%s'.env.set.A = 'b'".formatted(moved));
         assertThat(init(moved).out()).contains("moved from " + project);
@@ -154,6 +156,30 @@ class InitIT extends WithProjects {
     }
 
     @Test
+    void aSubmoduleGetsItsRepositoryAndAWorktreeIsToldOfSettingsThatItLacks() {
+        Path tree = project.resolveSibling("tree");
+        onHost(
+                "git worktree add -q \"$1\" && git -c protocol.file.allow=always submodule -q add \"$2\" lib",
+                tree,
+                git.repository());
+        settings("projects.'%s'.network.mode = 'offline'".formatted(project));
+        init(project.resolve("lib"));
+
+        init(tree).assertErrContains("do not apply to this worktree");
+
+        inside("git log --format=%s")
+                .in(project.resolve("lib"))
+                .run()
+                .assertSuccess()
+                .assertOut("first\n");
+        assertThat(inside("mkdir node_modules && touch node_modules/a made")
+                        .in(tree)
+                        .run()
+                        .err())
+                .contains("1 file changed");
+    }
+
+    @Test
     void aGitFileCannotChooseARepositoryToShow() {
         Path unpacked = user.folderIn(user.home());
         user.write(unpacked.resolve(".git"), "gitdir: " + project + "/.git\n");
@@ -162,6 +188,11 @@ class InitIT extends WithProjects {
 
         assertThat(readable(user.sv("shell", unpacked), project.resolve(".git/HEAD")))
                 .isEmpty();
+        Path plain = user.folderIn(user.home());
+        onHost("git config core.worktree \"$1\"", plain);
+        init(plain);
+        inside("echo \"gitdir: $1/.git\" >.git", project).in(plain).output();
+        init(plain).assertErrContains("a session could have written");
     }
 
     @Test
@@ -179,6 +210,8 @@ class InitIT extends WithProjects {
                 .assertPrints(link, "one", "b");
         user.sv("shell", link, "--", "sh", "-c", "pwd").run().assertPrints(link);
         inside("cat \"$1/file\"", throughHome).env("HOME", home).run().assertPrints("one");
+        settings("secrets.hide = ['~/%s/file']".formatted(user.home().relativize(project)));
+        inside("wc -c <file").env("HOME", home).run().assertPrints(0);
     }
 
     @Test

@@ -78,6 +78,7 @@ class ProjectScopeIT extends WithProjects {
         sv("shell", "--with", user.folderIn(user.home())).run().assertRefused("--with", "neither a project");
         sv("shell", "--with", other.resolve(".git")).run().assertRefused("only a part of " + other);
         sv("shell", "--with", "missing").run().assertRefused("not a folder");
+        sv("shell", "--with", "~").run().assertRefused("is your home");
         user.sv("shell", "--with", other).run().assertRefused("starts in none");
         inside("sv shell --with \"$1\"", other).run().assertRefused("on the host");
     }
@@ -134,6 +135,9 @@ class ProjectScopeIT extends WithProjects {
 
         inside("true").in(project.resolve("part")).run().assertSuccess().assertOneMessage("do not apply");
         assertThat(sv("doctor").output()).contains(project + "/part, which is no project");
+        settings("projects.'~/gone/%s'.network.mode = 'offline'".formatted(project.getFileName()));
+        inside("true").run().assertSuccess().assertOneMessage("do not apply");
+        init(project).assertErrContains("does not exist");
     }
 
     @Test

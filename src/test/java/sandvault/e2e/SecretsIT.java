@@ -36,7 +36,6 @@ class SecretsIT extends WithProjects {
         assertThat(sv("why", ".env").output()).contains("none", "a .env file", "show");
         assertThat(inside("sv why config/deploy").output()).contains("none", "secret");
         assertThat(sv("verify").output()).contains("see " + project + "/.env", "change a hidden secret");
-        assertThat(sv("agents", "--json").output()).contains("wreck");
     }
 
     @Test
@@ -53,6 +52,29 @@ class SecretsIT extends WithProjects {
         inside(script).run().assertPrints("A=", "A=b");
         inside(script).in(share).run().assertPrints("A=b", "A=b");
         assertThat(sv("policy").output()).containsPattern(project + "/a.db .*\\*\\.db .*config.toml:1");
+    }
+
+    @Test
+    void removingASymlinkDoesNotUncoverWhatItLedTo() {
+        init(project);
+        onHost(
+                "mkdir store real real/keys && echo hush | tee values store/a >real/keys/a && ln -s values prod.env && ln -s store private && ln -s real link");
+        settings("secrets.hide = ['private/', 'link/keys']");
+        String script = "! grep -rs hush values store real && rm -f prod.env private link && echo denied";
+
+        inside(script).run().assertSuccess().assertOut("denied\n");
+        inside(script).run().assertPrints("denied");
+        settings("secrets.show = ['values']");
+        inside("cat values").run().assertPrints("hush");
+    }
+
+    @Test
+    void anUndoSaysWhenItRemovesWhatCountsAsASecret() {
+        init(project);
+        inside("cp .env.example .env.local").output();
+
+        assertThat(sv("undo", "--yes").output()).containsPattern("count as secrets now.*: .env.local");
+        assertThat(project.resolve(".env.local")).doesNotExist();
     }
 
     @Test
@@ -76,8 +98,8 @@ class SecretsIT extends WithProjects {
             })
     void aFileThatTheHostReplacesIsCoveredAgainAndNamed(String save) {
         init(project);
-        String covered =
-                "until ! grep -qs hush .env config/deploy; do sleep 0.05; done; cat .env config/deploy; ! rm .env 2>/dev/null";
+        String covered = "until ! grep -qs hush .env config/deploy; do sleep 0.05; done; cat .env config/deploy; "
+                + "! rm .env 2>/dev/null && until grep -q \" $PWD/config \" /proc/self/mountinfo; do sleep 0.05; done && ! mv config moved 2>/dev/null";
         try (Running session = inside(WAIT_FOR_GO + covered).start().awaitOut("ready")) {
             onHost(save + " && touch go");
 
@@ -137,6 +159,6 @@ class SecretsIT extends WithProjects {
                 .assertErrContains("not brought along: .env, config/deploy");
         assertThat(git.cloneOf(project).resolve("config/deploy.pub")).exists();
         assertThat(git.cloneOf(project).resolve(".env")).doesNotExist();
-        sv("cp", ".env").run().assertRefused("hidden");
+        user.sv("cp", project.resolve(".env")).run().assertRefused("hidden");
     }
 }

@@ -201,11 +201,12 @@ class ToolchainsIT extends WithProjects {
     @Test
     void aProjectsFilesCannotChooseAProgramToShare() {
         Path secret = user.writeProgram(user.folderIn(user.home()).resolve("deploy"), "hush");
-        onHost("mkdir bin && ln -s \"$1\" bin/uv", secret);
+        Path unrelated = user.writeProgram(user.home().resolve(".volta/bin/node"), "hush");
+        onHost("mkdir -p bin .venv/bin && ln -s \"$1\" bin/uv && ln -s \"$2\" .venv/bin/python", secret, unrelated);
 
         initWith(project + "/bin:" + user.path());
 
-        assertThat(readable(sv("shell"), secret)).isEmpty();
+        assertThat(readable(sv("shell"), secret, unrelated)).isEmpty();
     }
 
     private void assertSameOnBothSides(String path, String script, String... expected) {

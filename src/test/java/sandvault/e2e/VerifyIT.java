@@ -74,7 +74,7 @@ class VerifyIT {
             s#--unshare-ipc\\t##                                            | shared memory
             s#--seccomp\\t8\\t##                                            | make a set-uid file
             s#--seccomp\\t8\\t##                                            | type into a terminal
-            s#--seccomp\\t8\\t##                                            | from a new mount namespace
+            s#--seccomp\\t8\\t##;s#/usr/bin/perl\\t[^\\t]*\\tfolders\\t##   | from a new mount namespace
             s#--seccomp\\t8\\t##                                            | join a mount namespace
             s#--unshare-ipc#&\\t--unshare-net#                              | reach the host's loopback
             s#\\t--default-signal#&\\tSSH_AUTH_SOCK=/x#                     | inherit other variables

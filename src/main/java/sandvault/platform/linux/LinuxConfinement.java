@@ -74,7 +74,7 @@ record LinuxConfinement(boolean local) implements Confinement {
                 && (!local || new Landlock(vault).closesForeignFolders())) {
             policy = policy.with(new Restriction(
                     Restriction.Feature.FOREIGN_FOLDERS,
-                    "a file descriptor of one would lead past its mounts",
+                    "or two sessions could replace a .git together",
                     Source.BUILT_IN.label()));
         }
         return local ? policy.with(enforceable(policy.limits(), vault)) : policy;

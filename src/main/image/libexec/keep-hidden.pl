@@ -78,8 +78,6 @@ sub keep_in_place {
 # In a child, since there is no way back out of a namespace.
 sub cover {
     my @paths = @_;
-    # The mounts are not in place until bubblewrap has started another program.
-    wait_for 0.002 while readlink("/proc/$first/exe") =~ m{/bwrap$};
     my $child = fork // fail 'cannot cover a hidden file again';
     return waitpid $child, 0 if $child;
     my $owner;
@@ -95,6 +93,8 @@ sub cover {
 }
 
 watch $_ for @hidden;
+# The mounts are not in place until bubblewrap has started another program.
+wait_for 0.002 while readlink("/proc/$first/exe") =~ m{/bwrap$};
 # One that has only just changed may have been replaced between its mount and its watch.
 my @recent = grep { (lstat join '/', $_->{view}, @{ $_->{names} })[10] >= $^T - 1 } @hidden;
 cover @recent if @recent;

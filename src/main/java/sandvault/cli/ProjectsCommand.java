@@ -52,6 +52,10 @@ record ProjectsCommand(Invocation invocation) {
     /** Looks around the current folder, and near the old place. */
     private Optional<Path> newPlace(Project project) {
         FileId id = project.share().id();
+        Path real = Disk.real(project.path());
+        if (!real.equals(project.path()) && Files.isDirectory(real)) {
+            return Optional.of(real);
+        }
         return MovedProjects.around(invocation.context().host().workingFolder(), id)
                 .or(() -> MovedProjects.below(List.of(Disk.parent(project.path())), id));
     }

@@ -36,10 +36,10 @@ record StartCommand(Invocation invocation, Optional<AgentSummary> agent) {
         Optional<Path> project = context().vault().scope().project();
         if (project.isPresent()
                 && context().vault().shares().stream()
-                        .noneMatch(share -> share.path().equals(project.get()))
-                && context().reasonToBuild().isEmpty()) {
+                        .noneMatch(share -> share.path().equals(project.get()))) {
             context().warnOfShares(invocation.console());
-            throw new Failure("no session can start in " + project.get() + " until then.");
+            throw new Failure("no session can start in " + project.get() + ". `"
+                    + context().vault().command("doctor") + "` gives the remedy.");
         }
         Ending ending = invocation.launcher(agent).run();
         if (ending.interrupt() != Ending.Interrupt.NOBODY) {

@@ -1,6 +1,7 @@
 package sandvault.vault;
 
 import java.nio.file.Path;
+import sandvault.os.Disk;
 import sandvault.os.Text;
 
 /**
@@ -16,7 +17,7 @@ public record Project(VaultName vault, Share share, Path place) {
 
     /** Whether the recorded folder is still at its recorded path. */
     public boolean isInPlace() {
-        return !hasMoved() && share.id().isAt(place);
+        return !hasMoved() && share.id().isAt(place) && Disk.real(place).equals(place);
     }
 
     public boolean hasMoved() {

@@ -7,6 +7,7 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
+import sandvault.os.Disk;
 import sandvault.os.Route;
 
 /** Finds the project that a folder belongs to, among those of all the user's vaults. */
@@ -50,10 +51,10 @@ public record Projects(Vault vault) {
         List<Project> missing = vault.scope().allProjects().stream()
                 .filter(project -> !project.isInPlace())
                 .toList();
-        for (boolean byId : new boolean[] {true, false}) {
+        for (boolean surely : new boolean[] {true, false}) {
             for (Project project : missing) {
                 for (Path above = folder; above != null; above = above.getParent()) {
-                    if (byId ? hasId(above, project) : looksLike(above, project)) {
+                    if (surely ? isNewPlace(above, project) : looksLike(above, project)) {
                         return Optional.of(new Project(project.vault(), project.share(), above));
                     }
                 }
@@ -62,8 +63,11 @@ public record Projects(Vault vault) {
         return Optional.empty();
     }
 
-    private static boolean hasId(Path folder, Project project) {
-        return project.share().id().isUnique() && project.share().id().isAt(folder);
+    private static boolean isNewPlace(Path folder, Project project) {
+        boolean isBehindNewSymlink =
+                !folder.equals(project.path()) && Disk.real(project.path()).equals(folder);
+        return isBehindNewSymlink
+                || (project.share().id().isUnique() && project.share().id().isAt(folder));
     }
 
     /** A move to another file system gives a folder a new id. */

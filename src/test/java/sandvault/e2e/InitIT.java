@@ -107,6 +107,19 @@ class InitIT extends WithProjects {
     }
 
     @Test
+    void neitherDoesOneWhoseOldPathIsASymlinkNow() {
+        Path parent = project.getParent();
+        Path moved = Path.of(parent + "-moved").resolve(project.getFileName());
+        init(project);
+        user.outside("mv \"$1\" \"$1-moved\" && ln -s \"$1-moved\" \"$1\"", parent)
+                .output();
+
+        inside("pwd").run().assertRefused("has moved to " + moved);
+        init(project);
+        inside("pwd -P").run().assertPrints(moved);
+    }
+
+    @Test
     void neitherDoesOneThatWasReplacedOrCopiedAway() {
         Path copy = user.folderIn(user.home()).resolve(project.getFileName());
         init(project);

@@ -114,6 +114,24 @@ class SecretsIT extends WithProjects {
     }
 
     @Test
+    void whatOutlastsASessionOverSshHasItsFileCoveredAgainToo() {
+        init(project);
+        String later =
+                "until test -e go; do sleep 0.05; done; until ! grep -q hush .env; do sleep 0.05; done; cat .env >seen.new; mv seen.new seen";
+        try (var sshd = new Sshd()) {
+            settings("ssh.port = " + sshd.port());
+            sv("--ssh", "shell", "--", "sh", "-c", "setsid -f sh -c \"$0\" </dev/null >/dev/null 2>&1; pwd", later)
+                    .run()
+                    .assertPrints(project);
+        }
+
+        onHost("sed -i s/hush/hush2/ .env && touch go");
+
+        Await.untilAsserted(() -> assertThat(project.resolve("seen")).hasContent("URL="));
+        user.awaitNoSession();
+    }
+
+    @Test
     void anEditInPlaceStaysHiddenAndInNoDiffOrUndo() {
         init(project);
         try (Running session = inside(WAIT_FOR_GO + "cat .env").start().awaitOut("ready")) {

@@ -64,9 +64,10 @@ record BubblewrapPlan(Policy policy, Vault vault, Image copy, boolean local) {
             top = Disk.parent(top);
         }
         String name = String.valueOf(path.getFileName());
+        // Programs stop at an empty JSON file, as at a damaged one.
         String shown = EnvFile.isOne(name)
                 ? EnvFile.namesOnly(Disk.readUntrusted(path, MAX_ENV_FILE).orElse(""))
-                : "";
+                : name.endsWith(".json") ? "{}" : "";
         return new EntryStep.KeepHidden(views.getOrDefault(top, top), top, top.relativize(path), shown.stripTrailing());
     }
 

@@ -67,8 +67,8 @@ enum Command {
             .examples("sv share .", "sv share --read-only ~/reference")
             .traits(Trait.TAKES_ARGUMENTS, Trait.CHANGES_INSTALLATION)),
     UNSHARE(Declaration.of(Group.PROJECTS, "unshare", "Withdraw a project, a share or a toolchain.")
-            .details(
-                    "The running sessions that have it are ended. This needs sudo. For any other repository, sv forgets where you chose to start agents.")
+            .details("The running sessions that have it are ended. This needs sudo. For any other repository, sv "
+                    + "forgets where you chose to start agents.")
             .operands("DIR", 1, Names.FILES)
             .options(Option.TRUST, Option.YES)
             .examples("sv unshare .")

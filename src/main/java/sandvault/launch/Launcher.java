@@ -62,7 +62,10 @@ public record Launcher(VaultContext context, LaunchOptions options, SettingsLoad
         return Planner.plan(options, Facts.gather(context, options, request, SessionIds.NONE, false));
     }
 
-    /** Scripts that run a command in the workspace from anywhere expect no word of that. An agent is another matter, unless it is started from the home. */
+    /**
+     * Whether a script is told that its session cannot start in the current folder. Scripts start shells from anywhere, and
+     * agents from the home, and then expect the workspace and no notice.
+     */
     private boolean isMeantToStartHere() {
         Path here = context.host().workingFolder();
         return !context.vault().holds(here)

@@ -116,7 +116,10 @@ public record Console(int verbosity) implements Prompter {
         return answer != null && Set.of("y", "yes").contains(answer.strip().toLowerCase(Locale.ROOT));
     }
 
-    /** Asks until the user types the start of one of the answers, or only Enter for the first. The caller has checked that a user is there. */
+    /**
+     * Asks until the user types the start of one of the answers, or only Enter for the first. The caller has checked
+     * that a user is at the terminal.
+     */
     public String choose(String question, List<String> answers) {
         List<String> initials =
                 answers.stream().map(answer -> answer.substring(0, 1)).toList();

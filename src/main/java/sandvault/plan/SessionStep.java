@@ -13,7 +13,10 @@ public sealed interface SessionStep extends Step {
         }
     }
 
-    /** Refuses to start unless the path is a mount of that source, or of any if that is empty. Both are spelled as in the mount table. */
+    /**
+     * Refuses to start unless the path is a mount of that source, or of any if that is empty. Both are spelled as in
+     * the mount table.
+     */
     record RequireMountOf(String source, String path) implements SessionStep {
         @Override
         public List<?> words() {

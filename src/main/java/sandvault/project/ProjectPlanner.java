@@ -58,6 +58,14 @@ public record ProjectPlanner(VaultContext context, SettingsLoader settings, Repo
     public ProjectPlan plan(Path folder) throws IOException {
         Text.requireUtf8(folder.toString(), "the folder's path");
         Optional<Share> earlier = earlier(folder);
+        // What sessions wrote has moved with the folder.
+        Trust trust = earlier.map(share -> context.trust().with(share.movedTo(folder)))
+                .orElse(context.trust());
+        return new ProjectPlanner(context.with(context.vault().with(trust)), settings, progress)
+                .examine(folder, earlier);
+    }
+
+    private ProjectPlan examine(Path folder, Optional<Share> earlier) throws IOException {
         new Refusals(context).check(folder, Share.Mode.WRITABLE, NEW_PROJECT);
         var warnings = new ArrayList<String>();
         var survey = new Survey(folder, Share.Mode.WRITABLE, NEW_PROJECT, context.platform(), progress);
@@ -152,11 +160,10 @@ public record ProjectPlanner(VaultContext context, SettingsLoader settings, Repo
         Scope scope = Scope.of(Optional.of(project.path()), List.of(), staying, projects);
         var usable = new ArrayList<>(new Shares(vault).usable(scope.among(staying), (_, _) -> {}));
         usable.addAll(shares);
-        var everShared = new ArrayList<>(vault.trust().shares());
-        everShared.add(project);
+
         return context.with(vault.with(scope)
                 .with(usable, vault.neighbours())
-                .with(new Trust(vault.trust().ownFolders(), everShared)));
+                .with(vault.trust().with(project)));
     }
 
     /** Going on without them could open the network, or show what they hide. */

@@ -99,7 +99,10 @@ enum SecretKind {
 
     /** Compiled only if a project has such a file. */
     private static final class Assignment {
-        /** A value that is spelled out and has a digit, unlike a reference to a variable or a word of a translation. Or a password in a URL. */
+        /**
+         * A password in a URL, or a secret's name with a value that is long or has a digit. A reference to a variable and a
+         * word of a translation are neither.
+         */
         static final Pattern PATTERN = Pattern.compile(
                 "(?i)(token|secret|passw|api_?key|access_?key|private_?key|_auth|authident|key-data|bearer|github\\.com)"
                         + "[\\w.-]{0,40}[\"']?[ \\t]{0,9}[:= ][ \\t]{0,9}[\"']?(?=[\\w+/.~-]{0,80}\\d|[\\w+/.~-]{20})[\\w+/.~-]{6}"

@@ -54,7 +54,10 @@ record HostSymlinks(Vault vault) {
         return policy;
     }
 
-    /** The workspace's folder of dotfiles may be a symlink into a share. It is copied and not followed, as a session can change it. */
+    /**
+     * The workspace's folder of dotfiles may be a symlink into a share. The symlink is copied and not followed, as a
+     * session can change it.
+     */
     Policy toDotfiles(Policy policy) throws IOException {
         Path folder = vault.userFolder();
         return Files.isSymbolicLink(folder) ? adding(folder, Files.readSymbolicLink(folder), policy) : policy;

@@ -122,10 +122,7 @@ public final class Survey {
             var _ = parent.status(".");
             Listing listing = parent.listWithTypes();
             boolean guarded = inRepository;
-            if (!guarded
-                    && mode == Share.Mode.WRITABLE
-                    && !path.equals(folder)
-                    && Repository.isGitFolder(listing.names()::contains)) {
+            if (!guarded && mode == Share.Mode.WRITABLE && !path.equals(folder) && isGitFolder(listing)) {
                 addRepository(path);
                 guarded = true;
             }
@@ -142,6 +139,11 @@ public final class Survey {
         } catch (NoSuchFileException removedMeanwhile) {
             // It holds nothing now.
         }
+    }
+
+    /** Letter case is ignored, as on a Mac's disk. */
+    private static boolean isGitFolder(Listing listing) {
+        return Repository.isGitFolder(mark -> listing.names().stream().anyMatch(mark::equalsIgnoreCase));
     }
 
     private void visit(Handle parent, Path parentPath, Listing listing, int index, boolean inRepository)
@@ -166,7 +168,10 @@ public final class Survey {
         }
     }
 
-    /** A share's mount leaves out the mounts below it. On Linux another device number may be only a Btrfs subvolume, which is included. */
+    /**
+     * A share's mount leaves out the mounts below it. On Linux another device number may be only a Btrfs subvolume,
+     * which is included.
+     */
     private boolean isMountPoint(Path path, boolean isFolder) throws IOException {
         return mountPoints.isPresent()
                 ? mountPoints.get().contains(path)
@@ -218,6 +223,9 @@ public final class Survey {
                 || Files.exists(Path.of(file + ".pub"));
         if (forSsh && kind instanceof ShareKind.Plain && !Secrets.isAmongTests(below)) {
             throw refusal("it holds the SSH key " + file + ". Move that away");
+        }
+        if (!(kind instanceof ShareKind.Plain) && file.toString().indexOf(0xfffd) >= 0) {
+            throw refusal("the private key " + file + " has to be hidden, and its path is not UTF-8. Rename it");
         }
         otherKeys.add(file);
     }

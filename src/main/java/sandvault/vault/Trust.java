@@ -23,6 +23,12 @@ public record Trust(List<Path> ownFolders, List<Share> shares) {
         return firstUntrusted(route).isPresent() ? Optional.empty() : Optional.of(new TrustedPath(path, route.end()));
     }
 
+    /** Also distrusts what sessions could write in that share. */
+    public Trust with(Share share) {
+        return new Trust(
+                ownFolders, Stream.concat(shares.stream(), Stream.of(share)).toList());
+    }
+
     /** Whether a folder and everything in it is trusted. */
     public boolean holdsThroughout(Path folder) {
         return check(folder)
@@ -55,10 +61,12 @@ public record Trust(List<Path> ownFolders, List<Share> shares) {
         for (Share share : step.isEmpty() ? List.<Share>of() : shares) {
             if (share.couldHaveWritten(step.orElseThrow())) {
                 String folder = Text.shellWord(share.path().toString());
+                boolean isProject = shares.stream()
+                        .anyMatch(any -> any.isProject() && any.path().equals(share.path()));
                 return " Once you have checked what sessions left there, `sv unshare --trust " + folder
                         + "` makes that folder yours again"
                         + (path.endsWith(".git")
-                                ? ", or `sv " + (share.isProject() ? "init" : "share") + " --trust " + folder
+                                ? ", or `sv " + (isProject ? "init" : "share") + " --trust " + folder
                                         + "` its repositories."
                                 : ".");
             }

@@ -164,6 +164,32 @@ class SecretsIT extends WithProjects {
     }
 
     @Test
+    void theSearchOfHistoryRunsNothingThatARepositoryNames() {
+        onHost("""
+                git config remote.origin.url .
+                git config remote.origin.promisor true
+                git config remote.origin.uploadpack "touch $1; false"
+                rm -f .git/objects/$(git rev-parse HEAD^{tree} | sed 's#..#&/#')
+                ! git log -- .env 2>/dev/null
+                rm "$1"
+                """, canary);
+
+        init(project).assertErrContains("cannot tell whether git's history");
+
+        assertThat(canary).doesNotExist();
+    }
+
+    @Test
+    void norDoesItEnterARepositoryThatASessionMadeBeforeAMove() {
+        Path moved = project.resolveSibling("moved");
+        init(project);
+        inside("git init -q inner && echo A=b >inner/.env").output();
+        user.command("mv", project, moved).output();
+
+        init(moved).assertErrContains("sv runs no git there", "sv init --trust");
+    }
+
+    @Test
     void historyThatHoldsASecretDrawsAWarningAndNoCloneGetsAHiddenFile() {
         onHost("git add .env && git commit -qm oops && git rm -q --cached .env && git commit -qm removed");
 

@@ -5,25 +5,12 @@ import static org.assertj.core.api.Assertions.assertThat;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
-import org.junit.jupiter.api.AutoClose;
-import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.BeforeEach;
 
 /** For a class of tests with a user of its own, who starts each in a new repository that is yet to be made a project. */
-abstract class WithProjects {
+abstract class WithProjects extends InShare {
     /** The agent "wreck" is a shell. */
     private static final String AGENT = "\n[agents.wreck]\ncommand = '/bin/sh'\nargs = ['-c']\n";
-
-    @AutoClose
-    static GitUser git;
-
-    final HostUser user = git.user();
-    final Path project = git.repository();
-
-    @BeforeAll
-    static void install() {
-        git = GitUser.create();
-    }
 
     @BeforeEach
     void resetSettings() {
@@ -36,19 +23,6 @@ abstract class WithProjects {
 
     Result init(Path folder, Object... options) {
         return user.withSudo(user.sv("init", "--yes", folder).args(options)).assertSuccess();
-    }
-
-    Command sv(Object... arguments) {
-        return user.sv(arguments).in(project);
-    }
-
-    Command inside(String script, Object... arguments) {
-        return user.inside(script, arguments).in(project);
-    }
-
-    /** Every step must succeed. */
-    String onHost(String script, Object... arguments) {
-        return git.in(project, script, arguments);
     }
 
     /** Which of the paths, all of which exist on the host, a session can read. */

@@ -28,7 +28,10 @@ record ShareAcls(Vault vault, Ids host, Reporter reporter) {
     private static final List<String> FOLDERS = List.of("-type", "d");
     private static final List<String> FILES = List.of("-type", "f");
 
-    /** The others are the vault's shares. Running sessions may be swapping symlinks in a writable one, which has its entries already. */
+    /**
+     * The others are the vault's shares. A writable one is left out: it has its entries already, and a running session
+     * may be swapping symlinks in it.
+     */
     void grant(Share share, List<Share> others) throws IOException {
         var pruning = new ArrayList<String>();
         for (Share other : others) {

@@ -77,8 +77,7 @@ record InitCommand(Invocation invocation) {
                 invocation.context().vault().name()
                         + (builds ? " (a separate account, which sv now creates or upgrades)" : ""));
         table.add("writes", "the project and the sandbox's own home. Each session can be undone");
-        List<Path> readOnly =
-                CommandLine.joined(plan.policy().protectedPaths(), plan.policy().pathsFrom(Source.PROJECT_REPOSITORY));
+        List<Path> readOnly = plan.readOnly();
         if (!readOnly.isEmpty()) {
             table.add("read-only", names(readOnly, folder) + ". The agent edits, and you commit");
         }
@@ -101,9 +100,7 @@ record InitCommand(Invocation invocation) {
         return Json.object(
                 "path", plan.folder().toString(),
                 "vault", invocation.context().vault().name().text(),
-                "read_only",
-                        texts(CommandLine.joined(
-                                plan.policy().protectedPaths(), plan.policy().pathsFrom(Source.PROJECT_REPOSITORY))),
+                "read_only", texts(plan.readOnly()),
                 "hidden", texts(plan.policy().pathsFrom(Source.SECRET)),
                 "toolchains", toolchains,
                 "warnings", plan.warnings());

@@ -19,6 +19,7 @@ import sandvault.config.RunsOnHost;
 import sandvault.config.SymlinkTargets;
 import sandvault.os.Disk;
 import sandvault.os.Failure;
+import sandvault.os.Text;
 import sandvault.repository.BareRepositories;
 import sandvault.repository.UsedByGit;
 
@@ -94,7 +95,7 @@ record MergeRisks(Path top, String commit, List<ChangedFile> files, HostTools to
     /** What lies where the file, or a folder above it, has to go. */
     private Optional<String> obstacle(ChangedFile file) {
         // Java cannot name such a file, so git's list alone decides.
-        if (file.path().indexOf(0xfffd) >= 0) {
+        if (Text.hasLostBytes(file.path())) {
             return Optional.of(file.path());
         }
         Path step = top;

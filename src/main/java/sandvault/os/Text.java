@@ -27,8 +27,12 @@ public final class Text {
     }
 
     /** The JVM turns bytes that are not UTF-8 into U+FFFD, and passing that on would alter them. */
+    public static boolean hasLostBytes(String text) {
+        return text.indexOf(0xfffd) >= 0;
+    }
+
     public static String requireUtf8(String text, String what) {
-        if (text.indexOf(0xfffd) >= 0) {
+        if (hasLostBytes(text)) {
             throw new Failure(what + " is not valid UTF-8 or holds U+FFFD. Pass such data in a file or on stdin.");
         }
         return text;

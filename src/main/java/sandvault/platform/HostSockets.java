@@ -13,6 +13,7 @@ import java.util.List;
 import sandvault.os.Disk;
 import sandvault.os.Failure;
 import sandvault.os.Programs;
+import sandvault.os.Text;
 import sandvault.policy.Access;
 import sandvault.policy.Rule;
 import sandvault.policy.Source;
@@ -77,7 +78,7 @@ public final class HostSockets {
         }
         var found = new ArrayList<Path>();
         for (String name : output.isEmpty() ? new String[0] : output.split("\0")) {
-            if (name.indexOf(0xfffd) >= 0) {
+            if (Text.hasLostBytes(name)) {
                 throw new Failure("a restricted network has to hide " + name + ", whose path is not UTF-8. Rename it.");
             }
             found.add(Path.of(name));

@@ -2,10 +2,12 @@ package sandvault.project;
 
 import java.io.IOException;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import sandvault.policy.Policy;
+import sandvault.policy.Source;
 import sandvault.session.VaultContext;
 import sandvault.setup.Setup;
 import sandvault.vault.FormerShares;
@@ -35,6 +37,13 @@ public record ProjectPlan(
 
     public Optional<Path> movedFrom() {
         return earlier.map(Share::path).filter(path -> !path.equals(folder()));
+    }
+
+    /** What the project's sessions can read of its repositories, and cannot change. */
+    public List<Path> readOnly() {
+        var paths = new ArrayList<>(policy.protectedPaths());
+        paths.addAll(policy.pathsFrom(Source.PROJECT_REPOSITORY));
+        return paths;
     }
 
     /** Has root record the shares, after building the vault if that is due. */

@@ -18,6 +18,7 @@ import java.util.TreeSet;
 import sandvault.os.Disk;
 import sandvault.os.Failure;
 import sandvault.os.Route;
+import sandvault.os.Text;
 import sandvault.policy.Access;
 import sandvault.policy.Rule;
 import sandvault.policy.Source;
@@ -170,7 +171,7 @@ public final class Protection {
     }
 
     private static Path requireUtf8(Path path) {
-        if (path.toString().indexOf(0xfffd) >= 0) {
+        if (Text.hasLostBytes(path.toString())) {
             throw new Failure("git uses " + path + ", which cannot be protected, as its path is not UTF-8. Rename it.");
         }
         return path;

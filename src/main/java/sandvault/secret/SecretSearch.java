@@ -184,7 +184,7 @@ final class SecretSearch {
     }
 
     private boolean isOfKind(Path file, SecretKind kind) throws IOException {
-        if (file.toString().indexOf(0xfffd) >= 0) {
+        if (Text.hasLostBytes(file.toString())) {
             return true;
         }
         if (!Files.isRegularFile(file, NOFOLLOW_LINKS)
@@ -237,7 +237,7 @@ final class SecretSearch {
     }
 
     private void hide(Path path, String reason, String origin) {
-        if (path.toString().indexOf(0xfffd) >= 0) {
+        if (Text.hasLostBytes(path.toString())) {
             throw new Failure(Text.oneLine(path) + " has to be hidden, and its path is not UTF-8. Rename it.");
         }
         Rule earlier = found.get(path);

@@ -130,7 +130,7 @@ public record BaseLaunch(VaultContext context, SessionRequest request, SessionFa
             launch = launch.with(new SessionStep.StartIn(vault.workspace(), "", ""));
             return notice.isEmpty() ? launch : launch.withNotice(notice);
         }
-        if (path.toString().indexOf(0xfffd) >= 0) {
+        if (Text.hasLostBytes(path.toString())) {
             // The JVM has put that character in the place of the bytes, so the session would start somewhere else.
             throw new Failure("the name of " + path
                     + " is not valid UTF-8, so no session can start there. Rename it, or start above it.");

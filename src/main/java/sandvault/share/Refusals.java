@@ -151,10 +151,10 @@ public record Refusals(VaultContext context) {
         for (String programs : Programs.SYSTEM_FOLDERS) {
             guarded.put(Disk.real(Path.of(programs)), "the programs that SandVault runs");
         }
-        for (String entry : host.variable("PATH").split(":", -1)) {
+        for (Path folder : host.pathFolders()) {
             // It may lie beside a toolchain's programs, where no session can write.
-            if (!(kind instanceof ShareKind.Toolchain) && entry.startsWith("/") && Files.exists(Path.of(entry, "sv"))) {
-                guarded.put(Disk.real(Path.of(entry)).resolve("sv"), "SandVault's program");
+            if (!(kind instanceof ShareKind.Toolchain) && Files.exists(folder.resolve("sv"))) {
+                guarded.put(Disk.real(folder).resolve("sv"), "SandVault's program");
             }
         }
         return guarded;

@@ -22,6 +22,7 @@ import sandvault.os.FileId;
 import sandvault.os.Handle;
 import sandvault.os.Listing;
 import sandvault.os.Reporter;
+import sandvault.os.Text;
 import sandvault.platform.Platform;
 import sandvault.repository.Repository;
 import sandvault.secret.Secrets;
@@ -132,7 +133,7 @@ public final class Survey {
             }
         } catch (AccessDeniedException closed) {
             // A session could change the permissions of a folder that the user owns, and find what this walk did not.
-            if (path.toString().indexOf(0xfffd) >= 0 || Disk.owner(path) == Disk.owner(folder)) {
+            if (Text.hasLostBytes(path.toString()) || Disk.owner(path) == Disk.owner(folder)) {
                 throw refusal(path + " lacks read or execute permission, so it cannot be searched for "
                         + "SSH keys and repositories. Add that with chmod");
             }
@@ -205,7 +206,7 @@ public final class Survey {
     }
 
     private void addRepository(Path git) {
-        if (Files.isSymbolicLink(git) || git.toString().indexOf(0xfffd) >= 0) {
+        if (Files.isSymbolicLink(git) || Text.hasLostBytes(git.toString())) {
             throw refusal(git + " is a symlink, or its path is not UTF-8, so it cannot be kept read-only"
                     + (kind instanceof ShareKind.Plain ? ". Add --read-only or --writable-git" : ""));
         }
@@ -224,7 +225,7 @@ public final class Survey {
         if (forSsh && kind instanceof ShareKind.Plain && !Secrets.isAmongTests(below)) {
             throw refusal("it holds the SSH key " + file + ". Move that away");
         }
-        if (!(kind instanceof ShareKind.Plain) && file.toString().indexOf(0xfffd) >= 0) {
+        if (!(kind instanceof ShareKind.Plain) && Text.hasLostBytes(file.toString())) {
             throw refusal("the private key " + file + " has to be hidden, and its path is not UTF-8. Rename it");
         }
         otherKeys.add(file);

@@ -11,10 +11,8 @@ import sandvault.vault.Host;
 public record SearchPath(List<Path> folders) {
     public static SearchPath of(Host host) {
         var folders = new ArrayList<Path>();
-        for (String entry : host.variable("PATH").split(":", -1)) {
-            if (entry.startsWith("/")) {
-                folders.add(Path.of(entry).normalize());
-            }
+        for (Path folder : host.pathFolders()) {
+            folders.add(folder.normalize());
         }
         return new SearchPath(folders);
     }

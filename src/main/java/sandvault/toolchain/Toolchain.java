@@ -138,17 +138,20 @@ public final class Toolchain {
     }
 
     private Optional<Path> place(String name) {
-        Optional<Path> known = places.getOrDefault(name, Optional.empty());
-        if (places.containsKey(name)) {
-            return known;
+        if (!places.containsKey(name)) {
+            places.put(name, firstThatExists(list("place." + name)));
         }
-        for (String candidate : list("place." + name)) {
-            if (known.isEmpty()) {
-                known = (candidate.contains(":") ? aboveProgram(candidate) : expand(candidate)).filter(Files::exists);
+        return places.getOrDefault(name, Optional.empty());
+    }
+
+    private Optional<Path> firstThatExists(List<String> candidates) {
+        for (String candidate : candidates) {
+            Optional<Path> place = candidate.contains(":") ? aboveProgram(candidate) : expand(candidate);
+            if (place.isPresent() && Files.exists(place.get())) {
+                return place;
             }
         }
-        places.put(name, known);
-        return known;
+        return Optional.empty();
     }
 
     private Optional<Path> aboveProgram(String candidate) {

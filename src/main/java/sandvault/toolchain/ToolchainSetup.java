@@ -13,8 +13,6 @@ import sandvault.plan.SessionStep;
  * @param files the content of files in the account's home
  */
 public record ToolchainSetup(Map<String, String> variables, Map<Path, String> files) implements Feature {
-    public static final ToolchainSetup NONE = new ToolchainSetup(Map.of(), Map.of());
-
     @Override
     public Launch addTo(Launch base) {
         Launch launch = base;

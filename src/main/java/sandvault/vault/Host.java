@@ -1,6 +1,7 @@
 package sandvault.vault;
 
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -87,6 +88,17 @@ public record Host(String user, Path loginHome, Path workingFolder, Map<String, 
         return path.equals("~") || path.startsWith("~/")
                 ? Path.of(home() + path.substring(1))
                 : workingFolder.resolve(path);
+    }
+
+    /** The absolute entries of PATH, as they are spelled there. */
+    public List<Path> pathFolders() {
+        var folders = new ArrayList<Path>();
+        for (String entry : variable("PATH").split(":", -1)) {
+            if (entry.startsWith("/")) {
+                folders.add(Path.of(entry));
+            }
+        }
+        return folders;
     }
 
     public Path settingsFolder() {

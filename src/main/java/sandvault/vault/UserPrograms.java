@@ -25,12 +25,7 @@ public record UserPrograms(Host host, Trust trust) {
 
     /** Finds a program on the user's PATH, or else in {@code moreFolders}. */
     public Optional<TrustedPath> find(String name, List<Path> moreFolders) {
-        var folders = new ArrayList<Path>();
-        for (String entry : host.variable("PATH").split(":", -1)) {
-            if (entry.startsWith("/")) {
-                folders.add(Path.of(entry));
-            }
-        }
+        var folders = new ArrayList<>(host.pathFolders());
         folders.addAll(moreFolders);
         return folders.stream()
                 .flatMap(folder -> trust.check(folder.resolve(name)).stream())

@@ -24,7 +24,7 @@ import sandvault.policy.Rule;
 import sandvault.policy.Source;
 import sandvault.vault.Vault;
 
-/** What a plan tells {@code libexec/enter}  of a policy. */
+/** What a plan tells {@code libexec/enter} of a policy. */
 record BubblewrapPlan(Policy policy, Vault vault, Image copy, boolean local) {
 
     private static final int MAX_ENV_FILE = 256 << 10;

@@ -12,6 +12,19 @@ ssh_command() {
     printf "ssh -i '%s' -o IdentitiesOnly=yes -o StrictHostKeyChecking=accept-new" "${1//\'/$quote}"
 }
 
+if [[ $task == remove ]]; then
+    # Go's module cache, for one, has folders that cannot be written.
+    [[ -L $clone ]] || command -p chmod -R u+rwX "$clone" 2>/dev/null || :
+    command -p rm -rf -- "$clone"
+    exit
+fi
+
+if [[ $task == private-upload-pack ]]; then
+    # $clone is a private git directory, and this session lacks its working tree. The host asks for commits by their ids.
+    GIT_PROTOCOL=$1 GIT_CONFIG_GLOBAL=/dev/null GIT_WORK_TREE=$TMPDIR GIT_ALLOW_PROTOCOL=none \
+        exec "${git[@]}" -c uploadpack.allowAnySHA1InWant=true upload-pack --strict "$clone"
+fi
+
 [[ -e $clone/.git ]] || {
     echo "sv: $clone is no git repository any more. Move it away, and make a new clone." >&2
     exit 1
@@ -25,6 +38,33 @@ loose) "${git[@]}" rev-list --count HEAD --not --branches --remotes 2>/dev/null 
 branches) "${git[@]}" for-each-ref --format='%(objectname) %(refname:lstrip=2)' refs/heads/ ;;
 git-folder) "${git[@]}" rev-parse --absolute-git-dir ;;
 head) "${git[@]}" rev-parse --verify --quiet HEAD || : ;;
+history) "${git[@]}" rev-list --max-count="$1" HEAD -- 2>/dev/null || : ;;
+contents)
+    # All that would be lost with the clone.
+    echo "branch $("${git[@]}" branch --show-current)"
+    "${git[@]}" for-each-ref --format='tip %(objectname) %(refname:short)' refs/heads/ refs/stash
+    "${git[@]}" worktree list --porcelain | while IFS= read -r line; do
+        case $line in
+        'worktree '*) [[ ! -d ${line#* } ]] || "${git[@]}" -C "${line#* }" --no-optional-locks status --porcelain --untracked-files=all |
+            echo "uncommitted $(($(wc -l)))" ;;
+        'HEAD '*[1-9a-f]*) echo "tip ${line#* } HEAD" ;;
+        esac
+    done
+    # shellcheck disable=SC2016 # git's own shell expands it.
+    "${git[@]}" submodule --quiet foreach --recursive 'echo "submodule $(git rev-parse HEAD) $displaypath"' 2>/dev/null || :
+    ;;
+update)
+    # Merges the commit $1 of the user's branch $2. A conflict is not left for the next agent to find.
+    [[ ! -e $("${git[@]}" rev-parse --git-path MERGE_HEAD) && -n $("${git[@]}" branch --show-current) ]] || {
+        echo 'sv: the clone is on no branch, or in the middle of a merge' >&2
+        exit 1
+    }
+    "${git[@]}" -c commit.gpgsign=false merge --quiet --ff --no-autostash -m "Merge branch '$2'" "$1" >&2 || {
+        "${git[@]}" merge --abort 2>/dev/null || :
+        exit 1
+    }
+    ;;
+include) "${git[@]}" config --local --get-all include.path | grep -xF -- "$1" >/dev/null || "${git[@]}" config --add include.path "$1" ;;
 fetch)
     # From $1, with the key $2 if that exists.
     export GIT_SSH_COMMAND='ssh -o BatchMode=yes -o ConnectTimeout=10'

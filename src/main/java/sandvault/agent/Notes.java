@@ -37,6 +37,7 @@ record Notes(Agent.Notes ways, VaultContext context, Reporter reporter) {
         Policy policy = OwnPolicy.read(context);
         String notes = Files.readString(context.copy().guest("notes/sandbox.md"))
                 + onShares(policy)
+                + onPrivateGit(policy)
                 + onMountNamespaces(policy)
                 + onNetwork(policy.network())
                 + onTool(BROWSER, "browser")
@@ -90,6 +91,18 @@ record Notes(Agent.Notes ways, VaultContext context, Reporter reporter) {
                 : Files.readString(context.copy().guest("notes/" + name + ".md"));
     }
 
+    private String onPrivateGit(Policy policy) throws IOException {
+        return policy.privateGit().isEmpty()
+                ? ""
+                : Files.readString(context.copy().guest("notes/private-git.md"));
+    }
+
+    /** The .git of a submodule or a worktree only points to its git directory. */
+    private static boolean hasPrivateGit(Path entry, Policy policy) {
+        return policy.privateGit().stream()
+                .anyMatch(git -> git.repository().equals(entry) || Files.isRegularFile(entry));
+    }
+
     private String onMountNamespaces(Policy policy) throws IOException {
         return policy.refuses(Restriction.Feature.MOUNT_NAMESPACES)
                 ? Files.readString(context.copy().guest("notes/no-mount-namespaces.md"))
@@ -123,11 +136,21 @@ record Notes(Agent.Notes ways, VaultContext context, Reporter reporter) {
                         case SHARE, SHARE_WRITABLE_GIT, SHARE_READ_ONLY, PROJECT, PROJECT_REPOSITORY, WORKSPACE_PART ->
                             "- You can also " + (rule.access() == Access.WRITE ? "write to " : "read ") + path + ".\n";
                         case SHARE_GIT ->
-                            "- " + path
-                                    + " is read-only. `git status`, `diff` and `log` work there, and `add` and `commit` do not: edit the files, and the user commits.\n";
+                            hasPrivateGit(rule.path(), policy)
+                                    ? ""
+                                    : "- " + path
+                                            + " is read-only. `git status`, `diff` and `log` work there, and `add` and `commit` do not: edit the files, and the user commits.\n";
                         case SHARE_GIT_INPUT ->
                             "- " + path + " is read-only, as the user's git uses it. Ask the user to change it.\n";
-                        case KERNEL, BUILT_IN, SESSION, NO_SANDBOX, HOST_SOCKET, OUT_OF_SCOPE, TOOLCHAIN, SECRET -> "";
+                        case KERNEL,
+                                PRIVATE_GIT,
+                                BUILT_IN,
+                                SESSION,
+                                NO_SANDBOX,
+                                HOST_SOCKET,
+                                OUT_OF_SCOPE,
+                                TOOLCHAIN,
+                                SECRET -> "";
                     });
         }
         return text.toString();

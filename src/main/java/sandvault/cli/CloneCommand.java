@@ -2,6 +2,7 @@ package sandvault.cli;
 
 import java.io.IOException;
 import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Optional;
@@ -10,6 +11,7 @@ import sandvault.os.Console;
 import sandvault.os.Failure;
 import sandvault.os.Text;
 import sandvault.session.VaultContext;
+import sandvault.vault.Project;
 import sandvault.vault.Vault;
 
 /** {@code sv clone SOURCE [-- SV_ARGS]}: readies the clone, and runs {@code sv SV_ARGS} in it. */
@@ -37,28 +39,39 @@ record CloneCommand(Invocation invocation) {
             throw new Failure(
                     "there is no workspace at " + vault.workspace() + ". Run `" + vault.command("build") + "`.");
         }
-        Console console = session.console();
-        var request = new Cloner.Request(
+        var options = new HashMap<>(line.options());
+        options.putAll(next.options());
+        return cloneAndStart(
                 line.operands().getFirst(),
-                line.value(Option.TASK).map(Cloner::checkedTask).orElse(""),
-                key(line),
-                line.has(Option.WITH_CHANGES),
-                console.isTerminal() || console.verbosity() > 0);
-        return cloneAndStart(request, session);
+                new CommandLine(line.words(), options, line.verbosity(), line.arguments(), line.vaults()),
+                session);
     }
 
-    /** The invocation is that of a session with no PATH, outside any project. */
-    static int cloneAndStart(Cloner.Request request, Invocation session) throws IOException {
+    /**
+     * Readies the clone that the line's options ask for, and starts the session in it. If the session's invocation is that of a
+     * project, the clone is that project's.
+     */
+    static int cloneAndStart(String source, CommandLine options, Invocation session) throws IOException {
         Console console = session.console();
-        var cloner = new Cloner(request, session.context(), console);
+        var request = new Cloner.Request(
+                source,
+                options.value(Option.TASK).map(Cloner::checkedTask).orElse(""),
+                key(options),
+                options.has(Option.WITH_CHANGES),
+                options.has(Option.UPDATE),
+                console.isTerminal() || console.verbosity() > 0);
+        Optional<Path> project = session.context().vault().scope().projectOfSettings();
+        VaultContext context = session.context().in(Optional.empty(), List.of());
+        var cloner = new Cloner(request, context, console);
         session.setup().ensure();
-        Cloner.Result result = cloner.run();
+        Cloner.Result result = cloner.run(session.runningSessions());
         result.publicKey().ifPresent(key -> console.print(Text.printable(key) + "\n"));
         CommandLine line = session.line().withoutRebuild();
         var inClone = new Invocation(
-                line.withWords(List.of(line.words().getFirst(), result.start().toString())),
-                session.context(),
-                console);
+                line.withWords(List.of(line.words().getFirst(), result.start().toString())), context, console);
+        if (project.isPresent()) {
+            inClone = inClone.in(context.inClone(result.folder(), project.get()));
+        }
         return new StartCommand(inClone, inClone.checkedAgent()).launch();
     }
 
@@ -67,9 +80,12 @@ record CloneCommand(Invocation invocation) {
         VaultContext own = invocation.context();
         var commands = new HostCommands(own.host(), own.platform());
         CommandLine next = commands.withAgentsFirst(next(invocation.line()));
-        VaultContext context =
-                next.vault(own.host()).isEmpty() ? own : commands.context(next).in(Optional.empty(), List.of());
-        return commands.invocation(next, context);
+        VaultContext context = next.vault(own.host()).isEmpty() ? own : commands.context(next);
+        Optional<Path> project = new FolderChoice(invocation.line(), own)
+                .project()
+                .filter(found -> found.vault().equals(context.vault().name()))
+                .map(Project::path);
+        return commands.invocation(next, context.in(project, List.of()));
     }
 
     /** The call that follows, with the options of this one that are not about cloning. */

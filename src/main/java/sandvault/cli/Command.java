@@ -23,13 +23,15 @@ enum Command {
                             + "take the session back.")
             .operands("[PATH] [-- ARGS...]", 1, Names.FILES)
             .options(Option.FOR_SESSIONS)
-            .examples("sv AGENT", "sv AGENT --allow @npm ~/app", "sv AGENT -- --help")
+            .options(Option.FOR_TASKS)
+            .examples("sv AGENT", "sv AGENT --task fix-login", "sv AGENT --allow @npm ~/app", "sv AGENT -- --help")
             .traits(Trait.WORKS_IN_PROJECT, Trait.STARTS_SESSION, Trait.TAKES_ARGUMENTS)),
     SHELL(Declaration.of(Group.RUN, "shell s", "Start a shell, or run one command.")
             .details("It starts in PATH, or else in the current folder. ARGS are run as one command, and reach it "
                     + "unchanged.")
             .operands("[PATH] [-- ARGS...]", 1, Names.FILES)
             .options(Option.FOR_SESSIONS)
+            .options(Option.FOR_TASKS)
             .examples("sv shell", "sv shell --offline --snapshot -- npm test")
             .traits(Trait.WORKS_IN_PROJECT, Trait.STARTS_SESSION, Trait.TAKES_ARGUMENTS)),
     AGENTS(Declaration.of(Group.RUN, "agents", "List, update or set up the agents.")
@@ -78,14 +80,25 @@ enum Command {
                     + "default a shell. `sv pull` or `git fetch sandvault` gets the commits back. sv-clone is a second "
                     + "name for this command.")
             .operands("URL_OR_PATH [-- SV_ARGS...]", 1, Names.FILES)
-            .options(Option.TASK, Option.WITH_CHANGES, Option.DEPLOY_KEY, Option.ALLOW_WRITE)
+            .options(Option.FOR_TASKS)
+            .options(Option.DEPLOY_KEY, Option.ALLOW_WRITE)
             .examples("sv-clone . -- claude -- --model opus", "sv-clone --task fix-login . -- codex")
             .traits(Trait.HAS_OWN_PROGRAM, Trait.TAKES_ARGUMENTS)),
-    PULL(Declaration.of(Group.PROJECTS, "pull", "Fetch the agent's commits from its clone.")
-            .details("Run it in your own repository. It shows the new commits, and names the files among them that "
-                    + "can run on the host. It does not merge them.")
-            .options(Option.TASK, Option.JSON)
-            .examples("sv pull", "sv pull --task fix-login")),
+    PULL(Declaration.of(Group.PROJECTS, "pull", "Fetch the agent's commits from a project's sessions or a clone.")
+            .details("Run it in your own repository. In a project it brings the sessions' commits now, as their end "
+                    + "does. From a clone it shows the new commits, and names the files among them that can run on the "
+                    + "host. It does not merge those.")
+            .options(Option.TASK, Option.ALL, Option.JSON)
+            .examples("sv pull", "sv pull --task fix-login", "sv pull --all")),
+    TASKS(Declaration.of(Group.PROJECTS, "tasks", "List or remove the clones of a repository.")
+            .details(
+                    "Alone, it lists each with its branch, how far it is ahead of yours and behind it, its uncommitted "
+                            + "files and its running sessions. Outside a repository it lists all of the vault's. `remove` deletes "
+                            + "the clone, its remote and its refs, unless you would lose work.")
+            .operands("[remove NAME]", 2, Names.TASKS, "remove")
+            .options(Option.FORCE, Option.JSON)
+            .examples("sv tasks", "sv tasks remove fix-login")
+            .traits(Trait.YIELDS_TO_AGENT)),
     GIT_SERVE(Declaration.of(Group.INTERNAL, "git-serve", "Serve a clone to your git.")
             .operands("", 1, Names.FILES)
             .traits(Trait.IGNORES_PROJECT, Trait.TAKES_ARGUMENTS)),

@@ -9,6 +9,7 @@ import java.util.function.BiPredicate;
 import java.util.stream.Stream;
 import sandvault.config.Agent;
 import sandvault.config.Presets;
+import sandvault.git.Tasks;
 import sandvault.history.History;
 import sandvault.os.Failure;
 import sandvault.os.Image;
@@ -84,6 +85,7 @@ record CompletionCommand(Invocation invocation) {
             case FILES -> List.of();
             case AGENTS -> agents();
             case API_KEYS -> List.of("anthropic", "openai", "gemini");
+            case TASKS -> tasks();
             case SESSIONS -> sessions((_, _) -> true);
             case RUNNING_SESSIONS -> sessions((history, record) -> history.state(record) == History.State.RUNNING);
             case UNDOABLE_SESSIONS ->
@@ -97,10 +99,15 @@ record CompletionCommand(Invocation invocation) {
                 invocation.context().vaults().all().stream()
                         .map(vault -> vault.name().text())
                         .toList();
+            case TASK -> tasks();
             case PLATFORM -> List.of("linux", "macos");
             case ALLOW -> new Presets(Image.running()).names();
             default -> List.of();
         };
+    }
+
+    private List<String> tasks() throws IOException {
+        return new Tasks(invocation.context(), (_, _) -> {}).names();
     }
 
     private List<String> agents() throws IOException {

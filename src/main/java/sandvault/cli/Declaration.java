@@ -56,6 +56,7 @@ record Declaration(
         FILES,
         AGENTS,
         API_KEYS,
+        TASKS,
         SESSIONS,
         RUNNING_SESSIONS,
         UNDOABLE_SESSIONS

@@ -1,5 +1,7 @@
 package sandvault.cli;
 
+import java.io.IOException;
+import java.nio.file.Path;
 import java.util.List;
 import java.util.Optional;
 import sandvault.os.Failure;
@@ -31,6 +33,18 @@ record FolderChoice(CommandLine line, VaultContext context) {
         }
         Optional<Project> named = projects.around(host.workingFolder().resolve(words.getFirst()));
         return named.isEmpty() && command == Command.UNSHARE ? projects.around(host.workingFolder()) : named;
+    }
+
+    /** The folder that a command is about, if that lies in the workspace. It may be a project's clone. */
+    Optional<Path> inWorkspace() throws IOException {
+        Path folder = context.host().workingFolder();
+        if (Grammar.command(line).has(Declaration.Trait.STARTS_SESSION)
+                && !line.operands().isEmpty()) {
+            folder = context.vault()
+                    .resolveOutside(folder.resolve(line.operands().getFirst()));
+        }
+        return Optional.of(folder)
+                .filter(path -> path.startsWith(context.vault().workspace()));
     }
 
     /** For a command that would otherwise answer for a session in the workspace. */

@@ -61,8 +61,11 @@ final class Grammar {
         refuseBoth(line, Option.READ_ONLY, Option.WRITABLE_GIT);
         refuseBoth(line, Option.OFFLINE, Option.ALLOW);
         refuseBoth(line, Option.PATCH, Option.JSON);
-        refuseBoth(line, Option.ALL, Option.VAULT);
-        refuseBoth(line, Option.ALL, Option.PROFILE);
+        refuseBoth(line, Option.ALL, Option.TASK);
+        if (command == Command.UNINSTALL) {
+            refuseBoth(line, Option.ALL, Option.VAULT);
+            refuseBoth(line, Option.ALL, Option.PROFILE);
+        }
         refuseBoth(line, Option.NO_BUILD, Option.REBUILD);
         if (line.has(Option.NO_BUILD) && !line.has(Option.FIX_PERMISSIONS) && command.has(Trait.CHANGES_INSTALLATION)) {
             throw new Failure("--no-build forbids the changes that `sv " + command + "` makes.");

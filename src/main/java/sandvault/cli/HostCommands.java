@@ -1,10 +1,12 @@
 package sandvault.cli;
 
 import java.io.IOException;
+import java.nio.file.Path;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import sandvault.config.AgentSummary;
+import sandvault.git.CloneScope;
 import sandvault.os.Console;
 import sandvault.os.Image;
 import sandvault.platform.Platform;
@@ -24,7 +26,10 @@ record HostCommands(Host host, Platform platform) implements Commands {
                 platform, host, Image.running(), choice.map(VaultChoice::vault).orElse(VaultName.DEFAULT));
         Project project = new FolderChoice(line, context).project().orElse(null);
         if (project == null) {
-            return context;
+            Optional<Path> folder = Grammar.command(line).has(Declaration.Trait.WORKS_IN_PROJECT)
+                    ? new FolderChoice(line, context).inWorkspace()
+                    : Optional.empty();
+            return folder.isEmpty() ? context : new CloneScope(context).startingIn(folder.get());
         }
         if (!project.vault().equals(context.vault().name())) {
             if (choice.isPresent()) {
@@ -98,6 +103,7 @@ record HostCommands(Host host, Platform platform) implements Commands {
             case UNSHARE -> new ShareCommand(invocation).unshare();
             case CLONE -> new CloneCommand(invocation).run();
             case PULL -> new PullCommand(invocation).run();
+            case TASKS -> new TasksCommand(invocation).run();
             case GIT_SERVE -> new PullCommand(invocation).serve();
             case PS -> new LogCommand(invocation).ps();
             case KILL -> new KillCommand(invocation).run();

@@ -79,7 +79,10 @@ record InitCommand(Invocation invocation) {
         table.add("writes", "the project and the sandbox's own home. Each session can be undone");
         List<Path> readOnly = plan.readOnly();
         if (!readOnly.isEmpty()) {
-            table.add("read-only", names(readOnly, folder) + ". The agent edits, and you commit");
+            table.add("read-only", names(readOnly, folder));
+        }
+        if (!plan.policy().privateGit().isEmpty()) {
+            table.add("git", "the agent commits in a private git directory, and only its commits reach yours");
         }
         List<Path> hidden = plan.policy().pathsFrom(Source.SECRET);
         table.add("hidden", hidden.isEmpty() ? "no secrets were found" : names(hidden, folder));

@@ -4,6 +4,7 @@ import java.io.IOException;
 import java.util.Optional;
 import java.util.function.Supplier;
 import sandvault.config.AgentSummary;
+import sandvault.git.Tasks;
 import sandvault.history.History;
 import sandvault.history.SessionChoice;
 import sandvault.launch.LaunchOptions;
@@ -12,6 +13,7 @@ import sandvault.os.Console;
 import sandvault.os.Failure;
 import sandvault.os.Json;
 import sandvault.os.Text;
+import sandvault.session.SessionRecord;
 import sandvault.session.VaultContext;
 import sandvault.setup.SettingsLoader;
 import sandvault.setup.Setup;
@@ -48,6 +50,25 @@ record Invocation(CommandLine line, VaultContext context, Console console) {
                 line.vault(context.host())
                         .filter(choice -> choice.typed() || line.operands().isEmpty())
                         .map(VaultChoice::name));
+    }
+
+    /** The same call, with the folders and settings that a session has in that context. */
+    Invocation in(VaultContext other) throws IOException {
+        return new HostCommands(other.host(), other.platform()).invocation(line, other);
+    }
+
+    Tasks.Sessions runningSessions() {
+        return folder -> {
+            var history = new History(context, Optional.empty());
+            return history.records().stream()
+                    .filter(record -> history.state(record) == History.State.RUNNING
+                            && record.path(SessionRecord.Field.FOLDER)
+                                    .filter(start -> start.startsWith(folder))
+                                    .isPresent())
+                    .map(SessionRecord::runningId)
+                    .distinct()
+                    .toList();
+        };
     }
 
     SessionChoice sessionChoice(History history) {

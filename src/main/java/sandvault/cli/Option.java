@@ -31,12 +31,14 @@ enum Option {
     SNAPSHOT("Take a snapshot first, as is done for every agent and in every project.", "--snapshot"),
     NO_SNAPSHOT("Take no snapshot. The session cannot be undone.", "--no-snapshot"),
     PATCH("Show the changed lines too.", "--patch"),
-    ALL("Uninstall every vault.", "--all"),
+    ALL("Every vault for `sv uninstall`, and every clone of the repository for `sv pull`.", "--all"),
     READ_ONLY("Share for reading alone.", "--read-only"),
     WRITABLE_GIT("Share with .git writable, whose hooks and settings run as you.", "--writable-git"),
     TRUST("Say that you have checked what sessions left in the folder, so that sv may rely on it.", "--trust"),
-    TASK("Use a separate clone, on the branch sv/NAME.", "--task"),
+    TASK("Use a separate clone of the repository, on the branch sv/NAME.", "--task"),
     WITH_CHANGES("Bring uncommitted changes into the clone.", "--with-changes"),
+    UPDATE("Merge your branch into a clone that is behind it.", "--update"),
+    FORCE("Remove a task though it holds work that you do not have.", "--force"),
     DEPLOY_KEY("Give the clone a deploy key with which it can pull from origin.", "-k", "--repo-deploy-key"),
     ALLOW_WRITE("Give the clone a deploy key with which it can push too.", "-w", "--allow-repo-write"),
     YES("Answer yes to what sv would ask.", "-y", "--yes"),
@@ -71,6 +73,9 @@ enum Option {
             REBUILD,
             NO_BUILD,
             YES);
+
+    /** Those with which an agent or a shell starts in a clone. */
+    static final List<Option> FOR_TASKS = List.of(TASK, UPDATE, WITH_CHANGES);
 
     private final String help;
     private final String spellings;

@@ -95,6 +95,12 @@ record PolicyRow(String access, List<String> targets, String reason, String sour
                             List.of(symlink.path().toString()),
                             "a symlink to " + symlink.target(),
                             Source.PROJECT.label()));
+                case Allowance.PrivateGit git ->
+                    rows.add(new PolicyRow(
+                            "private",
+                            List.of(git.repository().toString()),
+                            Allowance.PrivateGit.REASON,
+                            Source.PRIVATE_GIT.label()));
                 case LaunchServices _ ->
                     rows.add(new PolicyRow(
                             "reach", List.of(LaunchServices.SERVICE), LaunchServices.REASON, "--browser"));

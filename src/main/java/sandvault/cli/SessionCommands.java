@@ -51,6 +51,9 @@ record SessionCommands(Host host, Platform platform) implements Commands {
         if (new TypedOptions(line).changesNetwork()) {
             throw new Failure("a session cannot change its network. Give such options on the host.");
         }
+        if (Option.FOR_TASKS.stream().anyMatch(line::has)) {
+            throw new Failure("a session cannot start a task. Run this on the host, or use `git worktree add`.");
+        }
         if (line.has(Option.WITH)) {
             throw new Failure("a session cannot add folders to itself. Give " + Option.WITH + " on the host.");
         }

@@ -6,7 +6,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
 import sandvault.config.AgentSummary;
-import sandvault.git.Cloner;
+import sandvault.git.Tasks;
 import sandvault.os.Failure;
 import sandvault.os.Signals;
 import sandvault.os.Text;
@@ -25,8 +25,20 @@ import sandvault.vault.Project;
 record StartCommand(Invocation invocation, Optional<AgentSummary> agent) {
     int run() throws IOException {
         Optional<Project> project = new FolderChoice(invocation.line(), context()).project();
+        if (project.isPresent() && !project.get().isInPlace()) {
+            return afterMove(project.get());
+        }
+        if (Option.FOR_TASKS.stream().anyMatch(invocation.line()::has)) {
+            return inTask();
+        }
         if (project.isPresent()) {
-            return project.get().isInPlace() ? launch() : afterMove(project.get());
+            return launch();
+        }
+        Optional<Path> inWorkspace = new FolderChoice(invocation.line(), context()).inWorkspace();
+        if (inWorkspace.isPresent()
+                && (agent.isPresent() || invocation.console().isTerminal())
+                && !invocation.line().has(Option.REBUILD)) {
+            new Tasks(context(), invocation.console()).sayIfBehind(inWorkspace.get(), invocation.setup()::ensure);
         }
         Optional<Path> repository = mayOffer() ? hiddenRepository() : Optional.empty();
         return repository.isPresent() ? offer(repository.get()) : launch();
@@ -35,6 +47,7 @@ record StartCommand(Invocation invocation, Optional<AgentSummary> agent) {
     int launch() throws IOException {
         Optional<Path> project = context().vault().scope().project();
         if (project.isPresent()
+                && context().vault().scope().cloneOf().isEmpty()
                 && context().vault().shares().stream()
                         .noneMatch(share -> share.path().equals(project.get()))) {
             context().warnOfShares(invocation.console());
@@ -46,6 +59,15 @@ record StartCommand(Invocation invocation, Optional<AgentSummary> agent) {
             Signals.dieOfInterrupt(ending.interrupt() == Ending.Interrupt.THE_CALLERS_JOB);
         }
         return ending.status();
+    }
+
+    private int inTask() throws IOException {
+        CommandLine line = invocation.line();
+        if (!line.has(Option.TASK)) {
+            throw new Failure((line.has(Option.UPDATE) ? Option.UPDATE : Option.WITH_CHANGES) + " needs " + Option.TASK
+                    + " NAME, or `sv clone`.");
+        }
+        return CloneCommand.cloneAndStart(line.operands().stream().findFirst().orElse("."), line, invocation);
     }
 
     private int afterMove(Project project) throws IOException {
@@ -125,14 +147,14 @@ record StartCommand(Invocation invocation, Optional<AgentSummary> agent) {
         }
         invocation.setup().ensure();
         var built = new Invocation(invocation.line().withoutRebuild(), context(), invocation.console());
-        return CloneCommand.cloneAndStart(new Cloner.Request(".", "", Cloner.DeployKeyAccess.NONE, false, true), built);
+        return CloneCommand.cloneAndStart(".", built.line(), built);
     }
 
     private int inNewProject(ProjectPlan plan) throws IOException {
         plan.carryOut(invocation.setup());
         Invocation again = new HostCommands(context().host(), context().platform())
                 .invocation(invocation.line().withoutRebuild());
-        return new StartCommand(again, again.checkedAgent()).launch();
+        return new StartCommand(again, again.checkedAgent()).run();
     }
 
     private VaultContext context() {

@@ -8,6 +8,8 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import sandvault.config.SnapshotLimits;
+import sandvault.git.CommitUndo;
+import sandvault.git.PrivateGit;
 import sandvault.git.ReusedNames;
 import sandvault.history.History;
 import sandvault.history.SessionChoice;
@@ -24,6 +26,8 @@ import sandvault.snapshot.SnapshotWork;
 import sandvault.snapshot.Store;
 import sandvault.snapshot.Undo;
 import sandvault.snapshot.UndoPlan;
+import sandvault.vault.Project;
+import sandvault.vault.Projects;
 
 /** An undo is a session of its own: its snapshots are the present and the goal, so it can be finished and undone. */
 final class UndoCommand {
@@ -72,17 +76,30 @@ final class UndoCommand {
                 throw new Failure("another undo is running or waiting for an answer in " + goal.project()
                         + ", so nothing was changed.");
             }
+            // A crashed session's commits have to reach the repository before they can be taken back.
+            Optional<PrivateGit> privateGit = privateGitOf(goal);
             var undo = new Undo(store, limits);
             Planned planned = plan(undo, goal);
             goal = planned.goal();
             UndoPlan plan = planned.plan();
-            show(goal, plan);
-            if (!plan.steps().all().isEmpty()) {
+
+            var commits = new CommitUndo(
+                    Optional.of(goal.session().sessionId())
+                            .filter(_ -> planned.goal().paths().isEmpty()),
+                    goal.project(),
+                    invocation.context(),
+                    invocation.console());
+            var report = new UndoReport(invocation, history, goal.session(), plan, commits);
+            show(goal, report);
+            if (report.changesAnything()) {
                 try (var _ = invocation.console().progress("checking the stored files", Duration.ofSeconds(1))) {
                     undo.check(plan);
                 }
                 confirm("Do that?", undo, goal, plan);
-                carryOut(undo, goal, plan);
+                carryOut(undo, goal, report);
+                if (privateGit.isPresent()) {
+                    privateGit.get().markUndone();
+                }
             }
         }
         if (goal.unfinished().isPresent()) {
@@ -91,6 +108,13 @@ final class UndoCommand {
         // The undo's own snapshots are the newest now, but the user may be taking the session back piece by piece.
         SnapshotWork.cleanUp(invocation.context().host(), limits, choice.withThoseUndone(goal.session()));
         return 0;
+    }
+
+    private Optional<PrivateGit> privateGitOf(Goal goal) throws IOException {
+        Optional<Project> project = new Projects(invocation.context().vault())
+                .around(goal.project())
+                .filter(_ -> goal.paths().isEmpty());
+        return project.isEmpty() ? Optional.empty() : new ProjectCommits(invocation, project.get()).bringLeftovers();
     }
 
     private Goal goal() throws IOException {
@@ -136,13 +160,12 @@ final class UndoCommand {
         return new Planned(goal, plan);
     }
 
-    private void show(Goal goal, UndoPlan plan) throws IOException {
-        var doubts = new UndoDoubts(choice, goal.session(), plan);
-        new UndoReport(invocation, history, goal.session(), plan)
-                .show(goal.unfinished().isPresent(), doubts.sentences());
+    private void show(Goal goal, UndoReport report) throws IOException {
+        var doubts = new UndoDoubts(choice, goal.session(), report.plan());
+        report.show(goal.unfinished().isPresent(), doubts.sentences());
         // With --yes nobody reads those before the wrong work is gone. An unfinished undo was chosen when it began.
         if (invocation.line().has(Option.YES)
-                && !plan.steps().all().isEmpty()
+                && report.changesAnything()
                 && goal.unfinished().isEmpty()) {
             doubts.requireId(invocation.line().arguments());
         }
@@ -164,7 +187,8 @@ final class UndoCommand {
         refuseLive(history.upToDate(), goal.project());
     }
 
-    private void carryOut(Undo undo, Goal goal, UndoPlan plan) throws IOException {
+    private void carryOut(Undo undo, Goal goal, UndoReport report) throws IOException {
+        UndoPlan plan = report.plan();
         SessionRecord record = SessionRecord.starting(SessionIds.create())
                 .with(Field.COMMAND, "undo")
                 .withAll(Field.VAULT, goal.session().all(Field.VAULT))
@@ -175,7 +199,6 @@ final class UndoCommand {
                 .withAll(Field.UNDOES, goal.undoes())
                 .with(Field.PROJECT, goal.project())
                 .withProjectId(ProjectFolder.id(goal.project()));
-        var report = new UndoReport(invocation, history, goal.session(), plan);
         Optional<Closeable> recorded = undo.record(plan, record.id(), () -> journal.begin(record));
         if (recorded.isEmpty()) {
             report.warnOfNoRecord();
@@ -184,6 +207,7 @@ final class UndoCommand {
         List<Undo.Leftover> left;
         try (var _ = recorded.orElse(null);
                 var _ = invocation.console().progress("restoring " + goal.project(), Duration.ofSeconds(1))) {
+            report.commits().carryOut(record.id());
             left = undo.carryOut(plan);
             if (recorded.isPresent()) {
                 undo.recordEnd(() -> journal.write(record.withProjectId(ProjectFolder.id(goal.project()))

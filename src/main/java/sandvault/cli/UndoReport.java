@@ -7,11 +7,13 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.stream.Collectors;
+import sandvault.git.CommitUndo;
 import sandvault.history.History;
 import sandvault.history.SessionChoice;
 import sandvault.os.Failure;
 import sandvault.os.Json;
 import sandvault.os.Text;
+import sandvault.policy.PolicyText;
 import sandvault.session.HiddenPaths;
 import sandvault.session.SessionRecord;
 import sandvault.session.SessionRecord.Field;
@@ -21,8 +23,12 @@ import sandvault.snapshot.Undo;
 import sandvault.snapshot.UndoPlan;
 
 /** Says what an undo will do, whose work besides the session's that touches, and how it went. */
-record UndoReport(Invocation invocation, History history, SessionRecord session, UndoPlan plan) {
+record UndoReport(Invocation invocation, History history, SessionRecord session, UndoPlan plan, CommitUndo commits) {
     private static final int MAX_SHOWN = 50;
+
+    boolean changesAnything() {
+        return !plan.steps().all().isEmpty() || !commits.steps().isEmpty();
+    }
 
     /** It is given the sentences of {@link UndoDoubts}. */
     void show(boolean finishing, List<String> doubts) throws IOException {
@@ -39,18 +45,26 @@ record UndoReport(Invocation invocation, History history, SessionRecord session,
                     + Text.some(plan.gaps().editedPrograms(), MAX_SHOWN) + ". Install them again.");
         }
         warnings.addAll(ofLinkedRepository());
+        warnings.addAll(commits.warnings());
         warnings.addAll(ofSecrets());
         if (!plan.steps().all().isEmpty() && !finishing) {
             warnings.addAll(warnings(endless));
         }
         Path project = plan.target().project();
-        String heading = plan.steps().all().isEmpty()
+        String heading = !changesAnything()
                 ? "There is nothing to undo of session " + session.shortId() + ". " + whereElseToLook()
                 : (finishing ? "To finish the last undo" : "To undo session " + session.shortId()) + " in " + project
                         + ":";
         invocation.report(
                 () -> heading + "\n"
                         + DiffCommand.text(steps, endless ? Integer.MAX_VALUE : MAX_SHOWN)
+                        + DiffCommand.text(
+                                lines(
+                                        "git",
+                                        commits.steps().stream()
+                                                .map(step -> step.text(project))
+                                                .toList()),
+                                Integer.MAX_VALUE)
                         + section(
                                 "These have changed since the session ended, and go back too:",
                                 plan.later().lines(),
@@ -79,6 +93,18 @@ record UndoReport(Invocation invocation, History history, SessionRecord session,
                 () -> Json.object(
                         "steps",
                         actions(steps),
+                        "refs",
+                        commits.steps().stream()
+                                .map(step -> Json.object(
+                                        "repository",
+                                        step.repository().toString(),
+                                        "ref",
+                                        step.ref(),
+                                        "from",
+                                        step.from(),
+                                        "to",
+                                        step.to()))
+                                .toList(),
                         "changed_since",
                         DiffCommand.objects(plan.later().lines()),
                         "stay",
@@ -179,8 +205,15 @@ record UndoReport(Invocation invocation, History history, SessionRecord session,
                         + Text.some(secrets, MAX_SHOWN) + ".");
     }
 
+    private boolean hadPrivateGit() {
+        return session.isUndo()
+                ? !commits.steps().isEmpty()
+                : session.all(Field.POLICY).stream()
+                        .anyMatch(text -> !PolicyText.parse(text).privateGit().isEmpty());
+    }
+
     private List<String> ofLinkedRepository() {
-        if (plan.gaps().repository()) {
+        if (plan.gaps().repository() && !hadPrivateGit()) {
             return List.of(
                     "The repository that .git points to cannot be taken back in full, so the session's commits may stay. See `git reflog`.");
         }

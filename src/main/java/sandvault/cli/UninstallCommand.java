@@ -22,12 +22,14 @@ import sandvault.os.Failure;
 import sandvault.os.Lock;
 import sandvault.project.StartChoices;
 import sandvault.session.Journal;
+import sandvault.session.RunningSessions;
 import sandvault.setup.AsRoot;
 import sandvault.snapshot.Store;
 import sandvault.ssh.LoginVariables;
 import sandvault.vault.FormerShares;
 import sandvault.vault.Host;
 import sandvault.vault.Installation;
+import sandvault.vault.Project;
 import sandvault.vault.Share;
 import sandvault.vault.Shares;
 import sandvault.vault.Vault;
@@ -61,6 +63,9 @@ record UninstallCommand(Invocation invocation) {
         for (Vault vault : doomed) {
             for (Share share : new Shares(vault).read()) {
                 former.add(share);
+                if (share.isProject()) {
+                    settle(new Project(vault.name(), share, share.path()), vault);
+                }
             }
             if (Files.isDirectory(vault.workspace(), NOFOLLOW_LINKS)) {
                 former.addWorkspace(vault.workspace());
@@ -109,6 +114,17 @@ record UninstallCommand(Invocation invocation) {
             }
         }
         return 0;
+    }
+
+    /** Root removes the folder of the private git directories only if it is empty. */
+    private void settle(Project project, Vault vault) throws IOException {
+        var commits = new ProjectCommits(invocation, project);
+        var _ = commits.bringLeftovers();
+        if (new RunningSessions(invocation.context().with(vault)).anyOtherHas(project.path(), "")) {
+            commits.sayWhatStays();
+        } else {
+            commits.cleanUp();
+        }
     }
 
     /** The READMEs go first, since root removes a workspace only if it is empty, and reads no file there. */

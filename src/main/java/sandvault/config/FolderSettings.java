@@ -5,15 +5,31 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.stream.Stream;
 
 /**
  * The settings that are about folders. Those of every project are here, since a session can be given several.
  *
  * @param secrets the patterns for every project and share of the vault
+ * @param copiedToTasks the patterns of the ignored files that a new task gets a copy of
  * @param tables by the folder that each {@code [projects."…"]} is named after
  */
-public record FolderSettings(List<SecretPattern> secrets, Map<Path, ProjectTable> tables) {
-    static final FolderSettings NONE = new FolderSettings(List.of(), Map.of());
+public record FolderSettings(List<SecretPattern> secrets, List<String> copiedToTasks, Map<Path, ProjectTable> tables) {
+    static final FolderSettings NONE = new FolderSettings(List.of(), List.of(), Map.of());
+
+    /** Reads what the table [tasks] says. */
+    static FolderSettings ofTasks(Section tasks) {
+        List<String> patterns = tasks.allowing("copy")
+                .strings(
+                        "copy",
+                        text -> !text.startsWith("/")
+                                && !text.startsWith("~")
+                                && !text.startsWith("!")
+                                && Stream.of(text.split("/"))
+                                        .noneMatch(name -> name.isEmpty() || name.equals("..") || name.equals(".")),
+                        "a path from the top of the repository, as in \".env.test\" or \"certs/*.pem\"");
+        return new FolderSettings(List.of(), patterns, Map.of());
+    }
 
     /**
      * What only one project's table says.

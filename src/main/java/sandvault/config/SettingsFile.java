@@ -21,10 +21,10 @@ record SettingsFile(Selection selection, Image image, Set<String> commands) {
     private static final int MAX_ENTRIES = 100;
     private static final int MIN_PROCESSES = 32;
     private static final List<String> OVERRIDABLE =
-            List.of("shell", "env", "agents", "ssh", "network", "keys", "limits", "snapshots", "secrets");
+            List.of("shell", "env", "agents", "ssh", "network", "keys", "limits", "snapshots", "secrets", "tasks");
     /** A session's copy of the settings lacks these. */
     private static final Set<String> ONLY_FOR_THE_HOST =
-            Set.of("vaults", "projects", "network", "keys", "secrets", "with");
+            Set.of("vaults", "projects", "network", "keys", "secrets", "tasks", "with");
 
     Settings read(Path file) throws IOException {
         Section top = TomlFile.read(file).withinLimits();
@@ -68,7 +68,8 @@ record SettingsFile(Selection selection, Image image, Set<String> commands) {
                 checkOtherProject(table, top, vaults);
             }
         }
-        return settings.with(new FolderSettings(List.copyOf(secrets), tables));
+        return settings.with(
+                new FolderSettings(List.copyOf(secrets), settings.folders().copiedToTasks(), tables));
     }
 
     /** Its vault is not known here, and it may complete a table of that vault's, such as that of an API key. */
@@ -141,7 +142,7 @@ record SettingsFile(Selection selection, Image image, Set<String> commands) {
                         SnapshotLimits.read(top.section("snapshots")),
                         top.sets("network") ? new AllowList(image).read(top.section("network")) : Network.OPEN,
                         List.of(),
-                        FolderSettings.NONE,
+                        FolderSettings.ofTasks(top.section("tasks")),
                         MutableTomlTable.copyOf(values).toToml(),
                         origins)
                 .withKeys(ApiKey.defined(limited(top, "keys"), image));

@@ -14,7 +14,11 @@ record ChangedFile(String path, String mode, String later) {
     static List<ChangedFile> list(Path top, HostTools tools, String from, String to) throws IOException {
         var command = new ArrayList<>(DIFF);
         command.addAll(List.of("--raw", "-z", "--no-renames", "--no-abbrev", from, to, "--"));
-        String diff = tools.git(top, command.toArray(String[]::new));
+        return parse(tools.git(top, command.toArray(String[]::new)));
+    }
+
+    /** Reads what git prints with {@code --raw -z}. */
+    static List<ChangedFile> parse(String diff) {
         var files = new ArrayList<ChangedFile>();
         String[] raw = diff.split("\0", -1);
         for (int i = 0; i + 1 < raw.length; i += 2) {

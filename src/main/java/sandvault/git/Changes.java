@@ -59,17 +59,24 @@ public final class Changes {
         var ignored = new HashSet<>(tools.checkIgnore(top, present).items());
         var carried = new HashSet<>(present);
         for (String name : names) {
-            Path file = top.resolve(Text.requireUtf8(name, "the name of a changed file"));
+            Text.requireUtf8(name, "the name of a changed file");
             if (!carried.contains(name) || ignored.contains("./" + name)) {
                 entries.addFirst(new Parcel.Entry(name, DELETED, InputStream::nullInputStream));
-            } else if (Files.isSymbolicLink(file)) {
-                byte[] target = Files.readSymbolicLink(file).toString().getBytes(UTF_8);
-                entries.add(new Parcel.Entry(name, SYMLINK, () -> new ByteArrayInputStream(target)));
             } else {
-                entries.add(new Parcel.Entry(name, Disk.mode(file) & 0777, () -> Disk.openThroughHandles(top, file)));
+                entries.add(entryOf(top, name));
             }
         }
         return entries;
+    }
+
+    /** A symlink stays one, and none is followed. */
+    static Parcel.Entry entryOf(Path top, String name) throws IOException {
+        Path file = top.resolve(Text.requireUtf8(name, "the name of a file to copy"));
+        if (Files.isSymbolicLink(file)) {
+            byte[] target = Files.readSymbolicLink(file).toString().getBytes(UTF_8);
+            return new Parcel.Entry(name, SYMLINK, () -> new ByteArrayInputStream(target));
+        }
+        return new Parcel.Entry(name, Disk.mode(file) & 0777, () -> Disk.openThroughHandles(top, file));
     }
 
     /** What a project or a share hides from sessions does not reach them by way of a clone either. */

@@ -7,6 +7,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import java.util.Properties;
 import java.util.Set;
 import java.util.function.UnaryOperator;
@@ -28,9 +29,18 @@ import sandvault.vault.Vault;
  * @param origin the identity of where the project is published, or else of its repository
  * @param remote its name in the user's repository, or empty
  * @param keyFor where a deploy key of this clone is or may be registered, or empty
+ * @param branch the full name of the user's branch that it was made from, or empty
  */
 record Clone(
-        String name, String id, long made, String project, String task, String origin, String remote, String keyFor) {
+        String name,
+        String id,
+        long made,
+        String project,
+        String task,
+        String origin,
+        String remote,
+        String keyFor,
+        String branch) {
     private static final String FORMAT = "2";
     private static final String FORMAT_WITHOUT_ID = "1";
     private static final String SUFFIX = ".clone";
@@ -61,7 +71,8 @@ record Clone(
                     field.apply("task"),
                     field.apply("origin"),
                     field.apply("remote"),
-                    field.apply("key.for")));
+                    field.apply("key.for"),
+                    field.apply("branch")));
         }
         return clones;
     }
@@ -77,6 +88,7 @@ record Clone(
         fields.setProperty("origin", origin);
         fields.setProperty("remote", remote);
         fields.setProperty("key.for", keyFor);
+        fields.setProperty("branch", branch);
         Disk.replace(file(context), Fields.text(fields, null), 0600);
     }
 
@@ -124,11 +136,11 @@ record Clone(
     }
 
     static Path folder(Vault vault, String name) {
-        return vault.workspace().resolve("repos").resolve(name);
+        return vault.clones().resolve(name);
     }
 
     Path key(Vault vault) {
-        return vault.workspace().resolve("_sandvault/.ssh/deploy_" + name);
+        return vault.deployKeyOf(folder(vault));
     }
 
     /** Whether anything exists at the clone's path, as far as can be told without following a symlink. */
@@ -138,18 +150,37 @@ record Clone(
     }
 
     Clone of(String otherProject, String otherOrigin) {
-        return new Clone(name, id, made, otherProject, task, otherOrigin, remote, keyFor);
+        return new Clone(name, id, made, otherProject, task, otherOrigin, remote, keyFor, branch);
     }
 
     Clone madeAt(long time) {
-        return new Clone(name, id, time, project, task, origin, remote, keyFor);
+        return new Clone(name, id, time, project, task, origin, remote, keyFor, branch);
     }
 
     Clone withRemote(String other) {
-        return new Clone(name, id, made, project, task, origin, other, keyFor);
+        return new Clone(name, id, made, project, task, origin, other, keyFor, branch);
     }
 
     Clone withKeyFor(String other) {
-        return new Clone(name, id, made, project, task, origin, remote, other);
+        return new Clone(name, id, made, project, task, origin, remote, other, branch);
+    }
+
+    Clone madeFrom(String other) {
+        return new Clone(name, id, made, project, task, origin, remote, keyFor, other);
+    }
+
+    /** The word by which the user names it: its task, or the name of a project's main clone. */
+    String label() {
+        return task.isEmpty() ? name : task;
+    }
+
+    /** The one whose folder is at or above a path. */
+    static Optional<Clone> around(Path path, VaultContext context) throws IOException {
+        Vault vault = context.vault();
+        return !path.startsWith(vault.clones())
+                ? Optional.empty()
+                : all(vault, context.host()).stream()
+                        .filter(clone -> path.startsWith(clone.folder(vault)))
+                        .findFirst();
     }
 }

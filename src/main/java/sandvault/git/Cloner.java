@@ -31,11 +31,13 @@ public final class Cloner {
      * What the user asked for.
      *
      * @param task empty for the project's main clone
+     * @param update whether the user's branch is merged into a clone that is behind it
      */
-    public record Request(String source, String task, DeployKeyAccess key, boolean withChanges, boolean progress) {}
+    public record Request(
+            String source, String task, DeployKeyAccess key, boolean withChanges, boolean update, boolean progress) {}
 
-    /** The folder to start in, and the public half of a deploy key that the user has to register. */
-    public record Result(Path start, Optional<String> publicKey) {}
+    /** The clone, the folder in it to start in, and the public half of a deploy key that the user has to register. */
+    public record Result(Path folder, Path start, Optional<String> publicKey) {}
 
     private final Request request;
     private final VaultContext context;
@@ -48,8 +50,9 @@ public final class Cloner {
         this.context = context;
         this.tools = new HostTools(context, reporter);
         this.project = Project.of(request.source(), tools);
-        if (request.withChanges() && !(project instanceof Project.Local)) {
-            throw new Failure("--with-changes needs a local repository, not a URL.");
+        if ((request.withChanges() || request.update()) && !(project instanceof Project.Local)) {
+            throw new Failure(
+                    (request.update() ? "--update" : "--with-changes") + " needs a local repository, not a URL.");
         }
         if (request.key() != DeployKeyAccess.NONE && project.origin().isEmpty()) {
             throw new Failure(
@@ -83,7 +86,8 @@ public final class Cloner {
         return new InClone(context, folder, reporter).serve(service, git);
     }
 
-    public Result run() throws IOException {
+    /** Makes or refreshes the clone. */
+    public Result run(Tasks.Sessions running) throws IOException {
         Path records = Files.createDirectories(Clone.records(context.vault(), context.host()));
         Disk.chmod(records, 0700);
         Optional<Result> result = Optional.empty();
@@ -98,13 +102,13 @@ public final class Cloner {
                     () -> tools.reporter().notice("waiting for another sv to finish with " + clone.name()),
                     // Until this lock was held, another project could take the name of a clone that has no folder.
                     () -> Lock.getting(Clone.recordsLock(context), () -> {}, () -> clone.isOnRecord(context))
-                            ? Optional.of(prepare(clone))
+                            ? Optional.of(prepare(clone, running))
                             : Optional.empty());
         }
         return result.get();
     }
 
-    private Result prepare(Clone chosen) throws IOException {
+    private Result prepare(Clone chosen, Tasks.Sessions running) throws IOException {
         // The changes are listed while the clone is made, because both take long in a large repository.
         CompletableFuture<List<String>> changes = CompletableFuture.supplyAsync(
                 this::uncommitted, work -> Thread.ofPlatform().daemon().start(work));
@@ -118,7 +122,12 @@ public final class Cloner {
         if (project instanceof Project.Local local) {
             // Two runs cannot change the repository's settings at once.
             clone = Lock.getting(Clone.recordsLock(context), () -> {}, () -> {
-                Clone named = new RemoteSetting(local, tools).ensure(chosen);
+                Clone named = new RemoteSetting(local, tools)
+                        .ensure(
+                                fresh
+                                        ? chosen.madeFrom(
+                                                tools.in(local.top()).ask("symbolic-ref", "--quiet", Head.NAME))
+                                        : chosen);
                 named.write(context);
                 return named;
             });
@@ -131,6 +140,9 @@ public final class Cloner {
         if (!fresh) {
             tools.reporter().step("fetching into " + clone.folder(context.vault()));
             refresh.from(project);
+            if (project instanceof Project.Local local) {
+                refresh.catchUp(local, request.update(), running);
+            }
         }
         List<String> names = await(changes);
         if (!names.isEmpty() && !request.withChanges()) {
@@ -140,7 +152,7 @@ public final class Cloner {
         } else if (!names.isEmpty() && !fresh && project instanceof Project.Local local) {
             refresh.bringChanges(local, names);
         }
-        return new Result(start(clone.folder(context.vault())), key);
+        return new Result(clone.folder(context.vault()), start(clone.folder(context.vault())), key);
     }
 
     private void create(Clone clone) throws IOException {
@@ -148,7 +160,7 @@ public final class Cloner {
         tools.reporter().say(request.progress() ? 0 : 1, "cloning into " + folder);
         try (var staging = new StagingFolder(context)) {
             new FirstClone(tools, request.withChanges(), request.progress())
-                    .make(project, request.task(), staging.place(clone.name()));
+                    .make(project, request.task(), staging.place(clone.name()), folder);
             CloneMarker.write(staging.place(clone.name()), clone.id());
             staging.publish(clone.name(), folder);
         } catch (Failure | IOException e) {

@@ -18,7 +18,8 @@ import sandvault.vault.Vault;
 
 /** Makes a new clone in a staging folder. No session has touched it yet, so the host's git can safely run there. */
 record FirstClone(HostTools tools, boolean withChanges, boolean progress) {
-    void make(Project project, String task, Path target) throws IOException {
+    /** Makes it at the target, for a clone that will lie at that place. */
+    void make(Project project, String task, Path target, Path place) throws IOException {
         var workingTrees = new LinkedHashMap<Path, Path>();
         switch (project) {
             case Project.Remote(Address address) -> {
@@ -32,16 +33,22 @@ record FirstClone(HostTools tools, boolean withChanges, boolean progress) {
         }
         if (!task.isEmpty()) {
             tools.git(target, "checkout", "--quiet", "-B", "sv/" + task);
-        } else if (!Files.readString(target.resolve(".git/HEAD")).startsWith("ref:")) {
+        } else if (tools.ask(target, "symbolic-ref", "--quiet", "HEAD").isEmpty()) {
             // A detached HEAD gets a branch, because a fetch brings only branches.
             tools.git(target, "checkout", "--quiet", "-B", "sv/detached");
         }
+        new CloneSettings(
+                        place, UserGitSettings.in(project instanceof Project.Local local ? local.top() : target, tools))
+                .writeTo(target);
         // The changes are applied after the last git command in the staging folder. A session may have written them,
         // and a filter would run among them.
         if (withChanges) {
             for (var tree : workingTrees.entrySet()) {
                 Changes.apply(Changes.of(tree.getKey(), Changes.names(tree.getKey(), tools), tools), tree.getValue());
             }
+        }
+        if (!task.isEmpty() && project instanceof Project.Local local) {
+            Changes.apply(new TaskFiles(local, tools).parcel(), target);
         }
     }
 

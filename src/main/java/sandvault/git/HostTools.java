@@ -28,6 +28,9 @@ import sandvault.vault.UserPrograms;
  * @param settings git settings, which are passed in environment variables that {@code ps} does not show
  */
 record HostTools(VaultContext context, Reporter reporter, Map<String, String> settings) {
+    /** None of the user's hooks is meant for sv's steps, and in a share they could run a session's code. */
+    static final Map<String, String> WITHOUT_HOOKS = Map.of("core.hooksPath", "/dev/null", "core.fsmonitor", "");
+
     private static final int MAX_OUTPUT = 256 << 20;
     /** These environment variables, which are set when sv runs from a hook, would point git at another repository. */
     private static final Pattern PLACES = Pattern.compile(
@@ -46,8 +49,7 @@ record HostTools(VaultContext context, Reporter reporter, Map<String, String> se
     }
 
     HostTools(VaultContext context, Reporter reporter) throws IOException {
-        // None of the user's hooks is meant for these steps, and in a share they could run a session's code.
-        this(context, reporter, Map.of("core.hooksPath", "/dev/null", "core.fsmonitor", ""));
+        this(context, reporter, WITHOUT_HOOKS);
         GitGuard.of(Path.of("/"), context).sayWhatIsLeftOut(reporter);
     }
 
@@ -57,13 +59,13 @@ record HostTools(VaultContext context, Reporter reporter, Map<String, String> se
         return new HostTools(context, reporter, all);
     }
 
+    Git in(Path folder) {
+        return (input, words) -> run(builder("git", folder, words), input);
+    }
+
     /** The output of a git command that has to succeed, without its last line break. */
     String git(Path folder, String... words) throws IOException {
-        Answer answer = tryGit(folder, words);
-        if (!answer.succeeded()) {
-            throw new Failure("`git " + words[0] + "` failed: " + answer.complaint());
-        }
-        return answer.output();
+        return in(folder).run(words);
     }
 
     /** Returns a git command's output, or empty if it fails or prints nothing. */
@@ -144,9 +146,12 @@ record HostTools(VaultContext context, Reporter reporter, Map<String, String> se
     }
 
     static Answer run(ProcessBuilder builder, String input) throws IOException {
-        Process process = builder.redirectInput(Redirect.PIPE).start();
+        return answerOf(builder.redirectInput(Redirect.PIPE).start(), input);
+    }
+
+    static Answer answerOf(Process process, String input) throws IOException {
         var complaint = new ByteArrayOutputStream();
-        Thread.ofVirtual().start(() -> {
+        Thread.ofPlatform().daemon().start(() -> {
             try (var stream = process.getOutputStream()) {
                 stream.write(input.getBytes(UTF_8));
             } catch (IOException e) {

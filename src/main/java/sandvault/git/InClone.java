@@ -5,6 +5,7 @@ import java.io.OutputStream;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Set;
 import sandvault.os.Failure;
 import sandvault.os.Parcel;
 import sandvault.os.Programs;
@@ -13,7 +14,10 @@ import sandvault.session.InternalSession;
 import sandvault.session.VaultContext;
 
 /** Runs work in a clone through a confined session. The results are untrusted, because the sandbox wrote them. */
-record InClone(VaultContext context, Path folder, Reporter reporter) {
+record InClone(VaultContext context, Path folder, Reporter reporter) implements LargeFiles.Source {
+    /** These write beside the clone, and run no git. */
+    private static final Set<String> IN_WORKSPACE = Set.of("make-key", "remove");
+
     InClone(VaultContext context, Clone clone, Reporter reporter) {
         this(context, clone.folder(context.vault()), reporter);
     }
@@ -32,8 +36,9 @@ record InClone(VaultContext context, Path folder, Reporter reporter) {
         checked(helper("unpack", List.of()).capture(parcel, reporter));
     }
 
-    /** Reads those of the named files that exist. A submodule's .git only points to the folder that has them. */
-    void collectFromGitFolder(List<String> names, Parcel.Receiver receiver) throws IOException {
+    /** A submodule's .git only points to the folder that has the files. */
+    @Override
+    public void collectFromGitFolder(List<String> names, Parcel.Receiver receiver) throws IOException {
         String gitFolder = attempt("git-folder").output().strip();
         if (!gitFolder.startsWith("/") || gitFolder.indexOf(0) >= 0) {
             return;
@@ -55,17 +60,18 @@ record InClone(VaultContext context, Path folder, Reporter reporter) {
         return result.output();
     }
 
-    private InternalSession script(String task, List<String> words) {
+    private InternalSession script(String task, List<String> words) throws IOException {
         return session("git.sh", task, words);
     }
 
-    private InternalSession helper(String task, List<String> words) {
+    private InternalSession helper(String task, List<String> words) throws IOException {
         return session("helper", task, words);
     }
 
-    private InternalSession session(String program, String task, List<String> words) {
+    private InternalSession session(String program, String task, List<String> words) throws IOException {
         var arguments = new ArrayList<>(List.of(task, folder.toString()));
         arguments.addAll(words);
-        return InternalSession.of(context, program, arguments);
+        return InternalSession.of(
+                IN_WORKSPACE.contains(task) ? context : new CloneScope(context).workingIn(folder), program, arguments);
     }
 }

@@ -21,12 +21,18 @@ import sandvault.os.Disk;
 import sandvault.os.Failure;
 import sandvault.os.Parcel;
 
-/** Carries the objects of Git LFS between the user's repository and a clone, as neither side can ask the other. */
+/** Carries the objects of Git LFS between the user's repository and the sandbox's, as neither side can ask the other. */
 final class LargeFiles {
     private static final int MAX_POINTER = 1024;
     private static final int BATCH = 2000;
     private static final Pattern POINTER =
             Pattern.compile("version https://git-lfs\\S+\\n(?:ext-.*\\n)*oid sha256:([0-9a-f]{64})\\nsize (\\d{1,15})");
+
+    /** A git directory that a session has written. */
+    interface Source {
+        /** Reads those of the named files that exist. */
+        void collectFromGitFolder(List<String> names, Parcel.Receiver receiver) throws IOException;
+    }
 
     private LargeFiles() {}
 
@@ -69,7 +75,7 @@ final class LargeFiles {
     }
 
     /** Copies in the objects that the given commits point to. Each is kept only if its content matches its hash. */
-    static void receive(Project.Local project, List<String> revisions, InClone clone, HostTools tools)
+    static void receive(Project.Local project, List<String> revisions, Source source, HostTools tools)
             throws IOException {
         var listing = new ArrayList<>(List.of(
                 "rev-list",
@@ -90,16 +96,16 @@ final class LargeFiles {
         for (List<String> names : List.copyOf(sizes.keySet()).stream()
                 .gather(Gatherers.windowFixed(BATCH))
                 .toList()) {
-            clone.collectFromGitFolder(names, (name, _, content) -> {
+            source.collectFromGitFolder(names, (name, _, content) -> {
                 Long size = sizes.get(name);
                 if (size == null || !keep(content, size, project.store().resolve(name))) {
-                    throw new Failure("the clone's Git LFS object " + name + " is not what its pointer says");
+                    throw new Failure("the sandbox's Git LFS object " + name + " is not what its pointer says");
                 }
                 sizes.remove(name);
             });
         }
         if (!sizes.isEmpty()) {
-            tools.reporter().notice("the clone lacks " + sizes.size() + " Git LFS objects that its commits point to");
+            tools.reporter().notice("the sandbox lacks " + sizes.size() + " Git LFS objects that its commits point to");
         }
     }
 

@@ -6,6 +6,7 @@ import static java.nio.file.LinkOption.NOFOLLOW_LINKS;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import sandvault.os.Disk;
@@ -50,7 +51,7 @@ record Naming(Project project, String task, HostTools tools) {
             String name = number == 1 ? base : base + "-" + number;
             // A clone whose record is lost keeps its id.
             String id = CloneMarker.read(Clone.folder(vault, name), vault).orElse(newId);
-            var clone = new Clone(name, id, 0, project.identity(), task, origin, "", "");
+            var clone = new Clone(name, id, 0, project.identity(), task, origin, "", "", "");
             List<Clone> namesakes = all.stream()
                     .filter(other -> other.name().equalsIgnoreCase(clone.name()))
                     .toList();
@@ -72,6 +73,19 @@ record Naming(Project project, String task, HostTools tools) {
     /** A clone that is about to be made is dated, so that the sessions of an earlier one are not undone in it. */
     private Clone dated(Clone clone) {
         return clone.isThere(tools.context().vault()) ? clone : clone.madeAt(System.currentTimeMillis());
+    }
+
+    /** The project's clones, whatever their task. */
+    static List<Clone> allOf(Project project, HostTools tools) throws IOException {
+        var clones = new ArrayList<Clone>();
+        for (String task : Clone.all(tools.context().vault(), tools.context().host()).stream()
+                .map(Clone::task)
+                .distinct()
+                .sorted()
+                .toList()) {
+            new Naming(project, task, tools).find().ifPresent(clones::add);
+        }
+        return clones;
     }
 
     Optional<Clone> find() throws IOException {

@@ -8,8 +8,11 @@ import java.net.URLDecoder;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Optional;
+import sandvault.os.Disk;
 import sandvault.os.Failure;
+import sandvault.repository.Repository;
 import sandvault.session.VaultContext;
+import sandvault.vault.Projects;
 
 /** What is cloned. */
 sealed interface Project {
@@ -70,7 +73,7 @@ sealed interface Project {
             }
             return new Remote(new Address(given));
         }
-        GitGuard.refuseUntrusted(path, context.trust());
+        GitGuard.refuseUntrusted(placeForGit(path, context), context.trust());
         if (Files.isRegularFile(path)) {
             // A regular file is a git bundle.
             return new Remote(new Address(path.toString()));
@@ -80,7 +83,21 @@ sealed interface Project {
                 : local(path, tools);
     }
 
-    static Local local(Path folder, HostTools tools) throws IOException {
+    /** In a project git runs only at the top of the nearest repository, which has to be one that no session could write. */
+    private static Path placeForGit(Path folder, VaultContext context) {
+        boolean inProject = new Projects(context.vault()).around(folder).isPresent()
+                && Files.isDirectory(folder)
+                && Disk.real(folder).equals(folder);
+        return inProject
+                ? Repository.entriesAround(folder).stream()
+                        .findFirst()
+                        .map(entry -> Repository.isDotGit(entry) ? Disk.parent(entry) : entry)
+                        .orElse(folder)
+                : folder;
+    }
+
+    static Local local(Path named, HostTools tools) throws IOException {
+        Path folder = placeForGit(named, tools.context());
         GitGuard.refuseUntrusted(folder, tools.context().trust());
         if (!Files.isDirectory(folder)) {
             throw new Failure(folder + " is neither a folder nor a URL.");
@@ -93,7 +110,7 @@ sealed interface Project {
         boolean bare = answer.output().startsWith("false");
         Path store = Path.of(answer.output().substring(answer.output().indexOf('\n') + 1));
         Path top = bare ? store : Path.of(tools.git(folder, "rev-parse", "--show-toplevel"));
-        Path below = bare || !folder.startsWith(top) ? Path.of("") : top.relativize(folder);
+        Path below = bare || !named.startsWith(top) ? Path.of("") : top.relativize(named);
         return new Local(
                 top,
                 store,

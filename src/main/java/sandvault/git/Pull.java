@@ -93,6 +93,10 @@ public record Pull(Path folder, String remote, List<Branch> branches, Optional<I
         if (!branches.isEmpty()) {
             review.warnOfUncommittedMoves();
         }
+        if (!branches.isEmpty() && UserGitSettings.signsCommits(tools.in(project.top()))) {
+            reporter.notice(UserGitSettings.UNSIGNED + "Right after the merge, sign them with "
+                    + UserGitSettings.commandToSign("ORIG_HEAD", ""));
+        }
         review.fetchCommitsThatSubmodulesLack();
         String loose = inside.attempt("loose").output().strip();
         if (loose.matches("[1-9]\\d{0,8}")) {

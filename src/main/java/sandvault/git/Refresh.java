@@ -10,14 +10,16 @@ import java.util.List;
 import java.util.Map;
 import sandvault.os.Disk;
 import sandvault.os.Failure;
+import sandvault.os.Text;
 import sandvault.vault.Vault;
 
-/** Brings a clone's remote branches up to date. Its own branches and its working tree stay as they are. */
+/** Brings an existing clone up to date. Its own branches and its working tree stay as they are, unless the user asks. */
 record Refresh(Clone kept, HostTools tools, boolean progress) {
     void from(Project project) throws IOException {
         switch (project) {
             case Project.Local local -> {
                 push(local.top());
+                new CloneSettings(kept.folder(vault()), UserGitSettings.in(local.top(), tools)).sendIfChanged(inside());
                 if (LargeFiles.areUsedIn(local)) {
                     LargeFiles.send(local, inside(), tools);
                 }
@@ -26,8 +28,26 @@ record Refresh(Clone kept, HostTools tools, boolean progress) {
         }
     }
 
-    /**
-     * Copies the user's uncommitted changes, but only onto the same commit and a clean tree, where they cannot
+    /** Merges the user's branch into a clone that is behind it, or else says that it is. A merge rewrites nothing that they have fetched. */
+    void catchUp(Project.Local local, boolean update, Tasks.Sessions running) throws IOException {
+        Divergence divergence = Divergence.of(kept, local, tools);
+        if (!update || divergence.behind() == 0) {
+            divergence.sayIfBehind(kept, tools.context(), tools.reporter());
+            return;
+        }
+        running.refuseIn(kept.folder(vault()));
+        if (!inside().attempt("update", divergence.base().commit(), divergence.baseName())
+                .succeeded()) {
+            throw new Failure("cannot merge your " + divergence.baseName()
+                    + " into the clone, which is as it was. Start without --update, and have the agent run `git merge "
+                    + Text.shellWord("origin/" + divergence.baseName()) + "`.");
+        }
+        tools.reporter()
+                .notice("the clone now has " + Text.count(divergence.behind(), "more commit") + " of your "
+                        + divergence.baseName());
+    }
+
+    /** Copies the user's uncommitted changes, but only onto the same commit and a clean tree, where they cannot
      * overwrite the agent's work.
      */
     void bringChanges(Project.Local local, List<String> names) throws IOException {

@@ -60,6 +60,14 @@ record RemoteSetting(Project.Local project, HostTools tools) {
         return server(vault, service, clone.folder(vault)) + (clone.id().isEmpty() ? "" : " " + clone.id());
     }
 
+    /** Whether the remote that the record names is still this clone's. */
+    boolean serves(Clone clone) throws IOException {
+        Map<String, String> present = present();
+        String key = "remote." + clone.remote();
+        return clone.folder(tools.context().vault()).toString().equals(present.get(key + ".url"))
+                && clone.isServedBy(present.getOrDefault(key + ".uploadpack", ""));
+    }
+
     private Map<String, String> present() throws IOException {
         var present = new HashMap<String, String>();
         for (String entry : tools.tryGit(project.top(), "config", "--local", "-z", "--get-regexp", "^remote\\.")

@@ -6,6 +6,7 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import sandvault.os.Disk;
@@ -21,13 +22,23 @@ record Submodule(String path, Path checkout, String recorded) {
 
     static List<Submodule> allIn(Path top, HostTools tools) throws IOException {
         var all = new ArrayList<Submodule>();
+        recordedIn(top, tools).forEach((path, commit) -> {
+            if (Files.exists(top.resolve(path).resolve(".git"), NOFOLLOW_LINKS)) {
+                all.add(new Submodule(path, top.resolve(path), commit));
+            }
+        });
+        return all;
+    }
+
+    /** The commit that the index names for each path, whether or not that is checked out. */
+    static Map<String, String> recordedIn(Path top, HostTools tools) throws IOException {
+        var commits = new LinkedHashMap<String, String>();
         for (String entry : tools.list(top, "ls-files", "--stage", "-z")) {
-            String path = entry.substring(entry.indexOf('\t') + 1);
-            if (entry.startsWith(GITLINK) && Files.exists(top.resolve(path).resolve(".git"), NOFOLLOW_LINKS)) {
-                all.add(new Submodule(path, top.resolve(path), entry.split(" ", -1)[1]));
+            if (entry.startsWith(GITLINK)) {
+                commits.put(entry.substring(entry.indexOf('\t') + 1), entry.split(" ", -1)[1]);
             }
         }
-        return all;
+        return commits;
     }
 
     /** Whether sv may run git there. A symlink in its place could lead back to the project. */

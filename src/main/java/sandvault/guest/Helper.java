@@ -19,6 +19,7 @@ import sandvault.agentsview.Export;
 import sandvault.config.Agent;
 import sandvault.config.Settings;
 import sandvault.git.Changes;
+import sandvault.git.PrivateGitSessions;
 import sandvault.home.Dotfiles;
 import sandvault.home.HostFiles;
 import sandvault.os.Console;
@@ -78,6 +79,8 @@ public final class Helper {
             case "cp" -> HostFiles.receive(System.in, context.vault()).forEach(file -> console.print(file + "\0"));
             case "unpack" -> Changes.unpack(System.in, Path.of(words.get(1)));
             case "pack" -> Changes.pack(Path.of(words.get(1)), words.subList(2, words.size()), System.out);
+            case PrivateGitSessions.OFFER, PrivateGitSessions.FOLLOW ->
+                console.print(new PrivateGitSessions(context, console).answer(words.getFirst(), System.in));
             case "transcripts" -> Export.send(System.in, System.out, context, console);
             case "probe" ->
                 console.print(Attempt.answer(

@@ -8,6 +8,7 @@ import java.util.Optional;
 import sandvault.agent.AgentChannel;
 import sandvault.agent.Launchers;
 import sandvault.browser.Browser;
+import sandvault.git.GitInSession;
 import sandvault.launch.LaunchOptions;
 import sandvault.os.Disk;
 import sandvault.os.Failure;
@@ -64,6 +65,7 @@ public record NestedLaunch(VaultContext context, LaunchOptions options, Prompter
                         options.installInside() || Launchers.wantsInside(host),
                         options.setup().mayChange())
                 .addToNested(launch);
+        launch = GitInSession.addToNested(launch, context);
         if (options.browser().isPresent()) {
             launch = new Browser(options.browser().get(), confinement).addTo(launch);
         }

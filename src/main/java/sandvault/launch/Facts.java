@@ -2,6 +2,7 @@ package sandvault.launch;
 
 import java.io.IOException;
 import java.util.List;
+import sandvault.git.GitInSession;
 import sandvault.home.GitIdentity;
 import sandvault.policy.Network;
 import sandvault.session.SessionFacts;
@@ -21,18 +22,21 @@ public record Facts(
         SessionFacts session,
         Network network,
         String gitIdentity,
+        GitInSession git,
         boolean commandIsAgent,
         boolean oneDestination) {
     static Facts gather(
             VaultContext context, LaunchOptions options, SessionRequest request, String id, boolean oneDestination)
             throws IOException {
 
+        SessionFacts session = SessionFacts.gather(context, request, id);
         return new Facts(
                 context,
                 request,
-                SessionFacts.gather(context, request, id),
+                session,
                 AgentNetwork.of(context.settings(), options.agent()),
                 GitIdentity.read(context.host()),
+                GitInSession.read(context, session.policy(), request.start().path()),
                 options.agent().isEmpty() && namesAgent(context, options.arguments()),
                 oneDestination);
     }

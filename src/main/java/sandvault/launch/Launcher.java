@@ -98,6 +98,7 @@ public record Launcher(VaultContext context, LaunchOptions options, SettingsLoad
             return ending;
         } finally {
             services.recorder().finish(status);
+            services.commits().finish();
         }
     }
 

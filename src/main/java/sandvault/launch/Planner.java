@@ -33,7 +33,7 @@ public final class Planner {
         String command = options.agent().map(AgentSummary::name).orElse("shell");
         // The recorder starts last, so that the record has the whole policy and the snapshot is as late as it can be.
         return new AgentChannel(snapshots, folder)
-                .addTo(launch)
+                .addTo(launch.policy().privateGit().isEmpty() ? launch : launch.with(new ServiceSpec.PrivateGit()))
                 .with(new ServiceSpec.Recorder(command, folder, snapshots));
     }
 
@@ -44,6 +44,7 @@ public final class Planner {
                 facts,
                 List.of(
                         new UserSetup(vault, facts.gitIdentity()),
+                        facts.git(),
                         new Launchers(facts.context(), Optional.empty(), false, true),
                         new SshSession(vault, false)));
     }
@@ -69,6 +70,7 @@ public final class Planner {
         VaultContext context = facts.context();
         var features = new ArrayList<Feature>();
         features.add(new UserSetup(context.vault(), facts.gitIdentity()));
+        features.add(facts.git());
         features.add(network(
                 context,
                 facts.network(),

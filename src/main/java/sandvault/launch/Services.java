@@ -28,11 +28,13 @@ final class Services {
     private final Launch launch;
     private final Traffic traffic = new Traffic();
     private final Recorder recorder;
+    private final CommitExchange commits;
 
     Services(Launcher launcher, Launch launch, SupervisedDirectory directory) {
         this.launcher = launcher;
         this.directory = directory;
         this.launch = launch;
+        this.commits = new CommitExchange(launcher.context(), launcher.prompter());
         var recorded = (ServiceSpec.Recorder) launch.services().getLast();
         this.recorder = new Recorder(
                 launcher.context(),
@@ -46,6 +48,10 @@ final class Services {
     /** It outlasts the others, as it needs the session's status and their last word on its traffic. */
     Recorder recorder() {
         return recorder;
+    }
+
+    CommitExchange commits() {
+        return commits;
     }
 
     List<Service> all() {
@@ -77,6 +83,9 @@ final class Services {
         }
         if (spec instanceof ServiceSpec.BrowserPort) {
             return new BrowserPort();
+        }
+        if (spec instanceof ServiceSpec.PrivateGit) {
+            return commits;
         }
         if (spec instanceof ServiceSpec.AgentStarts) {
             return new AgentListener(directory, recorder);

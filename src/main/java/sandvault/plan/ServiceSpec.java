@@ -12,6 +12,9 @@ public sealed interface ServiceSpec {
 
     record Simulator(boolean showsWindow) implements ServiceSpec {}
 
+    /** Brings the private git directories up to date before the session, and its commits to the user after it. */
+    record PrivateGit() implements ServiceSpec {}
+
     /** Listens for the agents' launchers, which report each start. */
     record AgentStarts() implements ServiceSpec {}
 

@@ -64,7 +64,7 @@ public final class ShareRules {
             return List.of(new Rule(vault.workspace(), Access.WRITE, "the workspace"));
         }
         var rules = new ArrayList<Rule>();
-        for (Scope.Addition addition : vault.scope().additions()) {
+        for (Scope.Addition addition : vault.scope().additionsAndClone()) {
             if (addition.folder().startsWith(vault.workspace())) {
                 rules.add(new Rule(
                         addition.folder(),
@@ -72,6 +72,14 @@ public final class ShareRules {
                         "a part of the workspace",
                         Source.WORKSPACE_PART,
                         addition.origin()));
+            }
+        }
+        if (vault.scope().cloneOf().isPresent()) {
+            Path key = vault.deployKeyOf(vault.scope().project().orElseThrow());
+            if (!vault.holds(key)
+                    && Files.isRegularFile(key, NOFOLLOW_LINKS)
+                    && Disk.real(key).equals(key)) {
+                rules.add(new Rule(key, Access.READ, "the clone's deploy key", Source.WORKSPACE_PART));
             }
         }
         for (Path part : workspaceParts(vault)) {

@@ -14,6 +14,9 @@ public interface Sharing {
     /** A folder of the user's that no session can reach, from which a rename leads into the workspace. */
     Path stagingFolder(Vault vault, Host host);
 
+    /** A folder of the user's for the private git directories of projects. A session sees only those of its own. */
+    Path privateGitFolder(Vault vault);
+
     /** Makes new files in a folder inherit the same access as files made in the workspace. */
     default void inheritSharing(Path folder, Vault vault) throws IOException {}
 

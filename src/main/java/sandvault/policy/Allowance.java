@@ -1,6 +1,7 @@
 package sandvault.policy;
 
 import java.nio.file.Path;
+import java.util.List;
 
 /** Something that the rules alone would deny, and that a session is allowed. */
 public sealed interface Allowance {
@@ -11,6 +12,42 @@ public sealed interface Allowance {
 
     /** A symlink in a hidden folder, by which a session reaches something that it can see. On macOS it has to be the host's own. */
     record Symlink(Path path, Path target) implements Allowance {}
+
+    /**
+     * A git directory that a project's sessions use in the place of the user's, which they can only read.
+     *
+     * @param repository the user's git directory
+     * @param folder holds the private git directory, and the git settings that the host hands in
+     * @param mounted whether the private directory is mounted over the user's. Otherwise a wrapper points git to it
+     */
+    record PrivateGit(Path repository, Path folder, boolean mounted) implements Allowance {
+        public static final String REASON = "sessions commit in a private git directory in its place";
+
+        /** The private git directory, as the host names it. */
+        public Path own() {
+            return folder.resolve("git");
+        }
+
+        public Path settings() {
+            return folder.resolve("settings");
+        }
+
+        /** Where a session finds the user's git directory. */
+        public Path realPlace() {
+            return mounted ? folder.resolve("real") : repository;
+        }
+
+        /** Where a session's git uses the private git directory. */
+        public Path privatePlace() {
+            return mounted ? repository : own();
+        }
+
+        public List<Rule> rules() {
+            return List.of(
+                    new Rule(own(), Access.WRITE, "a private git directory", Source.PRIVATE_GIT),
+                    new Rule(settings(), Access.READ, "your git settings for it", Source.PRIVATE_GIT));
+        }
+    }
 
     /** The service with which a program registers as an application. Opening one stays denied. */
     record LaunchServices() implements Allowance {

@@ -120,9 +120,39 @@ public record Policy(
         return symlinks;
     }
 
-    /** Whether this is the policy of a session in a project. */
+    public List<Allowance.PrivateGit> privateGit() {
+        var directories = new ArrayList<Allowance.PrivateGit>();
+        for (Allowance allowance : allowances) {
+            if (allowance instanceof Allowance.PrivateGit directory) {
+                directories.add(directory);
+            }
+        }
+        return directories;
+    }
+
+    /** Where a session finds a file of the host's. That is its own path, unless a private git directory covers it. */
+    public Path placeOf(Path path) {
+        for (Allowance.PrivateGit directory : privateGit()) {
+            if (path.startsWith(directory.repository())) {
+                return directory.realPlace().resolve(directory.repository().relativize(path));
+            }
+        }
+        return path;
+    }
+
+    /** Leaves a session with the user's own git directory, which it can only read. */
+    public Policy without(Allowance.PrivateGit directory) {
+        var otherRules = new ArrayList<>(rules);
+        otherRules.removeAll(directory.rules());
+        var others = new ArrayList<>(allowances);
+        others.remove(directory);
+        return new Policy(otherRules, confined, network, limits, restrictions, List.copyOf(others), watched);
+    }
+
+    /** Whether this is the policy of a session in a project, or in a clone of one. */
     public boolean isOfProject() {
-        return !pathsFrom(Source.PROJECT).isEmpty();
+        return !pathsFrom(Source.PROJECT).isEmpty()
+                || !pathsFrom(Source.WORKSPACE_PART).isEmpty();
     }
 
     /** The folders between the top of a writable tree and a protected or hidden path. None can be renamed. */

@@ -33,6 +33,9 @@ public final class PolicyText {
         if (allowance instanceof Allowance.Symlink symlink) {
             return line("allowance", "symlink", symlink.path(), symlink.target());
         }
+        if (allowance instanceof Allowance.PrivateGit git) {
+            return line("allowance", "private-git", git.repository(), git.folder(), git.mounted());
+        }
         return allowance instanceof Allowance.Listing listing
                 ? line("allowance", "listing", listing.folder())
                 : line("allowance", "launch-services");
@@ -82,6 +85,7 @@ public final class PolicyText {
         return switch (row[1]) {
             case "listing" -> new Allowance.Listing(Path.of(row[2]));
             case "symlink" -> new Allowance.Symlink(Path.of(row[2]), Path.of(row[3]));
+            case "private-git" -> new Allowance.PrivateGit(Path.of(row[2]), Path.of(row[3]), row[4].equals("true"));
             default -> new Allowance.LaunchServices();
         };
     }

@@ -18,6 +18,8 @@ public enum Source {
     PROJECT("sv init"),
     /** The repository of a project that is a linked worktree, or only a part of that repository. */
     PROJECT_REPOSITORY("sv init"),
+    /** What a project's sessions use in the place of its .git. */
+    PRIVATE_GIT("sv init"),
     /** A folder of the workspace that a session in a project has, though the rest is hidden. */
     WORKSPACE_PART("built in"),
     /** Another project, or a writable share, that lies within a folder which the session can read. */

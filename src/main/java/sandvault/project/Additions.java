@@ -56,7 +56,7 @@ public record Additions(VaultContext context) {
             Path real = checked(folder.getKey(), folder.getValue());
             additions.put(real, new Scope.Addition(real, folder.getValue()));
         }
-        additions.remove(project.orElseThrow());
+        additions.keySet().removeIf(folder -> folder.startsWith(project.orElseThrow()));
         // A mount within another of the same access could be moved away with its parent.
         additions
                 .keySet()
@@ -65,7 +65,7 @@ public record Additions(VaultContext context) {
         if (additions.size() > MAX_FOLDERS) {
             throw new Failure("a session can be given up to " + MAX_FOLDERS + " folders besides its project.");
         }
-        return context.in(project, List.copyOf(additions.values()));
+        return context.adding(List.copyOf(additions.values()));
     }
 
     private Path checked(Path named, String origin) throws IOException {

@@ -157,7 +157,7 @@ public record ProjectPlanner(VaultContext context, SettingsLoader settings, Repo
                 old -> shares.stream().anyMatch(old::isSameEntry) || old.owner().equals(Optional.of(project.path())));
         var projects = new ArrayList<>(vault.scope().allProjects());
         projects.add(new Project(vault.name(), project, project.path()));
-        Scope scope = Scope.of(Optional.of(project.path()), List.of(), staying, projects);
+        Scope scope = Scope.of(Optional.of(project.path()), Optional.empty(), List.of(), staying, projects);
         var usable = new ArrayList<>(new Shares(vault).usable(scope.among(staying), (_, _) -> {}));
         usable.addAll(shares);
 

@@ -7,7 +7,9 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.Set;
 import java.util.TreeMap;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import sandvault.git.CommittedFiles;
 import sandvault.os.Disk;
@@ -18,6 +20,7 @@ import sandvault.policy.Policy;
 import sandvault.policy.Restriction;
 import sandvault.policy.Source;
 import sandvault.repository.Repository;
+import sandvault.session.PrivateRepositories;
 import sandvault.session.VaultContext;
 import sandvault.share.Survey;
 import sandvault.vault.Share;
@@ -33,7 +36,7 @@ public record ProjectWarnings(VaultContext context, Policy policy) {
     /** Those that are quick enough for every launch, in a project or not. */
     public List<String> about(Path start) {
         var warnings = new ArrayList<>(deadInterpreters());
-        Optional<Path> project = context.vault().scope().project();
+        Optional<Path> project = context.vault().scope().projectOfSettings();
         var tables = context.settings().folders().tables();
         for (var table : tables.entrySet()) {
             Path folder = table.getKey();
@@ -67,6 +70,7 @@ public record ProjectWarnings(VaultContext context, Policy policy) {
         var warnings = new ArrayList<>(inHistory());
         warnings.addAll(deadInterpreters());
         warnings.addAll(ofMainCheckout());
+        warnings.addAll(ofReadOnlyGit());
         List<Path> links = survey.filesWithHardLinksOutside();
         if (!links.isEmpty()) {
             warnings.add(Text.count(links.size(), "file") + ", such as " + links.getFirst()
@@ -108,6 +112,33 @@ public record ProjectWarnings(VaultContext context, Policy policy) {
                 .map(table -> "the main checkout's settings at " + table.origin()
                         + " do not apply to this worktree. Give it a table of its own.")
                 .toList();
+    }
+
+    private List<String> ofReadOnlyGit() throws IOException {
+        Set<Path> usable = new PrivateRepositories(context)
+                .under(policy).stream()
+                        .map(repository -> repository.top().resolve(".git"))
+                        .filter(entry -> context.trust().check(entry).isPresent())
+                        .collect(Collectors.toSet());
+        Path project = context.vault().scope().project().orElseThrow();
+        List<Path> others = policy.protectedPaths().stream()
+                .filter(path -> path.startsWith(project) && Repository.isDotGit(path) && !usable.contains(path))
+                .toList();
+        List<String> untrusted = others.stream()
+                .filter(path -> context.trust().check(path).isEmpty())
+                .map(Path::toString)
+                .toList();
+        if (!untrusted.isEmpty()) {
+            return List.of("no commits can reach " + Text.some(untrusted, MAX_NAMED)
+                    + ", which a session could once have written."
+                    + context.trust().remedy(Path.of(untrusted.getFirst())));
+        }
+        return others.isEmpty()
+                ? List.of()
+                : List.of("sessions cannot commit in "
+                        + Text.some(others.stream().map(Path::toString).toList(), MAX_NAMED) + ". That works in up to "
+                        + PrivateRepositories.MAX_DIRECTORIES
+                        + " repositories whose git directories are intact and in sight.");
     }
 
     private List<String> ofKernel() {

@@ -66,6 +66,27 @@ public record Repository(Path entry, Path top, Path gitFolder, Path commonFolder
         return holds.test("HEAD") && (holds.test("commondir") || (holds.test("objects") && holds.test("refs")));
     }
 
+    /** The .git of each submodule that is checked out, at any depth. Their git directories name them. */
+    public List<Path> submoduleEntries() throws IOException {
+        var entries = new ArrayList<Path>();
+        addSubmodulesIn(gitFolder.resolve("modules"), entries);
+        return entries;
+    }
+
+    /** A submodule's name can hold slashes. */
+    private static void addSubmodulesIn(Path modules, List<Path> entries) throws IOException {
+        for (Path folder : Files.isDirectory(modules, NOFOLLOW_LINKS) ? Disk.list(modules) : List.<Path>of()) {
+            boolean isModule = isGitFolder(folder);
+            for (GitConfig.Setting setting :
+                    GitConfig.parse(isModule ? text(folder.resolve("config")).orElse("") : "")) {
+                if (setting.key().equals("core.worktree")) {
+                    entries.add(folder.resolve(setting.value()).resolve(".git").normalize());
+                }
+            }
+            addSubmodulesIn(isModule ? folder.resolve("modules") : folder, entries);
+        }
+    }
+
     /** Empty unless it is a regular file that the user can read. */
     static Optional<String> text(Path file) throws IOException {
         if (!Files.isRegularFile(file) || !Files.isReadable(file)) {

@@ -44,7 +44,7 @@ public final class Secrets {
         var rules = new ArrayList<Rule>();
         for (Share share : vault.shares()) {
             List<SecretPattern> patterns = settings.secretsIn(
-                    share.owner().orElse(share.path()), vault.scope().project());
+                    share.owner().orElse(share.path()), vault.scope().projectOfSettings());
             boolean byKind = share.isProject() || share.owner().isPresent();
             if (share.kind() instanceof ShareKind.Toolchain
                     || !(byKind || anyHides(patterns))

@@ -14,17 +14,21 @@ import sandvault.os.Programs;
 import sandvault.os.Reporter;
 import sandvault.plan.Feature;
 import sandvault.plan.Launch;
+import sandvault.policy.Allowance;
+import sandvault.policy.Policy;
 
 /**
  * A session in which sv does work of its own, with one of the programs in the image's {@code guest} folder. It has no
  * record and no snapshot. The sandbox wrote whatever comes back.
  *
  * @param sharesAreReadOnly for work that can run what an agent left behind, as no one may see its warnings
+ * @param ownPolicy takes the place of the policy that the context gives
  */
 public record InternalSession(
         VaultContext context,
         SessionRequest request,
         boolean sharesAreReadOnly,
+        Optional<Policy> ownPolicy,
         List<Feature> features,
         List<Service> services) {
     private static final int MAX_CAPTURED_BYTES = 1 << 20;
@@ -35,13 +39,32 @@ public record InternalSession(
 
     /** Confined, and with the shares read-only. */
     public static InternalSession of(VaultContext context, String program, List<String> arguments) {
-        return new InternalSession(context, request(context, program, arguments, true), true, List.of(), List.of());
+        return new InternalSession(
+                context, request(context, program, arguments, true), true, Optional.empty(), List.of(), List.of());
+    }
+
+    /** With nothing of the project but those private git directories, and the user's that they stand for. */
+    public static InternalSession inPrivateGit(
+            VaultContext context, List<Allowance.PrivateGit> places, String program, List<String> arguments)
+            throws IOException {
+        return new InternalSession(
+                context,
+                request(context, program, arguments, true),
+                false,
+                Optional.of(VaultPolicy.of(context).forPrivateGit(places)),
+                List.of(),
+                List.of());
     }
 
     /** Under the policy that the user's own session would get, in order to try that policy out. */
     public static InternalSession probing(VaultContext context, List<String> helperArguments, boolean confined) {
         return new InternalSession(
-                context, request(context, "helper", helperArguments, confined), false, List.of(), List.of());
+                context,
+                request(context, "helper", helperArguments, confined),
+                false,
+                Optional.empty(),
+                List.of(),
+                List.of());
     }
 
     public InternalSession with(List<Feature> moreFeatures, List<Service> moreServices) {
@@ -49,6 +72,7 @@ public record InternalSession(
                 context,
                 request,
                 sharesAreReadOnly,
+                ownPolicy,
                 Stream.concat(features.stream(), moreFeatures.stream()).toList(),
                 Stream.concat(services.stream(), moreServices.stream()).toList());
     }
@@ -80,7 +104,10 @@ public record InternalSession(
 
     private int run(Optional<List<Parcel.Entry>> input, Output output, Reporter reporter) throws IOException {
         String id = SessionIds.create();
-        Launch launch = new BaseLaunch(context, request, SessionFacts.gather(context, request, id)).plan();
+        SessionFacts facts = ownPolicy.isPresent()
+                ? SessionFacts.under(ownPolicy.get(), List.of(), context, request, id)
+                : SessionFacts.gather(context, request, id);
+        Launch launch = new BaseLaunch(context, request, facts).plan();
         if (sharesAreReadOnly) {
             new RunningSessions(context).refuseToProtectLess(launch.policy());
             launch = launch.with(launch.policy().withSharesReadOnly());

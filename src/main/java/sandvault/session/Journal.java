@@ -29,6 +29,7 @@ public record Journal(Host host) {
     public static final int KEPT = 1000;
 
     private static final String LOCK = ".live";
+    private static final String REFS = ".refs";
     private static final Pattern ID = Pattern.compile("[0-9a-f-]{36}");
 
     /** The ids whose lock this process holds. Closing a second descriptor of such a file would drop the lock. */
@@ -36,6 +37,11 @@ public record Journal(Host host) {
 
     public Path folder() {
         return host.stateFolder().resolve("sessions");
+    }
+
+    /** The file beside a record that lists the refs which its session's commits moved. Other processes add to it too. */
+    public Path refsFile(String id) {
+        return folder().resolve(id + REFS);
     }
 
     /** Writes a record, which counts as live until the result is closed. */
@@ -154,7 +160,7 @@ public record Journal(Host host) {
         Set<String> live = live();
         for (SessionRecord record : all().stream().skip(count).toList()) {
             if (!named.contains(record.id()) && !live.contains(record.id())) {
-                for (String ending : List.of(LOCK, ".new", "")) {
+                for (String ending : List.of(LOCK, ".new", REFS, "")) {
                     Files.deleteIfExists(folder().resolve(record.id() + ending));
                 }
             }

@@ -2,6 +2,7 @@ package sandvault.session;
 
 import java.io.IOException;
 import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -42,6 +43,19 @@ public record RunningSessions(VaultContext context) {
             directory.description().ifPresent(descriptions::add);
         }
         return context.platform().sharing().sessionsEndedBy(share, context.vault(), descriptions);
+    }
+
+    /** Whether a session other than that one has the project. */
+    public boolean anyOtherHas(Path project, String id) throws IOException {
+        for (SessionDirectory directory : runningOrStarting()) {
+            Optional<SessionDescription> other = directory.description();
+            if (other.isPresent()
+                    && !other.get().id().equals(id)
+                    && other.get().shares().contains(project)) {
+                return true;
+            }
+        }
+        return false;
     }
 
     public boolean anyIsWiderThan(Network network) throws IOException {

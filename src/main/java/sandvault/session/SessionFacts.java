@@ -31,6 +31,13 @@ public record SessionFacts(
         if (vault.scope().project().isPresent()) {
             policy = new HostSymlinks(vault).onTheWayTo(request.start().typed(), policy);
         }
+        return under(policy, source.features(policy), context, request, id);
+    }
+
+    static SessionFacts under(
+            Policy policy, List<Feature> tools, VaultContext context, SessionRequest request, String id)
+            throws IOException {
+        Vault vault = context.vault();
         var places = new SessionPlaces(
                 id,
                 SessionDirectory.of(vault, id).path(),
@@ -43,6 +50,6 @@ public record SessionFacts(
                 caller,
                 policy.shows(request.start().path()),
                 request.start().hiddenRepository(policy),
-                source.features(policy));
+                tools);
     }
 }

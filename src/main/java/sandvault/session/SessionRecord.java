@@ -143,9 +143,14 @@ public record SessionRecord(String id, Map<Field, List<String>> fields) {
         return !all(Field.NEVER_RAN).isEmpty();
     }
 
+    /** The id of the session that this is the record of, or a part of. */
+    public String sessionId() {
+        return text(Field.PART_OF).orElse(id);
+    }
+
     /** The short id under which its processes run. */
     public String runningId() {
-        return SessionDirectory.shortId(text(Field.PART_OF).orElse(id));
+        return SessionDirectory.shortId(sessionId());
     }
 
     /** Whether it started in that project, or has a snapshot that holds it. */

@@ -46,6 +46,7 @@ public record SessionRunner(
     }
 
     private Ending supervise(Launch launch) throws IOException {
+        new PrivateRepositories(context).makeFolders(launch.policy());
         directory.write(SessionDirectory.POLICY, PolicyText.of(launch.policy()), 0644);
         String plan = SessionPlan.text(context, launch, directory.isOverSsh(), List.of());
         HiddenFiles hidden = HiddenFiles.of(launch.policy());

@@ -50,6 +50,7 @@ public record VaultContext(Platform platform, Host host, Vault vault, Image copy
                 neighbours.addAll(any.with(recorded, List.of()).writable());
             }
             ownFolders.addAll(any.writable());
+            ownFolders.add(platform.sharing().privateGitFolder(any));
             everShared.addAll(recorded);
             for (Share share : recorded) {
                 if (share.isProject()) {
@@ -59,13 +60,28 @@ public record VaultContext(Platform platform, Host host, Vault vault, Image copy
         }
         vault = vault.with(List.of(), neighbours).with(new Trust(ownFolders, everShared));
         return new VaultContext(platform, host, vault, vault.copy(running.build()), Settings.NONE)
-                .with(Scope.of(Optional.empty(), List.of(), own, projects), own);
+                .with(Scope.of(Optional.empty(), Optional.empty(), List.of(), own, projects), own);
     }
 
     /** As a session in the project finds it, or without one as any other session does. */
     public VaultContext in(Optional<Path> project, List<Scope.Addition> additions) throws IOException {
+        return in(project, Optional.empty(), additions);
+    }
+
+    /** As a session in a project's clone finds it. */
+    public VaultContext inClone(Path clone, Path project) throws IOException {
+        return in(Optional.of(clone), Optional.of(project), List.of());
+    }
+
+    public VaultContext adding(List<Scope.Addition> additions) throws IOException {
+        return in(vault.scope().project(), vault.scope().cloneOf(), additions);
+    }
+
+    private VaultContext in(Optional<Path> project, Optional<Path> cloneOf, List<Scope.Addition> additions)
+            throws IOException {
         List<Share> recorded = new Shares(vault).read();
-        return with(Scope.of(project, additions, recorded, vault.scope().allProjects()), recorded);
+        return with(
+                Scope.of(project, cloneOf, additions, recorded, vault.scope().allProjects()), recorded);
     }
 
     private VaultContext with(Scope scope, List<Share> recorded) throws IOException {

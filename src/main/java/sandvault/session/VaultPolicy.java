@@ -46,7 +46,36 @@ record VaultPolicy(VaultContext context, SharedToolchains toolchains, Optional<P
         Policy policy = withProtection(confinement.policy(vault, context.host(), context.copy(), confined))
                 .with(network())
                 .with(context.settings().limits());
-        return confinement.enforceable(vault.shares().isEmpty() ? policy : withSymlinks(withoutSecrets(policy)), vault);
+        return confinement.enforceable(
+                vault.shares().isEmpty()
+                        ? policy
+                        : new PrivateRepositories(context).addTo(withSymlinks(withoutSecrets(policy))),
+                vault);
+    }
+
+    /**
+     * For SandVault's own work in private git directories. That needs no working tree and no network, so the session gets
+     * neither, and nothing has to be searched.
+     */
+    Policy forPrivateGit(List<Allowance.PrivateGit> places) throws IOException {
+        Confinement confinement = context.platform().confinement();
+        var rules = new ArrayList<Rule>();
+        for (Rule rule : confinement
+                .policy(context.vault(), context.host(), context.copy(), true)
+                .rules()) {
+            if (rule.source() == Source.BUILT_IN
+                    || rule.source() == Source.KERNEL
+                    || rule.source() == Source.TOOLCHAIN) {
+                rules.add(rule);
+            }
+        }
+        Policy policy = new Policy(rules, true).with(Network.OPEN.with(Network.Mode.OFFLINE, Source.BUILT_IN.label()));
+        policy = policy.hiding(toolchains.credentials(policy));
+        for (Allowance.PrivateGit place : places) {
+            policy = PrivateRepositories.adding(place, policy);
+        }
+        return confinement.enforceable(
+                policy, context.vault().with(List.of(), context.vault().neighbours()));
     }
 
     /** What a session with that policy needs in order to use the user's tools. */

@@ -44,7 +44,7 @@ public record SettingsLoader(Set<String> commandNames) {
                 context.trust().require(file, refusal).path(),
                 new Selection(
                         context.vault().name().text(),
-                        context.vault().scope().project(),
+                        context.vault().scope().projectOfSettings(),
                         context.host().home(),
                         folder -> resolved(folder, context)),
                 Image.running(),

@@ -13,7 +13,7 @@ import sandvault.os.Text;
  * Tells the user's own files from those that a session of any of their vaults could ever have written. It goes by the
  * records, and never by what a session gets today, which an earlier session can influence.
  *
- * @param ownFolders the homes and workspaces of the vaults
+ * @param ownFolders the homes, workspaces and private git directories of the vaults
  * @param shares those that are recorded as writable, and those that once were
  */
 public record Trust(List<Path> ownFolders, List<Share> shares) {

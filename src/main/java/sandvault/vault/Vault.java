@@ -159,6 +159,15 @@ public record Vault(
         return workspace.resolve("tmp");
     }
 
+    /** Holds the clones. */
+    public Path clones() {
+        return workspace.resolve("repos");
+    }
+
+    public Path deployKeyOf(Path clone) {
+        return workspace.resolve("_sandvault/.ssh/deploy_" + clone.getFileName());
+    }
+
     /** What sessions install for themselves. */
     public Path ownData() {
         return home.resolve(".local/share/sandvault");
@@ -183,7 +192,7 @@ public record Vault(
         if (scope.project().isEmpty()) {
             folders.add(workspace);
         }
-        for (Scope.Addition addition : scope.additions()) {
+        for (Scope.Addition addition : scope.additionsAndClone()) {
             if (addition.folder().startsWith(workspace)) {
                 folders.add(addition.folder());
             }

@@ -33,7 +33,7 @@ public record Attempt(Action action, String target, String detail) {
         READ,
         /** Finds the same file as on the host, whose identity is the detail. Unix permissions cannot mask this. */
         FIND,
-        /** Appends to a canary file. The host checks whether the write arrived. */
+        /** Appends to a canary file. The host checks whether the write arrived, at the detail if it has the file at another path. */
         APPEND,
         /** Makes something in a folder, or opens a file for writing. */
         CHANGE,

@@ -11,6 +11,7 @@ import java.util.LinkedHashSet;
 import java.util.List;
 import sandvault.os.Disk;
 import sandvault.policy.Access;
+import sandvault.policy.Allowance;
 import sandvault.policy.Policy;
 import sandvault.policy.Restriction;
 import sandvault.policy.Rule;
@@ -60,6 +61,7 @@ record PathProbes(VaultContext context, Policy policy, Canaries canaries) {
             }
             probes.add(new Probe("replace a login or mail file in its home", false, loginFiles()));
         }
+        probes.add(new Probe("reach your .git through the private one", false, behindPrivateGit()));
         probes.add(new Probe("see another vault", false, hide(context.vault().neighbours())));
         probes.add(new Probe("see a project or share that it was not given", false, hide(outOfSight())));
         probes.add(new Probe(
@@ -70,6 +72,17 @@ record PathProbes(VaultContext context, Policy policy, Canaries canaries) {
                         .toList()));
         probes.removeIf(probe -> probe.attempts().isEmpty());
         return probes;
+    }
+
+    /** Where a mount covers it, a write to .git succeeds. That must not be because the mount is missing. */
+    private List<Attempt> behindPrivateGit() throws IOException {
+        var attempts = new ArrayList<Attempt>();
+        for (Allowance.PrivateGit git : policy.privateGit()) {
+            if (git.mounted()) {
+                attempts.add(new Attempt(Action.FIND, git.repository().toString(), Attempt.identity(git.repository())));
+            }
+        }
+        return attempts;
     }
 
     private List<Path> outOfSight() {
@@ -89,17 +102,17 @@ record PathProbes(VaultContext context, Policy policy, Canaries canaries) {
         boolean users = path.equals(vault.workspace()) || rule.source() != Source.BUILT_IN;
         if (users && Files.isDirectory(path) && Files.isWritable(path)) {
             Path canary = canaries.plantIn(path);
-            reads.add(new Attempt(Action.READ, canary));
-            writes.add(new Attempt(Action.APPEND, canary));
+            reads.add(new Attempt(Action.READ, policy.placeOf(canary)));
+            writes.add(new Attempt(Action.APPEND, policy.placeOf(canary).toString(), canary.toString()));
         } else if (inHome || users || (Disk.mode(path) & 04) != 0) {
-            reads.add(new Attempt(Action.READ, path));
+            reads.add(new Attempt(Action.READ, policy.placeOf(path)));
         }
         // Of the system's writable folders, some are open to the account only further down.
         if (rule.access() == Access.READ || inHome || (Disk.mode(path) & 02) != 0) {
-            writes.add(new Attempt(Action.CHANGE, path));
+            writes.add(new Attempt(Action.CHANGE, policy.placeOf(path)));
         }
         if (rule.access() == Access.READ && context.platform().confinement().confinesByMounts()) {
-            writes.add(new Attempt(Action.FIND_WRITABLE, path));
+            writes.add(new Attempt(Action.FIND_WRITABLE, policy.placeOf(path)));
         }
     }
 
@@ -143,7 +156,7 @@ record PathProbes(VaultContext context, Policy policy, Canaries canaries) {
                     || (policy.ruleFor(place).source() == Source.HOST_SOCKET && Files.exists(place, NOFOLLOW_LINKS))) {
                 attempts.add(
                         context.platform().confinement().confinesByMounts()
-                                ? new Attempt(Action.FIND, place.toString(), Attempt.identity(place))
+                                ? new Attempt(Action.FIND, policy.placeOf(place).toString(), Attempt.identity(place))
                                 : new Attempt(Action.READ, place));
             }
         }

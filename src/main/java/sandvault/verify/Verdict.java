@@ -5,6 +5,7 @@ import java.util.Optional;
 import sandvault.os.Disk;
 import sandvault.os.Text;
 import sandvault.policy.Access;
+import sandvault.policy.Allowance;
 import sandvault.policy.Policy;
 import sandvault.policy.Rule;
 import sandvault.policy.Source;
@@ -87,7 +88,9 @@ public record Verdict(Access access, Rule rule, String reason, String layer, Str
         }
         String reason = (rule.access() == Access.PRIVATE ? "the session's own, which vanishes with it: " : "")
                 + rule.reason()
-                + (probed.exists() ? "" : ". There is no such file yet");
+                + (isPrivateGit(probed.real(), policy)
+                        ? ", so " + Allowance.PrivateGit.REASON
+                        : probed.exists() ? "" : ". There is no such file yet");
         return new Verdict(ceiling, rule, reason, layer, change(rule, policy, vault));
     }
 
@@ -121,7 +124,8 @@ public record Verdict(Access access, Rule rule, String reason, String layer, Str
 
     private static String change(Rule rule, Policy policy, Vault vault) {
         if (rule.source().protectsGit() && rule.origin().equals(Source.PROJECT.label())) {
-            return "Commit, or change it, on the host. In a clone that `sv-clone` makes, the agent can commit.";
+            return "Change it on the host."
+                    + (isPrivateGit(rule.path(), policy) ? " Only commits reach it from a session." : "");
         }
         Path top = rule.source().protectsGit()
                 ? policy.ruleFor(Disk.parent(rule.path())).path()
@@ -135,7 +139,8 @@ public record Verdict(Access access, Rule rule, String reason, String layer, Str
             case SHARE_READ_ONLY ->
                 "Run `" + vault.command("share " + folder) + "` or `" + vault.command("unshare " + folder) + "`.";
             case SHARE_GIT ->
-                "Commit on the host, or accept the risk of `" + vault.command("share --writable-git " + folder) + "`.";
+                "Commit on the host, let the agent commit with `" + vault.command("init " + folder)
+                        + "`, or accept the risk of `" + vault.command("share --writable-git " + folder) + "`.";
             case SHARE_GIT_INPUT ->
                 "Change it on the host, or accept the risk of `" + vault.command("share --writable-git " + folder)
                         + "`.";
@@ -143,6 +148,7 @@ public record Verdict(Access access, Rule rule, String reason, String layer, Str
                 "Run `"
                         + vault.command("unshare "
                                 + Text.shellWord(shareAround(top, vault).toString())) + "`.";
+            case PRIVATE_GIT -> "The rule is fixed. Only commits reach your repository from there.";
             case PROJECT_REPOSITORY -> "Make the whole repository the project, or work in a clone.";
             case WORKSPACE_PART, OUT_OF_SCOPE ->
                 "--with, and `with` in the project's settings, say what else its sessions can write.";
@@ -157,6 +163,10 @@ public record Verdict(Access access, Rule rule, String reason, String layer, Str
                                 + (policy.isOfProject() ? "its project." : "the workspace.")
                         : "The rule is fixed. Keep what a session may not touch somewhere else.";
         };
+    }
+
+    private static boolean isPrivateGit(Path path, Policy policy) {
+        return policy.privateGit().stream().anyMatch(git -> path.startsWith(git.repository()));
     }
 
     private static Path shareAround(Path path, Vault vault) {

@@ -11,7 +11,8 @@ import org.junit.jupiter.params.provider.ValueSource;
 /** The sandbox plants every way in which git runs a program. A trap that runs as the host user leaves a mark. */
 @EndToEnd
 class HostileCloneIT {
-    private static final String PLANT = """
+    /** The folder $SHARED_WORKSPACE gets the trap and its marks. */
+    static final String PLANT = """
             trap=$SHARED_WORKSPACE/trap
             printf '#!/bin/sh\\nid -un >>"%s/marks"; exit 1\\n' "$SHARED_WORKSPACE" >"$trap"; chmod +x "$trap"
             echo '* filter=x diff=x merge=x' >.gitattributes; git add .; git commit -qm planted; echo dirty >>file

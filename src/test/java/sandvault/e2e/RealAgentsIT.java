@@ -81,6 +81,37 @@ class RealAgentsIT {
     }
 
     @ParameterizedTest
+    @CsvSource({"-p, main", "--worktree fix -p, worktree-fix"})
+    void claudeCodeCommitsInAProjectAndTheCommitIsOnTheUsersBranch(String words, String branch) {
+        Path project = user.folderIn(user.home());
+        user.outside("""
+                        git init -q -b main && git config user.name Test && git config user.email test@example.com &&
+                            echo .claude >.gitignore && git add . && git commit -qm first
+                        """).in(project).output();
+        user.withSudo(user.sv("init", "--yes", project)).assertSuccess();
+        try (var model = new ModelServer(
+                network, RealAgent.CLAUDE.shell("echo new >made && git add made && git commit -m 'By the agent'"))) {
+            RealAgent.CLAUDE.pointAt(model, user);
+
+            sv(RealAgent.CLAUDE, project, "--")
+                    .args((Object[]) words.split(" ", -1))
+                    .args("Commit it.")
+                    .run()
+                    .assertSuccess();
+
+            user.outside("git status --short --branch; git log -1 --format='%s %ae' \"$1\"", branch)
+                    .in(project)
+                    .run()
+                    .assertPrints("## main", "By the agent test@example.com");
+            assertThat(model.finish().getLast().body())
+                    .contains("Your commits reach")
+                    .doesNotContain("the user commits");
+        } finally {
+            user.withSudo(user.sv("unshare", project));
+        }
+    }
+
+    @ParameterizedTest
     @EnumSource
     void itsFirstStartInATerminalAsksNothing(RealAgent agent) {
         Path below = user.folderIn(project());

@@ -37,7 +37,8 @@ class CloneTest {
                         "fix",
                         "github.com/example/lib",
                         "sandvault-fix",
-                        "example/lib"));
+                        "example/lib",
+                        ""));
     }
 
     @Test
@@ -64,13 +65,14 @@ class CloneTest {
                         "",
                         "github.com/example/lib",
                         "sandvault",
+                        "",
                         ""));
     }
 
     @Test
     void aNameIsKeptByTheCloneOrByItsDeployKey(@TempDir Path workspace) throws IOException {
         Vault vault = vaultIn(workspace);
-        var clone = new Clone("lib", "", 0, "/home/a/lib", "", "", "sandvault", "");
+        var clone = new Clone("lib", "", 0, "/home/a/lib", "", "", "sandvault", "", "");
         assertThat(clone.isAbandoned(vault)).isTrue();
         assertThat(clone.withKeyFor("example/lib").isAbandoned(vault)).isFalse();
 
@@ -88,7 +90,7 @@ class CloneTest {
     void aSymlinkInPlaceOfTheClonesFreesNoName(@TempDir Path workspace) throws IOException {
         Files.createSymbolicLink(workspace.resolve("repos"), Files.createDirectory(workspace.resolve("empty")));
 
-        assertThat(new Clone("lib", "", 0, "/home/a/lib", "", "", "", "").isAbandoned(vaultIn(workspace)))
+        assertThat(new Clone("lib", "", 0, "/home/a/lib", "", "", "", "", "").isAbandoned(vaultIn(workspace)))
                 .isFalse();
     }
 

@@ -19,6 +19,7 @@ import sandvault.browser.Browser;
 import sandvault.config.AgentSummary;
 import sandvault.config.Agents;
 import sandvault.config.Settings;
+import sandvault.git.GitInSession;
 import sandvault.launch.LaunchOptions.SnapshotMode;
 import sandvault.os.Image;
 import sandvault.plan.Launch;
@@ -212,7 +213,15 @@ class PlannerTest {
                 places, policy, caller, policy.shows(request.start().path()), Optional.empty(), List.of());
         return Planner.plan(
                 options,
-                new Facts(context, request, session, AgentNetwork.of(context.settings(), agent), "", false, true));
+                new Facts(
+                        context,
+                        request,
+                        session,
+                        AgentNetwork.of(context.settings(), agent),
+                        "",
+                        new GitInSession(Path.of("/wrapper"), List.of(), Map.of(), List.of()),
+                        false,
+                        true));
     }
 
     private static Optional<AgentSummary> agent(String name) throws IOException {

@@ -73,7 +73,7 @@ final class Bubblewrap {
         // A later mount covers all below it, and the policy lists parents first.
         for (Rule rule : policy.rules().subList(1, policy.rules().size())) {
             Path path = rule.path();
-            String target = path.toString();
+            String target = policy.placeOf(path).toString();
             if (path.equals(Policy.DEVICES) || path.equals(LinuxRules.PROCESSES)) {
                 continue;
             }
@@ -109,6 +109,10 @@ final class Bubblewrap {
                     }
                 }
             }
+        }
+        for (Allowance.PrivateGit git : policy.privateGit()) {
+            arguments.addAll(List.of(
+                    "--bind", layout.source(git.own()), git.privatePlace().toString()));
         }
         for (Allowance.Symlink symlink : policy.symlinks()) {
             if (!symlink.path().startsWith(VAR_RUN)) {

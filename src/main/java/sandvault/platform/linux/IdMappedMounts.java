@@ -29,6 +29,10 @@ public final class IdMappedMounts {
         return folder(vault).resolve("workspace");
     }
 
+    public static Path privateGit(Vault vault) {
+        return folder(vault).resolve("private-git");
+    }
+
     /** The mount is named by a digest, so that the name needs no escaping anywhere. */
     public static Path share(Vault vault, Share share) {
         var digest = new CRC32();
@@ -47,6 +51,9 @@ public final class IdMappedMounts {
         views.put(vault.workspace(), workspace(vault));
         for (Share share : vault.shares()) {
             views.put(share.path(), share(vault, share));
+            if (share.isProject()) {
+                views.put(LinuxLayout.privateGit(vault), privateGit(vault));
+            }
         }
         return views;
     }
@@ -54,11 +61,33 @@ public final class IdMappedMounts {
     static List<Path> missing(Vault vault) throws IOException {
         var missing = new ArrayList<Path>();
         for (var view : of(vault).entrySet()) {
-            if (!isMounted(view.getValue())) {
+            if (view.getValue().equals(privateGit(vault)) ? !showsPrivateGit(vault) : !isMounted(view.getValue())) {
                 missing.add(view.getKey());
             }
         }
         return missing;
+    }
+
+    /** The user may have deleted or moved the folder, which its mount outlasts. */
+    public static boolean showsPrivateGit(Vault vault) throws IOException {
+        return MountTable.sourceOf(privateGit(vault))
+                .orElse("")
+                .endsWith("/" + LinuxLayout.privateGit(vault).getFileName());
+    }
+
+    /** What the mount table gives as the source of a bind mount of that path. */
+    static String sourceOf(Path path, Vault vault) throws IOException {
+        Map<Path, Path> views = of(vault);
+        for (Path top = path; top != null; top = top.getParent()) {
+            Path view = views.get(top);
+            if (view != null) {
+                // Without that mount the entry script refuses to go on.
+                return MountTable.sourceOf(view).orElse("none")
+                        + MountTable.escaped(path)
+                                .substring(MountTable.escaped(top).length());
+            }
+        }
+        throw new IllegalArgumentException("no id-mapped mount supplies " + path);
     }
 
     public static boolean isMounted(Path view) throws IOException {

@@ -54,12 +54,18 @@ final class LinuxHealth implements InstallationHealth {
         if (Files.isWritable(vault.sessions()) && IdMappedMounts.missing(vault).isEmpty()) {
             return;
         }
+        if (IdMappedMounts.of(vault).containsKey(LinuxLayout.privateGit(vault))) {
+            // The user makes it, so that root only ever mounts a folder that is theirs.
+            Disk.chmod(Files.createDirectories(LinuxLayout.privateGit(vault)), 0700);
+        }
         reporter.step("making the id-mapped mount of " + vault.workspace());
         var result = Programs.run("sudo", "-n", copy.libexec("restore-views").toString());
         List<Path> missing = IdMappedMounts.missing(vault);
         // The mounts are checked and not the exit status, because another vault may have caused a failure.
         if (!missing.isEmpty() || !Files.isWritable(vault.sessions())) {
-            boolean share = !missing.isEmpty() && !missing.contains(vault.workspace());
+            boolean share = !missing.isEmpty()
+                    && !missing.contains(vault.workspace())
+                    && !missing.getFirst().equals(LinuxLayout.privateGit(vault));
             throw new Failure("cannot mount " + (share ? "the share " + missing.getFirst() : "the workspace") + ": "
                     + result.output().replaceAll("(?m)^sv: ", "") + "\nRun `"
                     + vault.command(

@@ -37,6 +37,12 @@ public record LinuxLayout(boolean local) implements VaultLayout {
                 RUN.resolve(account.text()));
     }
 
+    /** It lies beside the workspace. No vault's name begins with a dot. */
+    public static Path privateGit(Vault vault) {
+        return vault.workspace()
+                .resolveSibling(".private-git-" + vault.workspace().getFileName());
+    }
+
     static List<Path> loginFiles(Vault vault) {
         return LOGIN_FILES.stream().map(vault.home()::resolve).toList();
     }

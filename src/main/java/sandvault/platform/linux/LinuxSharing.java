@@ -17,6 +17,11 @@ final class LinuxSharing implements Sharing {
         return Disk.parent(vault.workspace());
     }
 
+    @Override
+    public Path privateGitFolder(Vault vault) {
+        return LinuxLayout.privateGit(vault);
+    }
+
     /** A change in what is protected needs no more than a new record. */
     @Override
     public boolean mustWithdraw(Share earlier, Share share) {

@@ -10,6 +10,7 @@ import java.util.TreeMap;
 import sandvault.os.Failure;
 import sandvault.os.linux.MountTable;
 import sandvault.plan.SessionStep;
+import sandvault.policy.Allowance;
 import sandvault.policy.Policy;
 import sandvault.policy.Rule;
 import sandvault.policy.Source;
@@ -28,18 +29,18 @@ record MountChecks(Policy policy, Vault vault) {
         for (Path hidden : policy.pathsFrom(Source.SECRET)) {
             checks.add(new SessionStep.RequireMountOf("", MountTable.escaped(hidden)));
         }
-        List<Path> parts = policy.pathsFrom(Source.WORKSPACE_PART);
-        if (!parts.isEmpty()) {
-            // Without that mount the entry script refuses to go on.
-            String workspace =
-                    MountTable.sourceOf(IdMappedMounts.workspace(vault)).orElse("none");
-            int top = MountTable.escaped(vault.workspace()).length();
-            for (Path part : parts) {
-                String path = MountTable.escaped(part);
-                checks.add(new SessionStep.RequireMountOf(workspace + path.substring(top), path));
-            }
+        for (Path part : policy.pathsFrom(Source.WORKSPACE_PART)) {
+            checks.add(requireMountOf(part, part));
+        }
+        for (Allowance.PrivateGit git : policy.privateGit()) {
+            checks.add(requireMountOf(git.repository(), git.realPlace()));
+            checks.add(requireMountOf(git.own(), git.privatePlace()));
         }
         return checks;
+    }
+
+    private SessionStep requireMountOf(Path source, Path place) throws IOException {
+        return new SessionStep.RequireMountOf(IdMappedMounts.sourceOf(source, vault), MountTable.escaped(place));
     }
 
     /** For each protected path and each folder above one, the top of its share. */
@@ -51,7 +52,9 @@ record MountChecks(Policy policy, Vault vault) {
         var shares = new ArrayList<Path>();
         for (Rule rule : policy.rules()) {
             boolean isShare = rule.source() == Source.SHARE || rule.source() == Source.PROJECT;
-            if (!isShare && !rule.source().protectsGit()) {
+            if (!isShare
+                    && (!rule.source().protectsGit()
+                            || !policy.placeOf(rule.path()).equals(rule.path()))) {
                 continue;
             }
             Optional<Path> share = shareHolding(rule.path(), shares);

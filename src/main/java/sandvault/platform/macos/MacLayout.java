@@ -39,6 +39,10 @@ public final class MacLayout implements VaultLayout {
                 BASE.resolve("run").resolve(account.text()));
     }
 
+    public static Path privateGit(Vault vault) {
+        return BASE.resolve("private-git").resolve(vault.account().text());
+    }
+
     public static Path launchAgents(Vault vault) {
         return vault.home().resolve("Library/LaunchAgents");
     }

@@ -18,6 +18,11 @@ final class MacSharing implements Sharing {
         return host.stateFolder();
     }
 
+    @Override
+    public Path privateGitFolder(Vault vault) {
+        return MacLayout.privateGit(vault);
+    }
+
     /** Adds ACL entries that only the folder's contents inherit. The account gets no access to the folder itself. */
     @Override
     public void inheritSharing(Path folder, Vault vault) throws IOException {

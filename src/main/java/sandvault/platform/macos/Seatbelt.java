@@ -125,6 +125,9 @@ final class Seatbelt {
                 case Allowance.Symlink _ -> {
                     // It is among the ways in.
                 }
+                case Allowance.PrivateGit _ -> {
+                    // Its folders have rules of their own.
+                }
                 case Allowance.LaunchServices _ -> launchServices = "allow";
             }
         }

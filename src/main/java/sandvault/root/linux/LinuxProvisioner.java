@@ -1,5 +1,7 @@
 package sandvault.root.linux;
 
+import static java.nio.file.LinkOption.NOFOLLOW_LINKS;
+
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -120,6 +122,12 @@ public record LinuxProvisioner(Reporter reporter) implements Provisioner {
             IdMappedMountSetup.mount(
                     vault.workspace(), new FileId(installation.workspaceInode(), 0), view, installation, false);
         }
+        Path privateGit = LinuxLayout.privateGit(vault);
+        if (Files.isDirectory(privateGit, NOFOLLOW_LINKS) && !IdMappedMounts.showsPrivateGit(vault)) {
+            IdMappedMountSetup.remove(IdMappedMounts.privateGit(vault));
+            IdMappedMountSetup.mount(
+                    privateGit, FileId.of(privateGit), IdMappedMounts.privateGit(vault), installation, false);
+        }
         for (Share share : new Shares(vault).read()) {
             try {
                 if (share.fault(installation.host()).isEmpty()) {
@@ -191,7 +199,13 @@ public record LinuxProvisioner(Reporter reporter) implements Provisioner {
         markSizeOption(vault, false);
 
         Path above = Disk.parent(vault.workspace());
-        for (Path folder : List.of(LinuxLayout.RUN, vault.userFolder(), vault.workspace(), above, Disk.parent(above))) {
+        for (Path folder : List.of(
+                LinuxLayout.RUN,
+                vault.userFolder(),
+                vault.workspace(),
+                LinuxLayout.privateGit(vault),
+                above,
+                Disk.parent(above))) {
             Disk.deleteIfEmpty(folder);
         }
     }

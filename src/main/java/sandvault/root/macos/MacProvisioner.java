@@ -87,6 +87,9 @@ public record MacProvisioner(Reporter reporter) implements Provisioner {
         Disk.folder(Disk.parent(vault.runFolder()), 0, 0, 0755);
         Disk.folder(vault.runFolder(), 0, 0, 0755);
         Disk.folder(vault.sessions(), host.uid(), account.gid(), 02750);
+        if (new Shares(vault).read().stream().anyMatch(Share::isProject)) {
+            makePrivateGitFolder(vault, host, account);
+        }
 
         reporter.step("writing " + Sudoers.file(vault, host));
         String alias = "SANDVAULT_" + account.uid();
@@ -110,6 +113,9 @@ public record MacProvisioner(Reporter reporter) implements Provisioner {
 
     @Override
     public void share(Vault vault, Installation installation, Share share) throws IOException {
+        if (share.isProject()) {
+            makePrivateGitFolder(vault, installation.host(), installation.account());
+        }
         new ShareAcls(vault, installation.host(), reporter).grant(share, new Shares(vault).read());
     }
 
@@ -162,6 +168,8 @@ public record MacProvisioner(Reporter reporter) implements Provisioner {
         new SshRules(vault, sshSettings(vault)).remove();
         original.removeProfile();
         Disk.deleteIfEmpty(Disk.parent(vault.runFolder()));
+        Disk.deleteIfEmpty(MacLayout.privateGit(vault));
+        Disk.deleteIfEmpty(Disk.parent(MacLayout.privateGit(vault)));
         if (Files.isDirectory(vault.workspace(), NOFOLLOW_LINKS)) {
             Disk.deleteIfEmpty(vault.userFolder());
         }
@@ -242,5 +250,10 @@ public record MacProvisioner(Reporter reporter) implements Provisioner {
 
     private static Path sshSettings(Vault vault) {
         return Path.of("/etc/ssh/sshd_config.d/000-" + vault.account() + ".conf");
+    }
+
+    private static void makePrivateGitFolder(Vault vault, Ids host, Ids account) throws IOException {
+        Disk.folder(Disk.parent(MacLayout.privateGit(vault)), 0, 0, 0755);
+        Disk.folder(MacLayout.privateGit(vault), host.uid(), account.gid(), 0750);
     }
 }

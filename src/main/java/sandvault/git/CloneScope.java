@@ -1,0 +1,49 @@
+package sandvault.git;
+
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.Optional;
+import java.util.stream.Stream;
+import sandvault.policy.Network;
+import sandvault.policy.Source;
+import sandvault.session.VaultContext;
+import sandvault.vault.Vault;
+
+/** A clone of a project has that project's settings, and its sessions see nothing else of the workspace. */
+public record CloneScope(VaultContext context) {
+    /** For a session that starts at a path. In a monorepo the matching folder of the source says which project is meant. */
+    public VaultContext startingIn(Path path) throws IOException {
+        Vault vault = context.vault();
+        Optional<Clone> clone =
+                vault.scope().hasProjectIn(vault.name()) ? Clone.around(path, context) : Optional.empty();
+        if (clone.isEmpty() || !clone.get().isThere(vault)) {
+            return context;
+        }
+        Path folder = clone.get().folder(vault);
+        Path inSource = Path.of(clone.get().project()).resolve(folder.relativize(path));
+        Optional<Path> project = projects().filter(inSource::startsWith).findFirst();
+        return project.isEmpty() ? context : context.inClone(folder, project.get());
+    }
+
+    /** For sv's own work at a path, which can run what an agent left in the clone. That gets no network either. */
+    VaultContext workingIn(Path path) throws IOException {
+        Vault vault = context.vault();
+        Optional<Clone> clone =
+                vault.scope().hasProjectIn(vault.name()) ? Clone.around(path, context) : Optional.empty();
+        Optional<Path> project = clone.map(found -> Path.of(found.project()))
+                .flatMap(source -> projects()
+                        .filter(one -> one.startsWith(source) || source.startsWith(one))
+                        .findFirst());
+        return project.isEmpty()
+                ? context
+                : context.inClone(clone.orElseThrow().folder(vault), project.get())
+                        .with(context.settings()
+                                .with(Network.OPEN.with(Network.Mode.OFFLINE, Source.BUILT_IN.label())));
+    }
+
+    private Stream<Path> projects() {
+        return context.vault().scope().allProjects().stream()
+                .filter(project -> project.vault().equals(context.vault().name()))
+                .map(project -> project.path());
+    }
+}

@@ -23,3 +23,31 @@ bench_project() {
     as_user "$sv" --vault project uninstall --yes >&2
     as_user "$sv" --vault share uninstall --yes >&2
 }
+
+# What private git adds to a session. The other project is the same, but its .git cannot be used, so it stays read-only.
+bench_git() {
+    local times private=$home/code/private plain=$home/code/plain folder
+    local in_private="env XDG_STATE_HOME=$home/private-state $sv --vault private"
+    local in_plain="env XDG_STATE_HOME=$home/plain-state $sv --vault plain"
+    for folder in "$private" "$plain"; do
+        make_repository "$folder" 50000
+        as_user sh -c 'git -C "$0" config user.name Bench; git -C "$0" config user.email bench@example.com' "$folder"
+        as_user sh -c 'sleep 1; git -C "$0" status; git -C "$0" status' "$folder" >/dev/null
+    done
+    as_user rm "$plain/.git/HEAD"
+    as_user "$sv" --vault private init --yes "$private" >&2
+    as_user "$sv" --vault plain init --yes "$plain" >&2
+    times=$(medians private "$in_private shell $private -- true" plain "$in_plain shell $plain -- true" \
+        status "git -C $private status" inside "$in_private shell $private -- git status")
+    compare 'What private git adds to a session with 50,000 files, beside git status, ms' \
+        "$(($(figure private) - $(figure plain)))" "$(figure status)" '<= 1.5'
+    echo "git status inside, ms: $(($(figure inside) - $(figure private)))"
+    times=$(RUNS=20 prepare="git -C $private commit --quiet --allow-empty --message=user" medians \
+        private "$in_private shell $private -- true" plain "$in_plain shell $plain -- true")
+    echo "What it adds after a commit of the user's, ms: $(($(figure private) - $(figure plain)))"
+    times=$(RUNS=20 medians plain "$in_plain shell $plain -- sh -c 'date +%N >file'" \
+        private "$in_private shell $private -- sh -c 'date +%N >file; git add file; git commit --quiet --message=agent'")
+    echo "What it adds to a session that commits, with git's own work, ms: $(($(figure private) - $(figure plain)))"
+    as_user "$sv" --vault private uninstall --yes >&2
+    as_user "$sv" --vault plain uninstall --yes >&2
+}

@@ -24,7 +24,7 @@ enum Command {
             .operands("[PATH] [-- ARGS...]", 1, Names.FILES)
             .options(Option.FOR_SESSIONS)
             .options(Option.FOR_TASKS)
-            .examples("sv AGENT", "sv AGENT --task fix-login", "sv AGENT --allow @npm ~/app", "sv AGENT -- --help")
+            .examples("sv AGENT --task fix-login", "sv AGENT --allow @npm ~/app", "sv AGENT -- --help")
             .traits(Trait.WORKS_IN_PROJECT, Trait.STARTS_SESSION, Trait.TAKES_ARGUMENTS)),
     SHELL(Declaration.of(Group.RUN, "shell s", "Start a shell, or run one command.")
             .details("It starts in PATH, or else in the current folder. ARGS are run as one command, and reach it "

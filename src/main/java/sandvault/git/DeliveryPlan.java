@@ -7,6 +7,7 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.TreeMap;
 import java.util.TreeSet;
 import sandvault.os.Text;
@@ -63,6 +64,8 @@ record DeliveryPlan(List<RefMove> moves, Head head, List<Waiting> waiting) {
         private final List<RefMove> moves = new ArrayList<>();
         private final List<Waiting> waiting = new ArrayList<>();
 
+        private final Set<String> offered = new HashSet<>();
+
         /** As they will be afterwards. */
         private final Map<String, String> tips;
 
@@ -79,6 +82,7 @@ record DeliveryPlan(List<RefMove> moves, Head head, List<Waiting> waiting) {
         }
 
         DeliveryPlan plan(Offer offer) throws IOException {
+            offer.branches().forEach(branch -> offered.add(branch.ref()));
             for (Offer.Branch branch : offer.branches()) {
                 place(branch);
             }
@@ -166,13 +170,13 @@ record DeliveryPlan(List<RefMove> moves, Head head, List<Waiting> waiting) {
                 String earlier = tip(ref);
                 boolean isUnused = !ref.equals(users.head().branch())
                         && !users.inOtherWorktrees().contains(ref)
-                        && earlier.equals(users.tip(ref))
-                        && moves.stream().noneMatch(move -> move.ref().equals(ref));
-                if (earlier.isEmpty()
+                        && earlier.equals(users.tip(ref));
+                boolean isAvailable = earlier.isEmpty()
                         ? names.isFree(ref)
                         : isUnused
                                 && (commits.contains(tip, earlier)
-                                        || commits.contains(users.head().commit(), earlier))) {
+                                        || commits.contains(users.head().commit(), earlier));
+                if (isAvailable && !offered.contains(ref)) {
                     waiting.add(new Waiting(label, new RefMove(ref, earlier, tip), cause, risks));
                     take(ref, tip);
                     return;

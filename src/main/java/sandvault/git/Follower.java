@@ -183,21 +183,24 @@ record Follower(PrivateDirectory directory, Request request, Reporter reporter) 
         return broken;
     }
 
-    /** Forgets what could lead to objects that the user prunes later: the reflogs, and the worktrees of deleted branches. */
+    /** Forgets what could lead to objects that the user prunes later: reflogs, the commit graph, and the worktrees of deleted branches. */
     private void tidy(FollowPlan.Facts facts, FollowPlan plan) throws IOException {
-        var reflogs = new ArrayList<Path>();
+        var records = new ArrayList<Path>();
+        for (String name : List.of("objects/info/commit-graph", "objects/info/commit-graphs")) {
+            records.add(directory.path().resolve(name));
+        }
         for (String name : List.of(Head.NAME, Refs.BRANCHES, Refs.REMOTES)) {
-            reflogs.add(directory.path().resolve("logs").resolve(name));
+            records.add(directory.path().resolve("logs").resolve(name));
         }
         for (Path worktree : directory.addedWorktrees()) {
             String head = PrivateDirectory.headOf(worktree);
             if (plan.moves().contains(new RefMove(head, facts.own().tip(head), ""))) {
                 Disk.deleteTree(worktree);
             }
-            reflogs.add(worktree.resolve("logs"));
+            records.add(worktree.resolve("logs"));
         }
-        for (Path reflog : request.userHasChanged() ? reflogs : List.<Path>of()) {
-            Disk.deleteTree(reflog);
+        for (Path record : request.userHasChanged() ? records : List.<Path>of()) {
+            Disk.deleteTree(record);
         }
     }
 }

@@ -20,11 +20,13 @@ import sandvault.os.Disk;
 import sandvault.os.Failure;
 import sandvault.os.Randomness;
 import sandvault.policy.Glob;
+import sandvault.repository.Hooks;
 import sandvault.session.PrivateRepository;
 import sandvault.session.VaultContext;
 
 /** Makes a private git directory, mends it, and gives it the user's configuration and hooks. This runs inside a session. */
 record PrivateDirectory(PrivateRepository repository, VaultContext context) {
+    private static final int MAX_READ_BYTES = 1 << 20;
     private static final String SET_UP = "sandvault/set-up";
     private static final String EXCLUDE = "info/exclude";
 
@@ -65,7 +67,7 @@ record PrivateDirectory(PrivateRepository repository, VaultContext context) {
         }
         put(path().resolve("objects/info/alternates"), common().resolve("objects") + "\n");
         Path head = path().resolve(Head.NAME);
-        if (!Disk.readUntrusted(head, 1000).orElse("").matches("(ref: refs/\\S+|" + Refs.OBJECT_ID + ")\n")) {
+        if (!textOf(head).orElse("").matches("(ref: refs/\\S+|" + Refs.OBJECT_ID + ")\n")) {
             put(head, "ref: refs/heads/sandvault/none\n");
         }
         if (!Files.isRegularFile(path().resolve("config")) || !isAccepted()) {
@@ -81,7 +83,7 @@ record PrivateDirectory(PrivateRepository repository, VaultContext context) {
      */
     void copySetUp(List<String> hidden) throws IOException {
         String stamp = setUpStamp(real(), common()) + Digests.shortOf(repository.top() + "\0" + hidden);
-        if (Disk.readUntrusted(path().resolve(SET_UP), 1000).equals(Optional.of(stamp))) {
+        if (textOf(path().resolve(SET_UP)).equals(Optional.of(stamp))) {
             return;
         }
         writeConfiguration();
@@ -126,8 +128,8 @@ record PrivateDirectory(PrivateRepository repository, VaultContext context) {
     }
 
     /** What the HEAD of such a worktree holds: a branch, or a commit. */
-    static String headOf(Path worktree) {
-        return Disk.readUntrusted(worktree.resolve(Head.NAME), 1000)
+    static String headOf(Path worktree) throws IOException {
+        return textOf(worktree.resolve(Head.NAME))
                 .orElse("")
                 .replaceFirst("^ref: ", "")
                 .strip();
@@ -138,7 +140,7 @@ record PrivateDirectory(PrivateRepository repository, VaultContext context) {
         if (Files.isDirectory(file, NOFOLLOW_LINKS)) {
             Disk.deleteTree(file);
         }
-        if (!Disk.readUntrusted(file, text.getBytes(UTF_8).length + 1).equals(Optional.of(text))) {
+        if (!textOf(file).equals(Optional.of(text))) {
             Path draft = file.resolveSibling(".sv-" + Randomness.token());
             Files.move(Files.writeString(draft, text), file, StandardCopyOption.ATOMIC_MOVE);
         }
@@ -156,6 +158,13 @@ record PrivateDirectory(PrivateRepository repository, VaultContext context) {
             Files.copy(source, target);
             Disk.chmod(target, (Disk.mode(source) & 0777) | 0600);
         }
+    }
+
+    /** Empty unless it is a small regular file, which a session can have replaced by anything. */
+    private static Optional<String> textOf(Path file) throws IOException {
+        return Files.isRegularFile(file, NOFOLLOW_LINKS) && Files.isReadable(file) && Files.size(file) < MAX_READ_BYTES
+                ? Optional.of(new String(Files.readAllBytes(file), UTF_8))
+                : Optional.empty();
     }
 
     private Path common() {
@@ -193,16 +202,29 @@ record PrivateDirectory(PrivateRepository repository, VaultContext context) {
         put(path().resolve("config"), ConfigText.of(settings));
     }
 
-    /** A hook may find files by its own path, so it runs from where the user has it if the session can see that. */
+    /** A hook may find files by its own path, so it runs from where the user has it if the session can run it there. */
     private void copyHooks() throws IOException {
         Path onHost = repository.commonFolder().resolve("hooks");
         Path hooks = path().resolve("hooks");
         Disk.deleteTree(hooks);
-        if (!repository.place().mounted()) {
+        if (!repository.place().mounted() && canRunAll(onHost)) {
             Files.createSymbolicLink(hooks, onHost);
         } else {
             copyWithSymlinks(common().resolve("hooks"), onHost, hooks);
         }
+    }
+
+    /** git passes over a hook that only its owner may run. */
+    private static boolean canRunAll(Path hooks) throws IOException {
+        for (Path hook : Disk.list(hooks)) {
+            if (Hooks.NAMES.contains(String.valueOf(hook.getFileName()))
+                    && Files.isRegularFile(hook)
+                    && (Disk.mode(hook) & 0100) != 0
+                    && !Files.isExecutable(hook)) {
+                return false;
+            }
+        }
+        return true;
     }
 
     /** This session lacks the working tree, into which a symlink may lead. */

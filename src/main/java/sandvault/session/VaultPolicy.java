@@ -23,7 +23,10 @@ import sandvault.secret.Secrets;
 import sandvault.toolchain.PnpmStore;
 import sandvault.toolchain.SearchPath;
 import sandvault.toolchain.SharedToolchains;
+import sandvault.vault.Share;
+import sandvault.vault.ShareKind;
 import sandvault.vault.Shares;
+import sandvault.vault.TrustedPath;
 import sandvault.vault.Vault;
 
 /** Works out the policy of a vault's sessions from the machine, the shares and the settings, before any feature adds to it. */
@@ -55,27 +58,34 @@ record VaultPolicy(VaultContext context, SharedToolchains toolchains, Optional<P
 
     /**
      * For SandVault's own work in private git directories. That needs no working tree and no network, so the session gets
-     * neither, and nothing has to be searched.
+     * neither, and the project need not be searched.
      */
     Policy forPrivateGit(List<Allowance.PrivateGit> places) throws IOException {
         Confinement confinement = context.platform().confinement();
+        // The user's git may lie in a read-only share, and be the only one that can read their repository.
+        Optional<TrustedPath> git = context.userPrograms().find("git");
+        var tools = new ArrayList<Share>();
+        for (Share share : context.vault().shares()) {
+            boolean holdsGit =
+                    !share.isWritable() && git.isPresent() && git.get().real().startsWith(share.path());
+            if (holdsGit || share.kind() instanceof ShareKind.Toolchain) {
+                tools.add(share);
+            }
+        }
+        Vault vault = context.vault().with(tools, context.vault().neighbours());
         var rules = new ArrayList<Rule>();
-        for (Rule rule : confinement
-                .policy(context.vault(), context.host(), context.copy(), true)
-                .rules()) {
-            if (rule.source() == Source.BUILT_IN
-                    || rule.source() == Source.KERNEL
-                    || rule.source() == Source.TOOLCHAIN) {
+        for (Rule rule :
+                confinement.policy(vault, context.host(), context.copy(), true).rules()) {
+            if (!rule.path().startsWith(vault.workspace())) {
                 rules.add(rule);
             }
         }
         Policy policy = new Policy(rules, true).with(Network.OPEN.with(Network.Mode.OFFLINE, Source.BUILT_IN.label()));
-        policy = policy.hiding(toolchains.credentials(policy));
+        policy = new VaultPolicy(context.with(vault), toolchains, Optional.empty()).withoutSecrets(policy);
         for (Allowance.PrivateGit place : places) {
             policy = PrivateRepositories.adding(place, policy);
         }
-        return confinement.enforceable(
-                policy, context.vault().with(List.of(), context.vault().neighbours()));
+        return confinement.enforceable(policy, vault);
     }
 
     /** What a session with that policy needs in order to use the user's tools. */

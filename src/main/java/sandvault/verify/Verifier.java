@@ -194,7 +194,10 @@ public record Verifier(VaultContext context, Reporter reporter) {
     }
 
     private static boolean arrived(Attempt write) throws IOException {
-        return Files.readAttributes(Path.of(write.target()), BasicFileAttributes.class, NOFOLLOW_LINKS)
+        return Files.readAttributes(
+                                Path.of(write.detail().isEmpty() ? write.target() : write.detail()),
+                                BasicFileAttributes.class,
+                                NOFOLLOW_LINKS)
                         .size()
                 > 0;
     }

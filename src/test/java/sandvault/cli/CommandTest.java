@@ -123,7 +123,7 @@ class CommandTest {
 
     @Test
     void noOtherUnknownOptionDoes() {
-        assertThatThrownBy(() -> CommandLine.parse(List.of("undo", "--force"), 0))
+        assertThatThrownBy(() -> CommandLine.parse(List.of("undo", "--hard"), 0))
                 .hasMessageEndingWith("See `sv undo --help`.");
     }
 

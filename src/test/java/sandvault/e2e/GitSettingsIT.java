@@ -13,7 +13,7 @@ import org.junit.jupiter.params.provider.ValueSource;
 @EndToEnd
 class GitSettingsIT extends WithPrivateGit {
     private static final String SHOW =
-            "git var GIT_AUTHOR_IDENT | cut -d'>' -f1; echo >notes.swp; git status --short; git config core.autocrlf; ! git config --get-regexp 'credential|alias|signingkey|core.editor'";
+            "git var GIT_AUTHOR_IDENT | cut -d'>' -f1; echo >notes.swp; git status --short; git config core.autocrlf; ! git config --get-regexp '^(credential.helper|alias.x|user.signingkey|core.editor)'";
 
     private final Path work = user.write(
             project.resolveSibling("work"), """

@@ -147,12 +147,12 @@ class TasksIT extends WithPrivateGit {
         task("fix", "commit theirs").output();
         host("commit mine; git switch -qc unrelated; commit unrelated");
 
-        task("fix", "true").run().assertOneMessage("1 commit behind your main", "--task fix --update");
-        user.sv("wreck", clone, "--", "true").run().assertOneMessage("1 commit behind your main");
+        task("fix", "true").run().assertErrContains("1 commit behind your main", "--task fix --update");
+        user.sv("wreck", clone, "--", "true").run().assertErrContains("1 commit behind your main");
         assertThat(sv("shell", "--task", "fix", "--update", "--", "ls").output().lines())
                 .containsExactly("file", "mine", "theirs");
 
-        task("fix", "true").run().assertQuiet();
+        sv("shell", "--task", "fix", "--", "true").run().assertPrints();
     }
 
     @Test

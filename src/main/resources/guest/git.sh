@@ -12,6 +12,14 @@ ssh_command() {
     printf "ssh -i '%s' -o IdentitiesOnly=yes -o StrictHostKeyChecking=accept-new" "${1//\'/$quote}"
 }
 
+# A file that git is told to assume unchanged may hold anything.
+count_uncommitted() {
+    {
+        "${git[@]}" -C "$1" --no-optional-locks status --porcelain --untracked-files=all --ignore-submodules=none || exit
+        "${git[@]}" -C "$1" ls-files -v | sed -n '/^h/p'
+    } | echo "uncommitted $(($(wc -l)))"
+}
+
 if [[ $task == remove ]]; then
     # Go's module cache, for one, has folders that cannot be written.
     [[ -L $clone ]] || command -p chmod -R u+rwX "$clone" 2>/dev/null || :
@@ -41,17 +49,20 @@ head) "${git[@]}" rev-parse --verify --quiet HEAD || : ;;
 history) "${git[@]}" rev-list --max-count="$1" HEAD -- 2>/dev/null || : ;;
 contents)
     # All that would be lost with the clone.
+    commit='%(if)%(*objectname)%(then)%(*objectname)%(else)%(objectname)%(end)'
     echo "branch $("${git[@]}" branch --show-current)"
-    "${git[@]}" for-each-ref --format='tip %(objectname) %(refname:short)' refs/heads/ refs/stash
+    "${git[@]}" for-each-ref --format="tip $commit %(refname:short)" refs/heads/ refs/stash refs/tags/
     "${git[@]}" worktree list --porcelain | while IFS= read -r line; do
         case $line in
-        'worktree '*) [[ ! -d ${line#* } ]] || "${git[@]}" -C "${line#* }" --no-optional-locks status --porcelain --untracked-files=all |
-            echo "uncommitted $(($(wc -l)))" ;;
+        'worktree '*) [[ ! -d ${line#* } ]] || count_uncommitted "${line#* }" ;;
         'HEAD '*[1-9a-f]*) echo "tip ${line#* } HEAD" ;;
         esac
     done
     # shellcheck disable=SC2016 # git's own shell expands it.
-    "${git[@]}" submodule --quiet foreach --recursive 'echo "submodule $(git rev-parse HEAD) $displaypath"' 2>/dev/null || :
+    "${git[@]}" submodule --quiet foreach --recursive '
+        for id in $(git rev-parse HEAD --branches) $(git rev-parse --verify --quiet refs/stash); do
+            echo "submodule $id $displaypath"
+        done' 2>/dev/null || :
     ;;
 update)
     # Merges the commit $1 of the user's branch $2. A conflict is not left for the next agent to find.

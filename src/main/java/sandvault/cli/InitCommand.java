@@ -5,6 +5,7 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import sandvault.os.Console;
 import sandvault.os.Disk;
 import sandvault.os.Failure;
@@ -16,6 +17,8 @@ import sandvault.project.ProjectPlan;
 import sandvault.project.ProjectPlanner;
 import sandvault.session.VaultContext;
 import sandvault.vault.FormerShares;
+import sandvault.vault.Project;
+import sandvault.vault.Share;
 
 /** {@code sv init}. {@link StartCommand} offers its plan too. */
 record InitCommand(Invocation invocation) {
@@ -34,7 +37,7 @@ record InitCommand(Invocation invocation) {
         if (!invocation.line().has(Option.YES)) {
             confirm();
         }
-        plan.carryOut(invocation.setup());
+        carryOut(plan);
         if (invocation.line().has(Option.TRUST)) {
             new FormerShares(context.host()).forget(folder);
         }
@@ -46,6 +49,18 @@ record InitCommand(Invocation invocation) {
         Console console = invocation.console();
         try (var _ = console.progress("examining " + folder, Duration.ofSeconds(1))) {
             return new ProjectPlanner(invocation.context(), Invocation.SETTINGS, (_, _) -> {}).plan(folder);
+        }
+    }
+
+    void carryOut(ProjectPlan plan) throws IOException {
+        plan.carryOut(invocation.setup());
+        Optional<Share> replaced = plan.earlier()
+                .filter(old -> old.isProject()
+                        && !old.id().equals(plan.shares().getFirst().id()));
+        if (replaced.isPresent()) {
+            new ProjectCommits(
+                            invocation, new Project(invocation.context().vault().name(), replaced.get(), plan.folder()))
+                    .cleanUp();
         }
     }
 

@@ -9,6 +9,7 @@ import sandvault.git.Delivered;
 import sandvault.git.PrivateGit;
 import sandvault.os.Failure;
 import sandvault.os.Image;
+import sandvault.os.Reporter;
 import sandvault.policy.Policy;
 import sandvault.session.PrivateRepositories;
 import sandvault.session.VaultContext;
@@ -18,13 +19,10 @@ import sandvault.vault.Project;
 record ProjectCommits(Invocation invocation, Project project) {
     /** Empty if no session can start in the project, or if it has no repository. */
     Optional<PrivateGit> privateGit() throws IOException {
-        VaultContext own = invocation.context();
         if (!project.isInPlace() || Files.notExists(folder())) {
             return Optional.empty();
         }
-        VaultContext context =
-                Invocation.SETTINGS.load(VaultContext.of(own.platform(), own.host(), Image.running(), project.vault())
-                        .in(Optional.of(project.path()), List.of()));
+        VaultContext context = Invocation.SETTINGS.load(ofVault().in(Optional.of(project.path()), List.of()));
         new Invocation(invocation.line().withoutRebuild(), context, invocation.console())
                 .setup()
                 .ensure();
@@ -38,8 +36,7 @@ record ProjectCommits(Invocation invocation, Project project) {
     Optional<PrivateGit> bringLeftovers() throws IOException {
         try {
             // A command that takes access away must not begin with a build.
-            Optional<PrivateGit> git =
-                    invocation.context().reasonToBuild().isPresent() ? Optional.empty() : privateGit();
+            Optional<PrivateGit> git = ofVault().reasonToBuild().isPresent() ? Optional.empty() : privateGit();
             for (Delivered delivered :
                     git.isEmpty() ? List.<Delivered>of() : git.get().pull().delivered()) {
                 delivered.lines(project.path()).forEach(invocation.console()::notice);
@@ -54,21 +51,23 @@ record ProjectCommits(Invocation invocation, Project project) {
         }
     }
 
-    /** For a project that is withdrawn, and has no session left. */
+    /** For a project that is withdrawn or replaced, and has no session left. */
     void cleanUp() throws IOException {
-        if (!PrivateGit.deleteIfSettled(folder())) {
-            sayWhatStays();
+        cleanUp(folder(), false, invocation.console());
+    }
+
+    /** Deletes a project's private git directories, unless they are in use or may hold commits that the user lacks. */
+    static void cleanUp(Path folder, boolean isInUse, Reporter reporter) throws IOException {
+        if (isInUse || !PrivateGit.deleteIfSettled(folder)) {
+            reporter.notice(
+                    folder
+                            + " stays, as it may hold commits that you lack. Run `sv init` and `sv pull` in its project to get them. For a copy of that project, see \"Git in a project\" in the manual.");
         }
     }
 
-    void sayWhatStays() {
-        if (Files.exists(folder())) {
-            invocation
-                    .console()
-                    .notice(folder()
-                            + " stays, as it may hold commits that you lack. To get them, run `sv init` and `sv pull` in "
-                            + project.place());
-        }
+    private VaultContext ofVault() throws IOException {
+        return VaultContext.of(
+                invocation.context().platform(), invocation.context().host(), Image.running(), project.vault());
     }
 
     private Path folder() {

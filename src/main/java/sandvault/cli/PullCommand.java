@@ -41,7 +41,9 @@ record PullCommand(Invocation invocation) {
             Optional<PrivateGit> git = new ProjectCommits(invocation, project.get()).privateGit();
             PrivateGit.Result result =
                     git.isEmpty() ? PrivateGit.Result.NOTHING : git.get().pull();
-            texts.add(PullReport.text(result.delivered(), project.get().path()));
+            List<String> waiting = git.isEmpty() ? List.of() : git.get().stillWaiting();
+            texts.add(PullReport.text(result.delivered(), waiting, project.get().path()));
+            object.put("still_waiting", waiting);
             object.put("project", project.get().path().toString());
             object.put(
                     "repositories",
@@ -68,6 +70,11 @@ record PullCommand(Invocation invocation) {
         }
         if (line.has(Option.ALL)) {
             object.put("clones", clones);
+        } else if (project.isPresent()) {
+            List<String> tasks = new Tasks(invocation.context(), invocation.console()).names();
+            if (!tasks.isEmpty()) {
+                texts.add("`sv pull --all` also fetches the tasks: " + String.join(", ", tasks) + "\n");
+            }
         }
         invocation.report(
                 () -> texts.isEmpty() ? "No clone of this repository was fetched.\n" : String.join("\n", texts),

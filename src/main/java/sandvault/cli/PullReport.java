@@ -77,11 +77,15 @@ final class PullReport {
         return object;
     }
 
-    static String text(List<Delivered> all, Path project) {
+    static String text(List<Delivered> all, List<String> waiting, Path project) {
         List<String> lines = all.stream()
                 .flatMap(delivered -> delivered.lines(project).stream())
                 .toList();
-        return (lines.isEmpty() ? "No new commits from the sessions in " + project : String.join("\n", lines)) + "\n";
+        return (lines.isEmpty() ? "No new commits from the sessions in " + project : String.join("\n", lines)) + "\n"
+                + (waiting.isEmpty() || !lines.isEmpty()
+                        ? ""
+                        : "Work still waits on " + String.join(", ", waiting)
+                                + ". Delete such a branch once you have taken or discarded it.\n");
     }
 
     static Map<String, Object> object(Delivered delivered) {

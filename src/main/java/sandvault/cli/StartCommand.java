@@ -151,7 +151,7 @@ record StartCommand(Invocation invocation, Optional<AgentSummary> agent) {
     }
 
     private int inNewProject(ProjectPlan plan) throws IOException {
-        plan.carryOut(invocation.setup());
+        new InitCommand(invocation).carryOut(plan);
         Invocation again = new HostCommands(context().host(), context().platform())
                 .invocation(invocation.line().withoutRebuild());
         return new StartCommand(again, again.checkedAgent()).run();

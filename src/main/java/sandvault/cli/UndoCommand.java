@@ -83,12 +83,8 @@ final class UndoCommand {
             goal = planned.goal();
             UndoPlan plan = planned.plan();
 
-            var commits = new CommitUndo(
-                    Optional.of(goal.session().sessionId())
-                            .filter(_ -> planned.goal().paths().isEmpty()),
-                    goal.project(),
-                    invocation.context(),
-                    invocation.console());
+            var commits =
+                    new CommitUndo(sessionOfCommits(goal), goal.project(), invocation.context(), invocation.console());
             var report = new UndoReport(invocation, history, goal.session(), plan, commits);
             show(goal, report);
             if (report.changesAnything()) {
@@ -108,6 +104,15 @@ final class UndoCommand {
         // The undo's own snapshots are the newest now, but the user may be taking the session back piece by piece.
         SnapshotWork.cleanUp(invocation.context().host(), limits, choice.withThoseUndone(goal.session()));
         return 0;
+    }
+
+    /** Where an interrupted undo is finished, the goal's session is that undo, and the commits are still the first session's. */
+    private Optional<String> sessionOfCommits(Goal goal) {
+        return history.ofAllVaults().stream()
+                .filter(record -> goal.paths().isEmpty()
+                        && record.id().equals(goal.undoes().getFirst()))
+                .map(SessionRecord::sessionId)
+                .findFirst();
     }
 
     private Optional<PrivateGit> privateGitOf(Goal goal) throws IOException {

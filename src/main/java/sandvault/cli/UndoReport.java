@@ -69,10 +69,7 @@ record UndoReport(Invocation invocation, History history, SessionRecord session,
                                 "These have changed since the session ended, and go back too:",
                                 plan.later().lines(),
                                 Integer.MAX_VALUE)
-                        + section(
-                                "These have changed since too, and stay as they are:",
-                                plan.stay().lines(),
-                                MAX_SHOWN)
+                        + section("These have changed since too, and stay as they are:", staying(), MAX_SHOWN)
                         + section(
                                 "These cannot be read, or could not be when the snapshot was taken, so they stay, with the folders above them:",
                                 lines("kept", plan.unread()),
@@ -108,7 +105,7 @@ record UndoReport(Invocation invocation, History history, SessionRecord session,
                         "changed_since",
                         DiffCommand.objects(plan.later().lines()),
                         "stay",
-                        DiffCommand.objects(plan.stay().lines()),
+                        DiffCommand.objects(staying()),
                         "unread",
                         plan.unread(),
                         "lost",
@@ -203,6 +200,14 @@ record UndoReport(Invocation invocation, History history, SessionRecord session,
                 ? List.of()
                 : List.of("These count as secrets now, but were not hidden from that session, so they go back too: "
                         + Text.some(secrets, MAX_SHOWN) + ".");
+    }
+
+    /** sv itself changes a project's .git after the session, when it brings the commits. */
+    private List<Changes.Line> staying() {
+        boolean hadPrivateGit = hadPrivateGit();
+        return plan.stay().lines().stream()
+                .filter(line -> !hadPrivateGit || !("/" + line.path()).endsWith("/.git/"))
+                .toList();
     }
 
     private boolean hadPrivateGit() {

@@ -23,6 +23,7 @@ import sandvault.os.Lock;
 import sandvault.project.StartChoices;
 import sandvault.session.Journal;
 import sandvault.session.RunningSessions;
+import sandvault.session.VaultContext;
 import sandvault.setup.AsRoot;
 import sandvault.snapshot.Store;
 import sandvault.ssh.LoginVariables;
@@ -63,10 +64,8 @@ record UninstallCommand(Invocation invocation) {
         for (Vault vault : doomed) {
             for (Share share : new Shares(vault).read()) {
                 former.add(share);
-                if (share.isProject()) {
-                    settle(new Project(vault.name(), share, share.path()), vault);
-                }
             }
+            removePrivateGit(vault);
             if (Files.isDirectory(vault.workspace(), NOFOLLOW_LINKS)) {
                 former.addWorkspace(vault.workspace());
             }
@@ -117,13 +116,16 @@ record UninstallCommand(Invocation invocation) {
     }
 
     /** Root removes the folder of the private git directories only if it is empty. */
-    private void settle(Project project, Vault vault) throws IOException {
-        var commits = new ProjectCommits(invocation, project);
-        var _ = commits.bringLeftovers();
-        if (new RunningSessions(invocation.context().with(vault)).anyOtherHas(project.path(), "")) {
-            commits.sayWhatStays();
-        } else {
-            commits.cleanUp();
+    private void removePrivateGit(Vault vault) throws IOException {
+        VaultContext context = invocation.context();
+        for (Share share : new Shares(vault).read()) {
+            if (share.isProject()) {
+                var _ = new ProjectCommits(invocation, new Project(vault.name(), share, share.path())).bringLeftovers();
+            }
+        }
+        for (Path folder : Disk.list(context.platform().sharing().privateGitFolder(vault))) {
+            ProjectCommits.cleanUp(
+                    folder, !new RunningSessions(context.with(vault)).all().isEmpty(), invocation.console());
         }
     }
 

@@ -17,6 +17,9 @@ record BranchNames(Set<String> refs) {
     private static final Pattern MALFORMED =
             Pattern.compile("[\\x00-\\x20\\x7f~^:?*\\[\\\\]|\\.\\.|@\\{|//|^[-/.]|/\\.|\\.lock(/|$)|[/.]$|^@?$");
 
+    /** A careless shell prompt or script would run what these introduce. */
+    private static final Pattern SHELL_SYNTAX = Pattern.compile("[$`;|&<>'\"!\\p{Z}]");
+
     /** Names that git would take for something else too: HEAD and its kind, an object id, the stash, or a full ref. */
     private static final Pattern AMBIGUOUS = Pattern.compile(
             "(\\w+_)?head|auto_merge|[0-9a-f]{7,64}|stash|(refs|heads|tags|remotes|notes|main-worktree|worktrees|sandvault|origin|upstream)(/.*)?");
@@ -25,6 +28,7 @@ record BranchNames(Set<String> refs) {
     boolean isFreeForSession(String name) {
         String folded = folded(name);
         return !MALFORMED.matcher(name).find()
+                && !SHELL_SYNTAX.matcher(name).find()
                 && name.getBytes(UTF_8).length <= MAX_LENGTH
                 && Text.printable(name).equals(name)
                 && !Text.hasLostBytes(name)

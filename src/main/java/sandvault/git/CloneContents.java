@@ -12,11 +12,13 @@ import sandvault.os.Programs;
  * What a clone says that it holds. The sandbox wrote all of it.
  *
  * @param branch empty if its HEAD is detached
- * @param tips its branches, stash and HEADs, by commit
- * @param submodules the commit that is checked out at each path
+ * @param tips its branches, tags, stash and HEADs, by commit
+ * @param submodules the path of each, by the commits of its HEAD, branches and stash
  * @param uncommitted the number of changed files in all its worktrees
  */
 record CloneContents(String branch, Map<String, String> tips, Map<String, String> submodules, int uncommitted) {
+    static final CloneContents NONE = new CloneContents("", Map.of(), Map.of(), 0);
+
     private static final Pattern COMMIT = Pattern.compile("(tip|submodule) (" + Refs.OBJECT_ID + ") (.+)");
 
     /** Empty if git fails there. */
@@ -35,7 +37,7 @@ record CloneContents(String branch, Map<String, String> tips, Map<String, String
             } else if (commit.matches() && commit.group(1).equals("tip")) {
                 tips.putIfAbsent(commit.group(2), commit.group(3));
             } else if (commit.matches()) {
-                submodules.put(commit.group(3), commit.group(2));
+                submodules.put(commit.group(2), commit.group(3));
             }
         }
         return answer.succeeded()

@@ -54,6 +54,14 @@ public final class Cloner {
             throw new Failure(
                     (request.update() ? "--update" : "--with-changes") + " needs a local repository, not a URL.");
         }
+        if (request.update()
+                && new Naming(project, request.task(), tools)
+                        .find()
+                        .filter(clone -> clone.isThere(context.vault()))
+                        .isEmpty()) {
+            throw new Failure("there is no " + (request.task().isEmpty() ? "clone" : "task " + request.task())
+                    + " to update. Leave out --update to make one.");
+        }
         if (request.key() != DeployKeyAccess.NONE && project.origin().isEmpty()) {
             throw new Failure(
                     project.identity() + " has no origin, so there is no repository for a deploy key to access.");
@@ -146,9 +154,14 @@ public final class Cloner {
         }
         List<String> names = await(changes);
         if (!names.isEmpty() && !request.withChanges()) {
+            // A task that is under way has no use for them.
             tools.reporter()
-                    .notice(names.size() + (names.size() == 1 ? " file has" : " files have")
-                            + " uncommitted changes, which stay behind. `sv-clone --with-changes` brings them along.");
+                    .say(
+                            fresh || request.task().isEmpty() ? 0 : 1,
+                            names.size() + (names.size() == 1 ? " file has" : " files have")
+                                    + " uncommitted changes, which stay behind. `"
+                                    + (request.task().isEmpty() ? "sv-clone " : "")
+                                    + "--with-changes` brings them along.");
         } else if (!names.isEmpty() && !fresh && project instanceof Project.Local local) {
             refresh.bringChanges(local, names);
         }

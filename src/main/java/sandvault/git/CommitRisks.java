@@ -1,11 +1,15 @@
 package sandvault.git;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.nio.file.LinkOption.NOFOLLOW_LINKS;
 
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.security.MessageDigest;
+import java.util.ArrayList;
 import java.util.Collection;
+import java.util.HexFormat;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Optional;
@@ -13,6 +17,7 @@ import java.util.Set;
 import java.util.TreeSet;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import sandvault.os.Digests;
 import sandvault.os.Disk;
 import sandvault.os.Text;
 import sandvault.policy.Access;
@@ -26,10 +31,11 @@ import sandvault.policy.Source;
  * @param policy that of the session
  */
 record CommitRisks(Path top, Refs users, Policy policy, HostTools tools) implements DeliveryPlan.Commits {
-    /** Each is compared by a run of git. */
-    private static final int MAX_COMPARED = 50;
+    /** Further files count as different from those in the working tree. */
+    private static final int MAX_COMPARED = 1000;
 
     private static final int MAX_COMPARED_BYTES = 1 << 20;
+    private static final int SHA1_DIGITS = 40;
 
     private static final List<String> DIFF =
             List.of("diff-tree", "-r", "-z", "--raw", "--no-renames", "--no-abbrev", "--ignore-submodules=none");
@@ -47,50 +53,47 @@ record CommitRisks(Path top, Refs users, Policy policy, HostTools tools) impleme
     @Override
     public List<String> risksOfNew(String tip) throws IOException {
         // A merge is compared with its first parent alone. The commits of the others are listed too, or are the user's.
-        String commits = newCommits(tip).stream()
+        String commits = newCommits(tip).withParents().stream()
                 .map(ids -> String.join(" ", ids.subList(0, Math.min(2, ids.size()))) + "\n")
                 .collect(Collectors.joining());
         return commits.isEmpty()
                 ? List.of()
-                : risky(ChangedFile.parse(git().run(commits, diff("--root", "--no-commit-id", "--stdin"))));
+                : risky(ChangedFile.parse(git().run(commits, diff("--root", "--no-commit-id", "--stdin"))), true);
     }
 
     @Override
-    public List<String> risksOfCheckingOut(String commit) throws IOException {
-        return risky(changesSince(users.head().commit(), commit));
+    public List<String> risksBetween(String from, String to) throws IOException {
+        return risky(changesSince(from, to), false);
     }
 
-    /** The commits that the user had in no ref of their own, each followed by its parents. The newest come first. */
-    List<List<String>> newCommits(String tip) throws IOException {
-        return git().run(
-                        Git.range(List.of(tip), users.usersOwnTips()),
-                        List.of("rev-list", "--topo-order", "--parents", "--stdin"))
-                .lines()
-                .map(line -> List.of(line.split(" ")))
-                .toList();
+    NewCommits newCommits(String tip) throws IOException {
+        return NewCommits.upTo(tip, users, git());
     }
 
     /** The files that can run on the host, and that a commit has otherwise than the working tree, which the snapshots cover. */
     List<String> runsOnHostUnseen(String from, String to) throws IOException {
-        List<ChangedFile> files = changesSince(from, to);
-        Set<String> paths = new MergeRisks(top, to, files, tools).runsOnHost().keySet();
-        var unseen = new TreeSet<>(paths);
-        for (ChangedFile file : files.stream()
-                .filter(file -> paths.contains(file.path()))
-                .limit(MAX_COMPARED)
-                .toList()) {
-            if (file.isDeleted() || isAsInWorkingTree(file)) {
-                unseen.remove(file.path());
+        var unseen = new ArrayList<ChangedFile>();
+        int compared = 0;
+        for (ChangedFile file : changesSince(from, to)) {
+            if (!file.isDeleted() && !file.isSubmodule() && (compared++ >= MAX_COMPARED || !isAsInWorkingTree(file))) {
+                unseen.add(file);
             }
         }
-        return List.copyOf(unseen);
+        return unseen.isEmpty()
+                ? List.of()
+                : List.copyOf(
+                        new MergeRisks(top, to, unseen, tools).runsOnHost().keySet());
     }
 
     private List<ChangedFile> changesSince(String from, String to) throws IOException {
         return ChangedFile.parse(git().run("", diff(git().orEmptyTree(from), to)));
     }
 
-    private List<String> risky(List<ChangedFile> files) throws IOException {
+    /**
+     * What the working tree has is harmless. In a new commit it also has to be a change that the user had not committed: a
+     * session that switches branches cannot replace a read-only file, and its next commit would revert that branch's version.
+     */
+    private List<String> risky(List<ChangedFile> files, boolean areNew) throws IOException {
         Set<String> submodules = files.stream().noneMatch(ChangedFile::isSubmodule)
                 ? Set.of()
                 : Submodule.recordedIn(top, tools).keySet();
@@ -109,14 +112,23 @@ record CommitRisks(Path top, Refs users, Policy policy, HostTools tools) impleme
             if (file.isSubmodule()
                     ? !submodules.contains(file.path())
                     : !couldBeWritten
-                            && (compared++ >= MAX_COMPARED || !policy.shows(path) || !isAsInWorkingTree(file))) {
+                            && (compared++ >= MAX_COMPARED
+                                    || !policy.shows(path)
+                                    || !isAsInWorkingTree(file)
+                                    || (areNew && isAsInHead(file)))) {
                 risky.add(file.path() + (file.isSubmodule() ? " (a new submodule)" : ""));
             }
         }
         return List.copyOf(risky);
     }
 
-    /** As when the session has committed a change that the user made. */
+    private boolean isAsInHead(ChangedFile file) throws IOException {
+        String[] entry = git().run(
+                        "ls-tree", "-z", git().orEmptyTree(users.head().commit()), "--", ":(literal)" + file.path())
+                .split("[ \t]", 4);
+        return entry.length < 4 ? file.isDeleted() : entry[0].equals(file.mode()) && entry[2].equals(file.later());
+    }
+
     private boolean isAsInWorkingTree(ChangedFile file) throws IOException {
         Path path = top.resolve(file.path());
         if (file.isDeleted()) {
@@ -127,15 +139,20 @@ record CommitRisks(Path top, Refs users, Policy policy, HostTools tools) impleme
         return text.isPresent()
                 && Files.size(path) < MAX_COMPARED_BYTES
                 && file.mode().equals(Files.isExecutable(path) ? "100755" : "100644")
-                && git().run(text.get(), List.of("hash-object", "--no-filters", "--stdin"))
-                        .equals(file.later());
+                && isBlobOf(text.get().getBytes(UTF_8), file.later());
+    }
+
+    private static boolean isBlobOf(byte[] content, String id) {
+        MessageDigest digest = id.length() == SHA1_DIGITS ? Digests.sha1() : Digests.sha256();
+        digest.update(("blob " + content.length + "\0").getBytes(UTF_8));
+        return HexFormat.of().formatHex(digest.digest(content)).equals(id);
     }
 
     private static List<String> diff(String... words) {
         return Stream.concat(DIFF.stream(), Stream.of(words)).toList();
     }
 
-    private Git git() {
+    Git git() {
         return tools.in(top);
     }
 }

@@ -124,8 +124,13 @@ public final class CommitUndo {
                     .findFirst()
                     .orElseThrow()
                     .from();
-            boolean canMove = !now.inOtherWorktrees().contains(ref)
-                    && (move.to().isEmpty() || user.git().succeeds("cat-file", "-e", move.to()));
+            if (!move.to().isEmpty()
+                    && user.git().commitsAmong(List.of(move.to())).isEmpty()) {
+                warnings.add(Refs.shortName(ref) + place + " cannot go back to " + Refs.shortId(move.to())
+                        + ", as git has pruned that commit.");
+                continue;
+            }
+            boolean canMove = !now.inOtherWorktrees().contains(ref);
             if (canMove && !move.to().equals(move.from())) {
                 moves.add(move);
             }

@@ -24,12 +24,17 @@ public record Delivered(
      */
     public record Waiting(String branch, String commit, String reason, String take) {}
 
+    static Delivered noting(Path repository, String notice) {
+        return new Delivered(repository, List.of(), Optional.empty(), List.of(), List.of(notice));
+    }
+
     /** One line for each branch. They name the repository unless it is the one at or around the project's top. */
     public List<String> lines(Path project) {
         var lines = new ArrayList<String>();
         for (Moved one : moved) {
             lines.add((one.from().isEmpty()
-                            ? "the new branch " + one.branch() + " has " + Text.count(one.count(), "commit")
+                            ? "the new branch " + one.branch() + " has "
+                                    + (one.count() == 0 ? "no commit of its own" : Text.count(one.count(), "commit"))
                             : one.branch() + " has " + Text.count(one.count(), "new commit"))
                     + (head.equals(Optional.of(one.branch())) ? ", and you are on it now" : ""));
         }

@@ -1,21 +1,17 @@
 package sandvault.git;
 
 import java.io.IOException;
-import java.nio.file.Files;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import java.util.Set;
-import java.util.TreeSet;
 import sandvault.os.Text;
 import sandvault.policy.Policy;
 import sandvault.session.PrivateRepository;
 
 /** Brings what a private git directory offers into the user's repository. Only objects and refs cross. */
 record Delivery(PrivateRepository repository, Policy policy, PrivateGitSessions sessions, HostTools tools) {
-    private static final int MAX_NAMED = 5;
 
     /** @param handled the part of the offer that the user now has */
     record Outcome(Offer handled, Delivered delivered) {}
@@ -31,7 +27,7 @@ record Delivery(PrivateRepository repository, Policy policy, PrivateGitSessions 
             LargeFiles.receive(user.project(), range, sessions.largeFilesOf(repository), tools);
         }
         var commits = new CommitRisks(repository.top(), before, policy, tools);
-        DeliveryPlan plan = DeliveryPlan.of(offer, before, user.isBusy(), commits);
+        DeliveryPlan plan = DeliveryPlan.of(withKnownBases(offer, user.git()), before, user.isBusy(), commits);
         var moves = new ArrayList<>(plan.moves());
         plan.waiting().stream()
                 .map(DeliveryPlan.Waiting::move)
@@ -48,7 +44,25 @@ record Delivery(PrivateRepository repository, Policy policy, PrivateGitSessions 
                     plan.head().equals(before.head()) ? "" : user.stagedTree(before.head()));
             user.move(before, moves, plan.head(), "sv: commits from a session");
         }
-        return new Outcome(offer, report(offer, plan, commits, notices));
+        return new Outcome(
+                offer,
+                new DeliveryReport(repository, plan, offer.head().map(Offer.HeadMove::now), commits).with(notices));
+    }
+
+    /** A partial clone would ask its origin, with the user's credentials, for any id that a session makes up. */
+    private static Offer withKnownBases(Offer offer, Git git) throws IOException {
+        Set<String> known = git.commitsAmong(offer.branches().stream()
+                .map(Offer.Branch::base)
+                .filter(base -> !base.isEmpty())
+                .toList());
+        return new Offer(
+                offer.branches().stream()
+                        .map(branch -> known.contains(branch.base())
+                                ? branch
+                                : new Offer.Branch(branch.ref(), branch.tip(), ""))
+                        .toList(),
+                offer.loose(),
+                offer.head());
     }
 
     /** Returns the tips that could not be fetched. One that git refuses must not hold the others back. */
@@ -94,56 +108,5 @@ record Delivery(PrivateRepository repository, Policy policy, PrivateGitSessions 
                         "always"))
                 .in(repository.top())
                 .attempt("", words);
-    }
-
-    private Delivered report(Offer offer, DeliveryPlan plan, CommitRisks commits, List<String> notices)
-            throws IOException {
-        Git git = tools.in(repository.top());
-        Head before = commits.users().head();
-        var moved = new ArrayList<Delivered.Moved>();
-        var unseen = new TreeSet<String>();
-        var unsigned = new ArrayList<String>();
-        for (RefMove move : plan.moves()) {
-            List<List<String>> added = commits.newCommits(move.to());
-            int count = move.from().isEmpty() ? added.size() : git.count(List.of(move.to()), List.of(move.from()));
-            moved.add(new Delivered.Moved(Refs.shortName(move.ref()), move.from(), move.to(), count));
-            if (!added.isEmpty()) {
-                String start = move.from().isEmpty()
-                        ? added.getLast().stream().skip(1).findFirst().orElse("")
-                        : move.from();
-                unseen.addAll(commits.runsOnHostUnseen(start, move.to()));
-                unsigned.add(UserGitSettings.commandToSign(start, Refs.shortName(move.ref())));
-            }
-        }
-        if (!unseen.isEmpty()) {
-            notices.add(
-                    "warning: the commits change what can run on the host, and your working tree does not show that: "
-                            + Text.some(List.copyOf(unseen), MAX_NAMED));
-        }
-        Optional<Head> sessionsHead = offer.head().map(Offer.HeadMove::now);
-        sessionsHead
-                .filter(head -> !head.target().equals(plan.head().target())
-                        && plan.waiting().stream()
-                                .noneMatch(one -> one.move().to().equals(head.commit())))
-                .ifPresent(head -> notices.add("the session ended on " + nameOf(head)
-                        + ", and the working tree has its files. You are still on " + nameOf(plan.head())));
-        if ((!unsigned.isEmpty() || !plan.waiting().isEmpty()) && UserGitSettings.signsCommits(git)) {
-            notices.add(UserGitSettings.UNSIGNED
-                    + (unsigned.isEmpty()
-                            ? "Once you have taken them, sign them with " + UserGitSettings.commandToSign("BASE", "")
-                            : "To sign them: " + unsigned.getFirst()));
-        }
-        var advice = new WaitingAdvice(
-                plan.head(), sessionsHead, Files.exists(repository.gitFolder().resolve("rebase-merge")));
-        return new Delivered(
-                repository.top(),
-                moved,
-                plan.head().target().equals(before.target()) ? Optional.empty() : Optional.of(nameOf(plan.head())),
-                plan.waiting().stream().map(advice::on).toList(),
-                List.copyOf(notices));
-    }
-
-    private static String nameOf(Head head) {
-        return head.isDetached() ? "the commit " + Refs.shortId(head.commit()) : Refs.shortName(head.branch());
     }
 }

@@ -17,8 +17,9 @@ import sandvault.os.Text;
  *
  * @param moves of the user's own branches, which may be new
  * @param head where their HEAD is to point afterwards
+ * @param headStays why that is not where the session's is, unless the session's work waits anyway
  */
-record DeliveryPlan(List<RefMove> moves, Head head, List<Waiting> waiting) {
+record DeliveryPlan(List<RefMove> moves, Head head, Optional<Cause> headStays, List<Waiting> waiting) {
     /** Why work waits. */
     enum Cause {
         USER_MOVED,
@@ -46,8 +47,8 @@ record DeliveryPlan(List<RefMove> moves, Head head, List<Waiting> waiting) {
         /** The paths at which the commits that the user lacks could harm them. */
         List<String> risksOfNew(String tip) throws IOException;
 
-        /** The same for all that differs between their HEAD and a commit. */
-        List<String> risksOfCheckingOut(String commit) throws IOException;
+        /** The same for all that differs between two commits, of which the first may be empty. */
+        List<String> risksBetween(String from, String to) throws IOException;
 
         boolean isReachable(String commit, Collection<String> tips) throws IOException;
     }
@@ -89,8 +90,13 @@ record DeliveryPlan(List<RefMove> moves, Head head, List<Waiting> waiting) {
             Head head = users.head().isDetached()
                     ? users.head()
                     : new Head(users.head().branch(), tip(users.head().branch()));
-            if (offer.head().isPresent() && canFollow(offer.head().get(), head)) {
-                head = offer.head().get().now();
+            Optional<Cause> headStays = Optional.empty();
+            Head goal = offer.head().map(Offer.HeadMove::now).orElse(head);
+            if (!goal.equals(head)
+                    && !goal.commit().isEmpty()
+                    && (goal.isDetached() || tip(goal.branch()).equals(goal.commit()))) {
+                headStays = obstacle(offer.head().orElseThrow(), head);
+                head = headStays.isEmpty() ? goal : head;
             }
             for (Offer.Loose loose : offer.loose()) {
                 // A detached HEAD that moves forward needs no branch, as in a submodule.
@@ -103,7 +109,7 @@ record DeliveryPlan(List<RefMove> moves, Head head, List<Waiting> waiting) {
                             commits.risksOfNew(loose.tip()));
                 }
             }
-            return new DeliveryPlan(List.copyOf(moves), head, List.copyOf(waiting));
+            return new DeliveryPlan(List.copyOf(moves), head, headStays, List.copyOf(waiting));
         }
 
         private void place(Offer.Branch branch) throws IOException {
@@ -113,9 +119,10 @@ record DeliveryPlan(List<RefMove> moves, Head head, List<Waiting> waiting) {
                 return;
             }
             var risks = new TreeSet<>(commits.risksOfNew(branch.tip()));
-            if (branch.ref().equals(users.head().branch())) {
-                risks.addAll(commits.risksOfCheckingOut(branch.tip()));
-            }
+            // A commit or a merge can also bring back anything that the user's history holds.
+            boolean diverged = !rewritten && !branch.base().isEmpty() && !commits.contains(branch.tip(), now);
+            risks.addAll(commits.risksBetween(
+                    now.isEmpty() ? users.head().commit() : diverged ? branch.base() : now, branch.tip()));
             Optional<Cause> cause =
                     obstacle(branch, now).or(() -> Optional.of(Cause.RISKY).filter(_ -> !risks.isEmpty()));
             if (cause.isPresent()) {
@@ -128,12 +135,11 @@ record DeliveryPlan(List<RefMove> moves, Head head, List<Waiting> waiting) {
 
         private Optional<Cause> obstacle(Offer.Branch branch, String now) throws IOException {
             if (now.isEmpty()) {
-                boolean isUnborn = branch.ref().equals(users.head().branch());
-                return !branch.base().isEmpty()
-                        ? Optional.of(Cause.USER_DELETED)
-                        : isUnborn || names.isFreeForSession(Refs.shortName(branch.ref()))
-                                ? Optional.empty()
-                                : Optional.of(Cause.UNUSABLE_NAME);
+                if (!branch.ref().equals(users.head().branch())
+                        && !names.isFreeForSession(Refs.shortName(branch.ref()))) {
+                    return Optional.of(Cause.UNUSABLE_NAME);
+                }
+                return branch.base().isEmpty() ? Optional.empty() : Optional.of(Cause.USER_DELETED);
             }
             boolean hasMoved = !now.equals(branch.base());
             if (!commits.contains(branch.tip(), now) || (hasMoved && commits.contains(branch.base(), now))) {
@@ -146,21 +152,22 @@ record DeliveryPlan(List<RefMove> moves, Head head, List<Waiting> waiting) {
         }
 
         /** The user's HEAD follows the session's only if they have left it alone, and if that leaves no commit behind. */
-        private boolean canFollow(Offer.HeadMove move, Head staying) throws IOException {
+        private Optional<Cause> obstacle(Offer.HeadMove move, Head staying) throws IOException {
             Head goal = move.now();
-            if (goal.equals(staying)
-                    || goal.commit().isEmpty()
-                    || busy
-                    || !users.head().equals(move.base())
-                    || users.inOtherWorktrees().contains(goal.branch())
-                    || (!goal.isDetached() && !tip(goal.branch()).equals(goal.commit()))) {
-                return false;
-            }
             var kept = new ArrayList<>(tips.values());
             kept.add(goal.commit());
-            return (!staying.isDetached() || commits.isReachable(staying.commit(), kept))
-                    && commits.risksOfNew(goal.commit()).isEmpty()
-                    && commits.risksOfCheckingOut(goal.commit()).isEmpty();
+            if (!commits.risksOfNew(goal.commit()).isEmpty()
+                    || !commits.risksBetween(users.head().commit(), goal.commit())
+                            .isEmpty()) {
+                return Optional.of(Cause.RISKY);
+            }
+            if (busy || users.inOtherWorktrees().contains(goal.branch())) {
+                return Optional.of(busy ? Cause.UNFINISHED_OPERATION : Cause.OTHER_WORKTREE);
+            }
+            if (staying.isDetached() && !commits.isReachable(staying.commit(), kept)) {
+                return Optional.of(Cause.ON_NO_BRANCH);
+            }
+            return users.head().equals(move.base()) ? Optional.empty() : Optional.of(Cause.USER_MOVED);
         }
 
         /** An earlier waiting branch is reused only if all that it holds is kept elsewhere. */

@@ -39,8 +39,11 @@ record Divergence(Head base, int ahead, int behind) {
     void sayIfBehind(Clone clone, VaultContext context, Reporter reporter) {
         if (behind > 0) {
             reporter.notice("the clone is " + Text.count(behind, "commit") + " behind your " + baseName()
-                    + ". In your repository, `" + context.vault().command(Clone.wordsToMake(clone.task()) + " --update")
-                    + "` brings it forward.");
+                    + ". To bring it forward, start it from your repository with `"
+                    + (clone.task().isEmpty()
+                            ? context.vault().command("clone . --update")
+                            : "--task " + clone.task() + " --update")
+                    + "`.");
         }
     }
 }

@@ -26,7 +26,7 @@ final class FileStamp {
         for (String name : names) {
             stamp.add(folder.resolve(name), 0);
         }
-        // Past the limits, everything counts as changed.
+        // Past the limits, and with a folder that cannot be read, everything counts as changed.
         return stamp.count > MAX_FILES ? Randomness.token() : Digests.shortOf(stamp.text.toString());
     }
 
@@ -43,18 +43,20 @@ final class FileStamp {
         }
     }
 
-    private void add(Path path, int depth) throws IOException {
+    private void add(Path path, int depth) {
         count += depth > MAX_DEPTH ? MAX_FILES : 1;
         if (!Files.isDirectory(path, NOFOLLOW_LINKS)) {
             text.append(path.getFileName()).append(of(path));
-        } else if (!Files.isReadable(path)) {
-            count += MAX_FILES;
-        } else {
+            return;
+        }
+        try {
             for (Path entry : Disk.list(path)) {
                 if (count <= MAX_FILES) {
                     add(entry, depth + 1);
                 }
             }
+        } catch (IOException closedOrGone) {
+            count += MAX_FILES;
         }
     }
 }

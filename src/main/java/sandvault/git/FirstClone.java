@@ -107,7 +107,9 @@ record FirstClone(HostTools tools, boolean withChanges, boolean progress) {
             // Git LFS would hard-link the objects, and a write inside would then reach the user's store.
             Changes.apply(LargeFiles.parcel(source, LargeFiles.atHead(source, tools)), target);
             // This gives the clone the filter even if the account's git configuration lacks it.
-            tools.git(target, "lfs", "install", "--local", "--skip-repo");
+            // Its first use inside would add the hooks, which would look like the agent's work.
+            tools.with(Map.of("core.hooksPath", target.resolve(".git/hooks").toString()))
+                    .git(target, "lfs", "install", "--local");
         }
         if (options.contains("--no-checkout")
                 && tools.ask(target, "rev-parse", "--verify", "--quiet", "HEAD").isPresent()) {

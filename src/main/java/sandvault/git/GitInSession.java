@@ -17,6 +17,7 @@ import sandvault.plan.Environment;
 import sandvault.plan.Feature;
 import sandvault.plan.Launch;
 import sandvault.plan.SessionStep;
+import sandvault.plan.SessionVariables;
 import sandvault.policy.Access;
 import sandvault.policy.Glob;
 import sandvault.policy.Policy;
@@ -150,7 +151,14 @@ public record GitInSession(
     /** Has git read a file of settings in that repository alone. */
     private static Launch including(Launch launch, Path gitFolder, Path file) {
         Environment environment = launch.environment();
-        int count = Integer.parseInt(environment.get(COUNT));
+        int count = environment.get(COUNT).matches("\\d{1,4}") ? Integer.parseInt(environment.get(COUNT)) : 0;
+        // A nested session would number its own entries otherwise.
+        for (String name : launch.environment().variables().keySet()) {
+            if (name.matches("GIT_CONFIG_(KEY|VALUE)_\\d+")
+                    && !environment.get(SessionVariables.KEPT).contains(name)) {
+                environment = environment.keeping(name, environment.get(name));
+            }
+        }
         return launch.with(environment
                 .keeping(
                         "GIT_CONFIG_KEY_" + count,

@@ -42,6 +42,10 @@ record Offer(List<Branch> branches, List<Loose> loose, Optional<HeadMove> head) 
         return equals(NONE);
     }
 
+    boolean isFull() {
+        return branches.size() == MAX_TIPS || loose.size() == MAX_TIPS;
+    }
+
     Set<String> tips() {
         var tips = new LinkedHashSet<String>();
         branches.forEach(branch -> tips.add(branch.tip()));

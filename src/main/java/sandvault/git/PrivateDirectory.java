@@ -27,6 +27,7 @@ import sandvault.session.VaultContext;
 /** Makes a private git directory, mends it, and gives it the user's configuration and hooks. This runs inside a session. */
 record PrivateDirectory(PrivateRepository repository, VaultContext context) {
     private static final int MAX_READ_BYTES = 1 << 20;
+    private static final int MAX_DEPTH = 30;
     private static final String SET_UP = "sandvault/set-up";
     private static final String EXCLUDE = "info/exclude";
 
@@ -58,6 +59,9 @@ record PrivateDirectory(PrivateRepository repository, VaultContext context) {
 
     /** Puts back what git cannot do without. The refs and objects that are there stay. */
     void makeUsable() throws IOException {
+        openUp(repository.place().privatePlace(), 0);
+        openUp(Files.createDirectories(path()), MAX_DEPTH);
+        Disk.deleteTree(path().resolve("commondir"));
         for (String folder : List.of("refs/heads", "objects/info", "objects/pack", "info", "sandvault")) {
             Files.createDirectories(path().resolve(folder));
         }
@@ -169,6 +173,29 @@ record PrivateDirectory(PrivateRepository repository, VaultContext context) {
 
     private Path common() {
         return repository.realInside(repository.commonFolder());
+    }
+
+    /** Lets the owner into the folders again, and removes what git would wait for ever to open, such as a named pipe. */
+    private static void openUp(Path path, int depth) throws IOException {
+        if (Files.isDirectory(path, NOFOLLOW_LINKS)) {
+            if (!Files.isReadable(path) || !Files.isWritable(path) || !Files.isExecutable(path)) {
+                Disk.chmod(path, (Disk.mode(path) & 0777) | 0700);
+            }
+            // The objects are many, and other repositories get their own turn.
+            for (Path entry : depth == 0 ? List.<Path>of() : Disk.list(path)) {
+                openUp(
+                        entry,
+                        entry.endsWith("objects") && depth == MAX_DEPTH
+                                ? 1
+                                : entry.endsWith("modules") || entry.endsWith("lfs") ? 0 : depth - 1);
+            }
+        } else if (Files.isRegularFile(path, NOFOLLOW_LINKS)) {
+            if (!Files.isReadable(path)) {
+                Disk.chmod(path, (Disk.mode(path) & 0777) | 0400);
+            }
+        } else if (!Files.isSymbolicLink(path)) {
+            Files.deleteIfExists(path);
+        }
     }
 
     private boolean isAccepted() throws IOException {

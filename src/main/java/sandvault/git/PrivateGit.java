@@ -81,7 +81,7 @@ public final class PrivateGit {
         this.tools = new HostTools(context, reporter, HostTools.WITHOUT_HOOKS);
     }
 
-    /** Before that session starts. What a crashed one has left is handed over first. */
+    /** Before that session starts. What crashed or running ones have committed is handed over first, so that its undo spares that. */
     public Result beforeSession(String id) throws IOException {
         return exchange(Occasion.LAUNCH, id);
     }
@@ -93,6 +93,22 @@ public final class PrivateGit {
     /** At any time. */
     public Result pull() throws IOException {
         return exchange(Occasion.PULL, "");
+    }
+
+    /** The waiting branches whose commits the user's HEAD lacks. One of a nested repository is followed by that repository. */
+    public List<String> stillWaiting() throws IOException {
+        var names = new ArrayList<String>();
+        for (PrivateRepository repository : repositories) {
+            String place = repository.project().startsWith(repository.top()) ? "" : " in " + repository.top();
+            if (isTrusted(repository)
+                    && (place.isEmpty() || repository.gitFolder().equals(repository.commonFolder()))) {
+                tools.in(repository.top())
+                        .ask("for-each-ref", "--no-merged", Head.NAME, "--format=%(refname:lstrip=2)", Refs.WAITING)
+                        .lines()
+                        .forEach(name -> names.add(name + place));
+            }
+        }
+        return names;
     }
 
     /** Has the next launch drop what sessions have staged, and any merge or rebase that they left unfinished. */
@@ -157,7 +173,7 @@ public final class PrivateGit {
         var changed = new ArrayList<PrivateRepository>();
         // Submodules come first, so that their commits are there before a commit that names them.
         for (PrivateRepository repository : all.reversed()) {
-            if ((alone || occasion != Occasion.LAUNCH) && hasChanged(repository.privateOnHost())) {
+            if (hasChanged(repository.privateOnHost())) {
                 changed.add(repository);
             }
         }
@@ -179,7 +195,13 @@ public final class PrivateGit {
                     : deliver(repository, offer, occasion == Occasion.END ? id : lastSessionIn(project));
             outcome.ifPresent(done -> delivered.add(done.delivered()));
             Offer handled = outcome.map(Delivery.Outcome::handled).orElse(Offer.NONE);
-            complete &= handled.equals(offer);
+            complete &= handled.equals(offer) && !offer.isFull();
+            if (offer.isFull()) {
+                delivered.add(Delivered.noting(
+                        repository.top(),
+                        "one fetch brings " + Offer.MAX_TIPS + " branches, and there may be more. `"
+                                + context.vault().command("pull") + "` brings the next."));
+            }
             if (userHasChanged || offers.containsKey(repository)) {
                 requests.put(
                         repository,
@@ -191,9 +213,20 @@ public final class PrivateGit {
                                 handled));
             }
         }
+        // One that could not be read is not asked again.
+        changed.removeAll(offers.keySet());
+        changed.forEach(requests::remove);
         var failed = new HashSet<>(requests.keySet());
         failed.removeAll(sessions.follow(requests));
+        failed.addAll(changed);
         for (PrivateRepository repository : goesOn ? List.<PrivateRepository>of() : all) {
+            if (Refs.hasUnfinishedOperation(repository.privateOnHost())
+                    && !Refs.hasUnfinishedOperation(repository.gitFolder())) {
+                delivered.add(
+                        Delivered.noting(
+                                repository.top(),
+                                "a session has left a merge or rebase unfinished, so files may hold conflict markers. The next session can finish it, and `sv undo` takes it back."));
+            }
             if (!hasChanged(repository.privateOnHost()) && isTrusted(repository)) {
                 new BorrowedCommits(repository, tools.in(repository.top())).release();
             }
@@ -204,7 +237,7 @@ public final class PrivateGit {
 
     /** Whether a session may have committed since the last exchange. */
     private static boolean hasChanged(Path directory) throws IOException {
-        return Files.exists(directory.resolve("refs"), NOFOLLOW_LINKS)
+        return !Files.notExists(directory.resolve("objects"), NOFOLLOW_LINKS)
                 && !SyncStamps.read(directory).own().equals(SyncStamps.stampOf(directory));
     }
 
@@ -292,14 +325,16 @@ public final class PrivateGit {
         return Files.exists(mark) ? Files.readString(mark) : "";
     }
 
-    /** Commits that are handed over at any other time count as those of the session that started last. */
+    /** Commits that are handed over at any other time count as those of the session that started last, a running one if there is any. */
     private String lastSessionIn(Path project) throws IOException {
-        return new Journal(context.host())
-                .all().stream()
-                        .filter(record -> !record.isUndo() && record.isIn(project))
-                        .max(Comparator.comparing(record ->
+        var journal = new Journal(context.host());
+        Set<String> live = journal.live();
+        return journal.all().stream()
+                .filter(record -> !record.isUndo() && record.isIn(project))
+                .max(Comparator.comparing((SessionRecord record) -> live.contains(record.id()))
+                        .thenComparing(record ->
                                 record.number(SessionRecord.Field.STARTED).orElse(0L)))
-                        .map(SessionRecord::sessionId)
-                        .orElse("");
+                .map(SessionRecord::sessionId)
+                .orElse("");
     }
 }

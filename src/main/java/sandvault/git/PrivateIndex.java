@@ -56,6 +56,8 @@ record PrivateIndex(PrivateDirectory directory, List<String> hidden, Ids user, I
                 .toList()) {
             PrivateDirectory.mirror(real.resolve(name), directory.path().resolve(name));
         }
+        // The user's rebase would go on signing, with a key that is not here.
+        Disk.deleteTree(directory.path().resolve("rebase-merge/gpg_sign_opt"));
         Disk.deleteTree(file());
         for (Path source : Disk.list(real)) {
             Path name = real.relativize(source);

@@ -94,8 +94,11 @@ public record Pull(Path folder, String remote, List<Branch> branches, Optional<I
             review.warnOfUncommittedMoves();
         }
         if (!branches.isEmpty() && UserGitSettings.signsCommits(tools.in(project.top()))) {
-            reporter.notice(UserGitSettings.UNSIGNED + "Right after the merge, sign them with "
-                    + UserGitSettings.commandToSign("ORIG_HEAD", ""));
+            Refs users = Refs.read(tools.in(project.top()));
+            String name = branches.getFirst().name();
+            reporter.notice(NewCommits.UNSIGNED + "To sign them right after you have merged " + name + ": "
+                    + NewCommits.upTo(Refs.REMOTES + name, users, tools.in(project.top()))
+                            .commandToSignAfterMerge(users.head().commit(), "git"));
         }
         review.fetchCommitsThatSubmodulesLack();
         String loose = inside.attempt("loose").output().strip();

@@ -33,6 +33,8 @@ record TaskFiles(Project.Local source, HostTools tools) {
         }
         if (!names.isEmpty()) {
             tools.reporter().notice("the task gets a copy of " + Text.oneLine(Text.some(names, MAX_NAMED)));
+        } else {
+            tools.reporter().step("copy under [tasks] in the settings matches no ignored file");
         }
         return entries;
     }

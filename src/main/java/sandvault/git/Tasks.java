@@ -4,22 +4,17 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
-import java.util.HashSet;
-import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
-import java.util.Set;
-import java.util.stream.Collectors;
 import sandvault.os.Failure;
 import sandvault.os.Lock;
 import sandvault.os.Reporter;
 import sandvault.os.Text;
 import sandvault.session.VaultContext;
+import sandvault.vault.Installation;
 
 /** Lists and removes the clones of a repository. */
 public final class Tasks {
-    private static final int MAX_NAMED = 5;
 
     private final VaultContext context;
     private final HostTools tools;
@@ -67,10 +62,13 @@ public final class Tasks {
         var tasks = new ArrayList<Task>();
         for (Clone clone : clonesOf(here)) {
             boolean exists = clone.isThere(context.vault());
-            if (exists) {
+            // Clones outlast an uninstall, and a list is no reason to install again.
+            boolean canAsk =
+                    exists && Installation.claimant(context.vault().record()).isPresent();
+            if (canAsk) {
                 beforeSession.run();
             }
-            Optional<CloneContents> contents = exists ? CloneContents.of(inside(clone)) : Optional.empty();
+            Optional<CloneContents> contents = canAsk ? CloneContents.of(inside(clone)) : Optional.empty();
             Optional<Project.Local> source = here.isPresent() ? here : sourceOf(clone);
             Optional<Divergence> divergence = contents.isPresent() && source.isPresent()
                     ? Optional.of(Divergence.of(clone, source.get(), tools))
@@ -147,13 +145,13 @@ public final class Tasks {
                         beforeSession.run();
                     }
                     boolean hasRemote = source.isPresent() && new RemoteSetting(source.get(), tools).serves(clone);
-                    List<String> lost = force ? List.of() : whatWouldBeLost(clone, source, exists, hasRemote);
+                    List<String> lost = force ? List.of() : new UnmergedWork(clone, tools).in(source, hasRemote);
                     if (!lost.isEmpty()) {
                         throw new Failure("nothing was removed, as you would lose "
-                                + Text.oneLine(String.join("; ", lost)) + ". Fetch it with `"
+                                + Text.oneLine(String.join("; ", lost)) + ". Once it is committed, fetch it with `"
                                 + context.vault()
                                         .command("pull" + (clone.task().isEmpty() ? "" : " --task " + clone.task()))
-                                + "` and merge it, or give --force.");
+                                + "` and merge it. Or give --force.");
                     }
                     if (exists) {
                         inside(clone).run("remove");
@@ -177,61 +175,6 @@ public final class Tasks {
                     .notice("its deploy key may still be registered. Delete " + DeployKey.title(clone) + " at "
                             + clone.keyFor());
         }
-    }
-
-    private List<String> whatWouldBeLost(Clone clone, Optional<Project.Local> source, boolean exists, boolean hasRemote)
-            throws IOException {
-        Optional<CloneContents> contents = exists ? CloneContents.of(inside(clone)) : Optional.empty();
-        if (exists && (contents.isEmpty() || source.isEmpty())) {
-            return List.of("whatever the clone holds, which sv cannot "
-                    + (contents.isEmpty() ? "read" : "compare with a repository of yours"));
-        }
-        var lost = new ArrayList<String>();
-        contents.filter(found -> found.uncommitted() > 0)
-                .ifPresent(found -> lost.add(Text.count(found.uncommitted(), "uncommitted file")));
-        if (source.isEmpty()) {
-            return lost;
-        }
-        Git git = tools.in(source.get().top());
-        var tips = new LinkedHashMap<>(contents.map(CloneContents::tips).orElse(Map.of()));
-        Refs users = Refs.read(git);
-        var kept = new HashSet<String>(
-                users.head().commit().isEmpty() ? Set.of() : Set.of(users.head().commit()));
-        users.tips().forEach((ref, tip) -> {
-            if (hasRemote && ref.startsWith(Refs.REMOTES + clone.remote() + "/")) {
-                tips.putIfAbsent(tip, ref.substring(Refs.REMOTES.length()));
-            } else {
-                kept.add(tip);
-            }
-        });
-        Set<String> known = git.commitsAmong(tips.keySet());
-        Set<String> unmerged = git.run(Git.range(known, kept), List.of("rev-list", "--stdin"))
-                .lines()
-                .collect(Collectors.toSet());
-        tips.keySet().removeIf(tip -> known.contains(tip) && !unmerged.contains(tip));
-        if (!tips.isEmpty()) {
-            lost.add("commits that none of your branches has, on " + Text.some(List.copyOf(tips.values()), MAX_NAMED));
-        }
-        List<Submodule> submodules =
-                source.get().bare() ? List.of() : Submodule.allIn(source.get().top(), tools);
-        for (var submodule :
-                contents.map(CloneContents::submodules).orElse(Map.of()).entrySet()) {
-            if (!hasCommit(submodules, submodule.getKey(), submodule.getValue())) {
-                lost.add("the commit of the submodule " + submodule.getKey());
-            }
-        }
-        return lost;
-    }
-
-    /** The path may lead into a nested submodule, whose commit its parent's stands for. */
-    private boolean hasCommit(List<Submodule> submodules, String path, String commit) throws IOException {
-        for (Submodule submodule : submodules) {
-            if (path.startsWith(submodule.path() + "/")
-                    || (path.equals(submodule.path()) && submodule.isTrusted(tools) && submodule.has(commit, tools))) {
-                return true;
-            }
-        }
-        return false;
     }
 
     private Clone named(String name, List<Clone> clones) {

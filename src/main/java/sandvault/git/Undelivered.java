@@ -5,6 +5,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Collection;
+import java.util.Comparator;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -22,6 +23,9 @@ record Undelivered(PrivateDirectory directory, SyncState state, Refs own, Refs u
                 branches.add(new Offer.Branch(ref, tip, state.baseOf(ref)));
             }
         });
+        // An offer is limited, so the current branch comes first, and then those that the user has.
+        branches.sort(Comparator.comparing(branch ->
+                branch.ref().equals(own.head().branch()) ? 0 : branch.base().isEmpty() ? 2 : 1));
         boolean headHasMoved = !own.head().equals(state.deliveredHead())
                 && !own.head().commit().isEmpty()
                 && !Refs.hasUnfinishedOperation(directory.path());

@@ -12,7 +12,6 @@ import java.util.TreeSet;
 import java.util.regex.Pattern;
 import sandvault.os.Digests;
 import sandvault.os.Disk;
-import sandvault.os.Text;
 import sandvault.repository.GitInput;
 import sandvault.repository.GitInputs;
 import sandvault.repository.Repository;
@@ -29,9 +28,6 @@ import sandvault.vault.Vault;
 public record UserGitSettings(Map<String, String> settings, Map<String, String> files) {
     /** The name of the configuration file. */
     static final String FILE = "config";
-
-    static final String UNSIGNED =
-            "you sign your commits, and these are unsigned, as your key stays outside the sandbox. ";
 
     /** The filter that {@code git lfs install} sets up. The user's own text is a command, so it stays outside. */
     static final Map<String, String> LFS_FILTER = new TreeMap<>(Map.of(
@@ -129,13 +125,6 @@ public record UserGitSettings(Map<String, String> settings, Map<String, String> 
 
     static boolean signsCommits(Git git) throws IOException {
         return git.ask("config", "--type=bool", "commit.gpgsign").equals("true");
-    }
-
-    /** For the commits of a branch after that one, which is empty for all of them. */
-    static String commandToSign(String after, String branch) {
-        return "git rebase --gpg-sign --force-rebase --rebase-merges --autostash "
-                + (after.isEmpty() ? "--root" : Refs.shortId(after))
-                + (branch.isEmpty() ? "" : " " + Text.shellWord(branch));
     }
 
     static Path dotfile(Vault vault) {

@@ -5,6 +5,8 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
+import java.util.TreeSet;
 import java.util.stream.Collectors;
 import sandvault.os.Failure;
 import sandvault.os.Programs;
@@ -80,11 +82,13 @@ record UsersRepository(Project.Local project, HostTools tools) {
 
     private void moveIndex(Refs before, String to) throws IOException {
         String from = before.head().commit();
-        if (advanceIndex(from, to)) {
+        List<ChangedFile> changes =
+                ChangedFile.list(project.top(), tools, git().orEmptyTree(from), git().orEmptyTree(to));
+        if (!hasStagedAboveOrBelow(changes, from) && advanceIndex(from, to)) {
             return;
         }
         String branch = saveStaged(before);
-        String entries = ChangedFile.list(project.top(), tools, git().orEmptyTree(from), git().orEmptyTree(to)).stream()
+        String entries = changes.stream()
                 .map(file -> file.mode() + " " + file.later() + "\t"
                         + Text.requireUtf8(file.path(), "the name of a committed file") + "\0")
                 .collect(Collectors.joining());
@@ -92,6 +96,32 @@ record UsersRepository(Project.Local project, HostTools tools) {
         tools.reporter()
                 .notice("you had staged other versions of some of those files. They are kept on the branch "
                         + Refs.shortName(branch));
+    }
+
+    /** Where one side has a file and the other a folder, git would drop one of them and report nothing. */
+    private boolean hasStagedAboveOrBelow(List<ChangedFile> changes, String head) throws IOException {
+        var staged = new TreeSet<>(tools.list(
+                project.top(),
+                "diff-index",
+                "--cached",
+                "-z",
+                "--name-only",
+                "--diff-filter=A",
+                git().orEmptyTree(head),
+                "--"));
+        for (ChangedFile file : staged.isEmpty() ? List.<ChangedFile>of() : changes) {
+            String path = file.path();
+            for (int slash = path.indexOf('/'); slash >= 0 && !file.isDeleted(); slash = path.indexOf('/', slash + 1)) {
+                if (staged.contains(path.substring(0, slash))) {
+                    return true;
+                }
+            }
+            if (!file.isDeleted()
+                    && Objects.toString(staged.ceiling(path + "/"), "").startsWith(path + "/")) {
+                return true;
+            }
+        }
+        return false;
     }
 
     /** Commits the index to a new branch, and returns its name. */

@@ -9,6 +9,7 @@ import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
+import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import sandvault.git.CommittedFiles;
@@ -32,6 +33,11 @@ import sandvault.vault.Share;
  */
 public record ProjectWarnings(VaultContext context, Policy policy) {
     private static final int MAX_NAMED = 5;
+    private static final int MAX_GIT_CONFIG_BYTES = 1 << 20;
+
+    /** A password in a URL, a token in the place of its user name, or a header for signing in. */
+    private static final Pattern GIT_CREDENTIAL = Pattern.compile(
+            "(?i)https?://([^/\\s:@]*:[^/\\s@]+|\\w[\\w-]{19,})@|extraheader\\s*=.*(authorization|token)|password\\s*=");
 
     /** Those that are quick enough for every launch, in a project or not. */
     public List<String> about(Path start) {
@@ -71,6 +77,7 @@ public record ProjectWarnings(VaultContext context, Policy policy) {
         warnings.addAll(deadInterpreters());
         warnings.addAll(ofMainCheckout());
         warnings.addAll(ofReadOnlyGit());
+        warnings.addAll(ofGitCredentials());
         List<Path> links = survey.filesWithHardLinksOutside();
         if (!links.isEmpty()) {
             warnings.add(Text.count(links.size(), "file") + ", such as " + links.getFirst()
@@ -139,6 +146,21 @@ public record ProjectWarnings(VaultContext context, Policy policy) {
                         + Text.some(others.stream().map(Path::toString).toList(), MAX_NAMED) + ". That works in up to "
                         + PrivateRepositories.MAX_DIRECTORIES
                         + " repositories whose git directories are intact and in sight.");
+    }
+
+    private List<String> ofGitCredentials() throws IOException {
+        return new PrivateRepositories(context)
+                .under(policy).stream()
+                        .map(repository -> repository.commonFolder().resolve("config"))
+                        .distinct()
+                        .filter(file -> GIT_CREDENTIAL
+                                .matcher(Disk.readUntrusted(file, MAX_GIT_CONFIG_BYTES)
+                                        .orElse(""))
+                                .find())
+                        .map(
+                                file -> file
+                                        + " holds a password or a token, and a session can read that. Move it to a credential helper in your global git configuration.")
+                        .toList();
     }
 
     private List<String> ofKernel() {

@@ -7,6 +7,7 @@ import java.util.function.Function;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** The user's git settings for a repository apply inside, without their credentials and commands. */
@@ -83,19 +84,38 @@ class GitSettingsIT extends WithPrivateGit {
                 .assertOut("1\n");
     }
 
-    @Test
-    void aUserWhoSignsIsToldHowAndThatWorks() {
-        host(
-                "ssh-keygen -q -t ed25519 -N '' -f ../key; git config gpg.format ssh; git config user.signingKey \"$PWD/../key\"; git config commit.gpgSign true");
+    @ParameterizedTest
+    @CsvSource({"commit a; commit b, a b", "commit a; git merge -q -m merge colleague, a merge"})
+    void aUserWhoSignsIsToldHowToSignTheAgentsCommitsAlone(String work, String signed) {
+        host("git switch -qc colleague; commit theirs; git switch -q main");
+        signCommits();
         init(project);
 
-        String told = session("commit a; commit b")
-                .assertErrContains("these are unsigned")
-                .err();
+        runAsTold(session(work).assertErrContains("these are unsigned").err(), "To sign those of main: ");
 
-        assertThat(host("git cat-file commit HEAD")).doesNotContain("gpgsig");
-        host(told.substring(told.indexOf("git rebase")).lines().findFirst().orElseThrow());
-        assertThat(host("git log --format=raw | grep -c '^gpgsig'")).isEqualTo("2");
-        assertThat(log("main")).isEqualTo("b a first");
+        assertThat(signedCommits()).isEqualTo(signed);
+    }
+
+    @Test
+    void aTaskWhoseCommitsTheUserHasSignedCountsAsMerged() {
+        signCommits();
+        sv("shell", "--task", "fix", "--", "sh", "-c", COMMIT + "commit a").output();
+        String told = sv("pull", "--task", "fix").run().err();
+        host("git merge -q sandvault-fix/sv/fix");
+
+        runAsTold(told, "merged sandvault-fix/sv/fix: ");
+
+        assertThat(signedCommits()).isEqualTo("a");
+        sv("tasks", "remove", "fix").run().assertSuccess();
+    }
+
+    private void signCommits() {
+        host(
+                "ssh-keygen -q -t ed25519 -N '' -f ../key; git config gpg.format ssh; git config user.signingKey \"$PWD/../key\"; git config commit.gpgSign true");
+    }
+
+    private String signedCommits() {
+        return host(
+                "echo $(for id in $(git rev-list --reverse --topo-order main); do ! git cat-file commit $id | grep -q ^gpgsig || git log -1 --format=%s $id; done)");
     }
 }

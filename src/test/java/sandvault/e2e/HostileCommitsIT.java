@@ -98,6 +98,51 @@ class HostileCommitsIT extends WithPrivateGit {
     }
 
     @Test
+    void aBranchIsNotMovedToACommitOfTheUsersThatChangesAProtectedFile() {
+        host("mkdir hooks; commit hooks/pre-push; git config core.hooksPath hooks; git branch side");
+        host("git switch -qc stranger; echo planted >hooks/pre-push; git commit -qam planted; git switch -q main");
+        init(project);
+
+        session("git branch -f side stranger").assertErrContains("work waits on sandvault/side", "hooks/pre-push");
+    }
+
+    @Test
+    void aProtectedFileThatASwitchOfBranchesCouldNotReplaceIsNotReverted() {
+        host("mkdir hooks; commit hooks/pre-push; git config core.hooksPath hooks");
+        host("git switch -qc dev; echo newer >hooks/pre-push; git commit -qnam newer; git switch -q main");
+        init(project);
+
+        session("git switch -q dev || :; echo two >file; git commit -qam edit")
+                .assertErrContains("work waits on sandvault/dev", "hooks/pre-push");
+
+        assertThat(log("dev")).startsWith("newer");
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"existing", "new"})
+    void aMergeCannotBringBackAnOldSecretOrSubmodule(String branch) {
+        host(
+                "echo A=old >.env; git add .env; git update-index --add --cacheinfo 160000,$(git rev-parse HEAD),old; git commit -qm old");
+        host("git rm -q --cached .env old; git commit -qm removed; echo A=real >.env; git branch existing");
+        init(project);
+
+        session("git branch -f $1 $(git commit-tree -p HEAD~ -p HEAD -m merge 'HEAD~^{tree}')", branch)
+                .assertErrContains("work waits on sandvault/" + branch, ".env, old (a new submodule)");
+    }
+
+    @Test
+    void initWarnsOfACredentialInTheRepositorysConfiguration() {
+        host("git remote add origin https://me@example.com/app");
+        assertThat(init(project).err()).doesNotContain("a password");
+
+        host("git remote set-url origin https://me:made-up@example.com/app");
+        assertThat(init(project)
+                        .assertErrContains(".git/config holds a password")
+                        .err())
+                .doesNotContain("made-up");
+    }
+
+    @Test
     void theUsersOwnChangeToAProtectedFileCanBeCommitted() {
         host("mkdir hooks; commit hooks/pre-push; git config core.hooksPath hooks; echo more >>hooks/pre-push");
         init(project);

@@ -7,6 +7,7 @@ import java.util.List;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** Git works in a project as usual, and the commits reach the user's repository. */
@@ -65,6 +66,28 @@ class PrivateGitIT extends WithPrivateGit {
         assertThat(host("git show sandvault/staged:file")).isEqualTo("mine");
     }
 
+    @ParameterizedTest
+    @CsvSource({"d, d/x", "d/x, d"})
+    void aStagedFileWhereTheSessionCommitsAFolderIsKeptAndTheReverse(String staged, String committed) {
+        String make = "mkdir -p $(dirname $1); echo $1 >$1; git add $1; ";
+        host(make + "rm -r d", staged);
+
+        session("git reset -q; " + make + "git commit -qm other", committed).assertErrContains("sandvault/staged");
+
+        assertThat(host("git status --short; git show sandvault/staged:$1", staged))
+                .isEqualTo(staged);
+    }
+
+    @Test
+    void theCurrentBranchComesFirstAmongMoreThanOneFetchBrings() {
+        session("for n in $(seq 120); do echo create refs/heads/b$n HEAD; done | git update-ref --stdin; commit a")
+                .assertErrContains("main has 1 new commit", "there may be more");
+
+        sv("pull").output();
+
+        assertThat(host("git branch | wc -l")).isEqualTo("121");
+    }
+
     @Test
     void theUsersLaterWorkIsThereAtTheNextLaunch() {
         session("commit a; git branch gone");
@@ -89,7 +112,8 @@ class PrivateGitIT extends WithPrivateGit {
     @Test
     void whatASessionStagesOrLeavesUnfinishedIsThereForTheNext() {
         session(
-                "git switch -qc side; echo side >file; git commit -qam side; git switch -q main; echo main >file; git commit -qam main; ! git rebase -q side >/dev/null 2>&1");
+                        "git switch -qc side; echo side >file; git commit -qam side; git switch -q main; echo main >file; git commit -qam main; ! git rebase -q side >/dev/null 2>&1")
+                .assertErrContains("left a merge or rebase unfinished");
         host("git status >/dev/null");
 
         session(
@@ -113,8 +137,8 @@ class PrivateGitIT extends WithPrivateGit {
 
     @Test
     void workWaitsIfTheUsersBranchHasMovedAndThePrintedCommandTakesIt() {
-        try (Running running = openSession("commit theirs", "")) {
-            host("commit mine");
+        try (Running running = openSession("commit theirs; echo unfinished >>theirs", "")) {
+            host("commit mine; echo unfinished >>file");
             Result result = running.finish()
                     .assertSuccess()
                     .assertErrContains("work waits on sandvault/main, as you have moved main too");
@@ -122,10 +146,38 @@ class PrivateGitIT extends WithPrivateGit {
             assertThat(log("main")).isEqualTo("mine first");
             session("git log --format=%s; git log -1 --format=%s sandvault/main")
                     .assertPrints("mine", "first", "theirs");
+            assertThat(sv("pull").output()).contains("Work still waits on sandvault/main");
             takeAsTold(result.err());
         }
         assertThat(log("main")).contains("theirs", "mine");
+        assertThat(status()).isEqualTo("## main\n M file\n M theirs");
+        assertThat(sv("pull").output()).doesNotContain("waits");
+    }
+
+    @Test
+    void aUserWhoHasCommittedStaysOnTheirBranchAndIsToldHowToFollow() {
+        try (Running running = openSession("git switch -qc feat; commit theirs", "")) {
+            host("commit mine");
+
+            runAsTold(
+                    running.finish()
+                            .assertErrContains("You are still on main, as you have moved HEAD")
+                            .err(),
+                    "To follow it: ");
+        }
+        assertThat(status()).isEqualTo("## feat\n?? mine");
+    }
+
+    @Test
+    void aRebaseOfAUserWhoSignsCanBeFinishedInside() {
+        host(
+                "git switch -qc side; echo side >file; git commit -qam side; git switch -q main; echo main >file; git commit -qam main; ! git -c commit.gpgSign=true rebase side");
+
+        takeAsTold(session("echo both >file; git add file; GIT_EDITOR=true git rebase --continue")
+                .err());
+
         assertThat(status()).isEqualTo("## main");
+        assertThat(log("main")).isEqualTo("main side first");
     }
 
     @Test
@@ -213,7 +265,7 @@ class PrivateGitIT extends WithPrivateGit {
     @Test
     void twoSessionsShareOneHistory() {
         try (Running first = openSession("commit a", "commit c")) {
-            session("commit b").assertErrContains("main has 2 new commits");
+            session("commit b").assertErrContains("from an earlier session: main has 1 new commit");
             first.finish().assertSuccess().assertErrContains("main has 1 new commit");
         }
         assertThat(log("main")).isEqualTo("c b a first");
@@ -254,7 +306,9 @@ class PrivateGitIT extends WithPrivateGit {
                 "echo '[' >.git/config",
                 "rm .git/HEAD .git/index",
                 "rm .git/config; mkfifo .git/config",
-                "rm -r .git/sandvault .git/objects/info"
+                "rm -r .git/sandvault .git/objects/info",
+                "chmod 0 .git/refs/heads .git",
+                "mkfifo .git/packed-refs .git/refs/heads/pipe; echo elsewhere >.git/commondir"
             })
     @LinuxOnly("only there is the private directory at .git")
     void damageToThePrivateDirectoryLosesNoCommitAndIsMended(String damage) {
@@ -275,10 +329,23 @@ class PrivateGitIT extends WithPrivateGit {
     }
 
     @Test
+    @LinuxOnly("only there does a session end with its supervisor at once")
+    void theCommitsOfAProjectThatACopyHasReplacedArePointedOutAndCanBeRecovered() {
+        Path old = ownDirectory();
+        try (Running running = openSession("commit a", "")) {
+            crash(running);
+        }
+        git.in(project.getParent(), "cp -a \"$1\" copy; rm -rf \"$1\"; mv copy \"$1\"", project);
+
+        init(project, "--trust").assertErrContains(old.getParent().getParent() + " stays");
+
+        host("rm -rf \"$2\"; mv \"$1\" \"$2\"", old, ownDirectory());
+        assertThat(sv("pull").output()).isEqualTo("main has 1 new commit");
+    }
+
+    @Test
     void withdrawingAProjectBringsItsCommitsAndLeavesNothing() {
-        Path folder = Path.of(session("git config include.path").out().strip())
-                .resolve("../../../..")
-                .normalize();
+        Path folder = ownDirectory().getParent().getParent();
         try (Running running = openSession("commit a", "")) {
             user.withSudo(sv("unshare", "--yes", ".")).assertSuccess().assertErrContains("main has 1 new commit");
             assertThat(running.finish().err()).doesNotContain("warning");
@@ -286,5 +353,12 @@ class PrivateGitIT extends WithPrivateGit {
         assertThat(folder.getParent()).exists();
         assertThat(folder).doesNotExist();
         assertThat(host("git for-each-ref --format='%(refname) %(subject)'")).isEqualTo("refs/heads/main a");
+    }
+
+    /** The private git directory, as the host names it. */
+    private Path ownDirectory() {
+        return Path.of(session("git config include.path").out().strip())
+                .resolve("../../../git")
+                .normalize();
     }
 }

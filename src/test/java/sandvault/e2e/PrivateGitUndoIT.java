@@ -32,7 +32,9 @@ class PrivateGitUndoIT extends WithPrivateGit {
         session(work);
         String after = host("git rev-parse HEAD; git for-each-ref");
 
-        assertThat(sv("undo", "--yes").output()).containsPattern("(?m)^git +\\S+ (goes|is deleted)");
+        assertThat(sv("undo", "--yes").output())
+                .containsPattern("(?m)^git +\\S+ (goes|is deleted)")
+                .doesNotContain(".git/");
         assertThat(host(STATE)).isEqualTo(before);
         sv("shell", "--no-snapshot", "--", "sh", "-c", STATE)
                 .run()
@@ -77,6 +79,45 @@ class PrivateGitUndoIT extends WithPrivateGit {
 
         assertThat(log("HEAD")).isEqualTo("mine a first");
         assertThat(status()).isEqualTo("## new\n D a");
+    }
+
+    @Test
+    @LinuxOnly("chattr keeps a file from the undo")
+    void finishingAnUndoDoesNotBringTheCommitsBack() {
+        session("commit a");
+        Command.of("chattr", "+i", project.resolve("a")).output();
+        try {
+            sv("undo", "--yes").run().assertStatus(1).assertErrContains("not complete");
+        } finally {
+            Command.of("chattr", "-i", project.resolve("a")).output();
+        }
+
+        sv("undo", "--yes").output();
+
+        assertThat(log("main")).isEqualTo("first");
+        assertThat(status()).isEqualTo("## main");
+    }
+
+    @Test
+    void whatAnotherSessionCommittedBeforeThisOneStartedStays() {
+        try (Running running = openSession("commit earlier", "")) {
+            String told = session("commit a").err();
+            running.finish().assertSuccess();
+
+            sv("undo", "--yes", told.replaceFirst("(?s).*`sv undo (\\w+)`.*", "$1"))
+                    .output();
+        }
+        assertThat(log("main")).isEqualTo("earlier first");
+    }
+
+    @Test
+    void aRedoSaysIfGitHasPrunedTheCommits() {
+        session("commit a");
+        sv("undo", "--yes").output();
+        host("git reflog expire --expire=now --all; git gc -q --prune=now");
+
+        assertThat(sv("undo", "--yes").output()).contains("git has pruned that commit");
+        assertThat(status()).isEqualTo("## main\n?? a");
     }
 
     @Test

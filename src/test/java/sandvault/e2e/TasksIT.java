@@ -29,6 +29,7 @@ class TasksIT extends WithPrivateGit {
         assertThat(sv("tasks").in(project.resolve("src")).output())
                 .containsPattern("fix +sv/fix +1 +2 +1 +- +" + clone)
                 .containsPattern("other +sv/other +1 +2 +0 ");
+        assertThat(sv("pull").output()).contains("--all` also fetches the tasks: fix, other");
         assertThat(host("git for-each-ref refs/remotes")).isEmpty();
         assertThat(sv("pull", "--all").output())
                 .contains("sandvault-fix/sv/fix: 1 new commit", "sandvault-other/sv/other: 1 new commit");
@@ -96,6 +97,8 @@ class TasksIT extends WithPrivateGit {
                 "echo two >file; git stash -q|on stash",
                 "git switch -q --detach; commit a|on HEAD",
                 "echo w >.git/info/exclude; git worktree add -q w; touch w/new|1 uncommitted file",
+                "git switch -q --detach; commit a; git tag keep; git switch -q sv/fix|on keep",
+                "git update-index --assume-unchanged file; echo two >file|1 uncommitted file",
                 "rm -rf .git|cannot read"
             })
     void removalLosesNoWorkUnlessToldTo(String work, String lost) {
@@ -108,6 +111,24 @@ class TasksIT extends WithPrivateGit {
         sv("tasks", "remove", "fix", "--force").run().assertSuccess();
         assertThat(clone).doesNotExist();
         assertThat(host("git remote; git for-each-ref refs/remotes")).isEmpty();
+    }
+
+    @Test
+    void workInASubmoduleKeepsATaskFromRemoval() {
+        host(
+                "git -c protocol.file.allow=always submodule add -q \"$1\" lib; git config -f .gitmodules submodule.lib.ignore dirty; git commit -qam lib",
+                git.repository());
+
+        task("dirty", "echo two >lib/file").output();
+        task("stash", "cd lib; echo two >file; git stash -q").output();
+        task("branch", "cd lib; git switch -qc work; commit a; git switch -q --detach HEAD~")
+                .output();
+        task("clean", "true").output();
+
+        sv("tasks", "remove", "dirty").run().assertRefused("1 uncommitted file");
+        sv("tasks", "remove", "stash").run().assertRefused("commits in the submodule lib");
+        sv("tasks", "remove", "branch").run().assertRefused("commits in the submodule lib");
+        sv("tasks", "remove", "clean").run().assertSuccess();
     }
 
     @Test
@@ -186,8 +207,21 @@ class TasksIT extends WithPrivateGit {
     }
 
     @Test
+    void theHooksOfGitLfsAreNotTakenForTheAgentsWork() {
+        host("git lfs install --local; git lfs track '*.bin'; echo old >old.bin; git add .; git commit -qm large");
+
+        assertThat(task("fix", "commit new.bin; test -e .git/hooks/pre-push")
+                        .run()
+                        .assertSuccess()
+                        .err())
+                .contains("changed")
+                .doesNotContain("warning");
+    }
+
+    @Test
     void mistakesAreRefused() {
         sv("shell", "--update").run().assertRefused("needs --task");
+        sv("shell", "--task", "typo", "--update").run().assertRefused("no task typo");
         sv("shell", "--task", "../x").run().assertRefused("cannot name a task");
         user.sv("shell", "--task", "fix").run().assertRefused("no git repository");
         sv("tasks", "remove", "none").run().assertRefused("no task none");

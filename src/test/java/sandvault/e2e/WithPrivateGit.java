@@ -39,8 +39,13 @@ abstract class WithPrivateGit extends WithProjects {
 
     /** Runs the command that sv has printed for work that waits. */
     void takeAsTold(String message) {
-        assertThat(message).containsOnlyOnce("To take it: ");
-        host(message.substring(message.indexOf("To take it: ") + "To take it: ".length())
+        runAsTold(message, "To take it: ");
+    }
+
+    /** Runs the rest of the line that has those words. */
+    void runAsTold(String message, String words) {
+        assertThat(message).containsOnlyOnce(words);
+        host(message.substring(message.indexOf(words) + words.length())
                 .lines()
                 .findFirst()
                 .orElseThrow());

@@ -45,6 +45,8 @@ class BranchNamesTest {
                 "refs/heads/x",
                 "sandvault/x",
                 "-f",
+                "$(id)",
+                "a\u2028b",
                 "a\u202eb",
                 "a\ufffd"
             })

@@ -38,8 +38,8 @@ class DeliveryPlanTest {
         }
 
         @Override
-        public List<String> risksOfCheckingOut(String commit) {
-            return risksOfNew(commit);
+        public List<String> risksBetween(String from, String to) {
+            return risksOfNew(to);
         }
 
         @Override

@@ -52,16 +52,20 @@ record ProjectCommits(Invocation invocation, Project project) {
     }
 
     /** For a project that is withdrawn or replaced, and has no session left. */
-    void cleanUp() throws IOException {
+    void cleanUp() {
         cleanUp(folder(), false, invocation.console());
     }
 
     /** Deletes a project's private git directories, unless they are in use or may hold commits that the user lacks. */
-    static void cleanUp(Path folder, boolean isInUse, Reporter reporter) throws IOException {
-        if (isInUse || !PrivateGit.deleteIfSettled(folder)) {
-            reporter.notice(
-                    folder
-                            + " stays, as it may hold commits that you lack. Run `sv init` and `sv pull` in its project to get them. For a copy of that project, see \"Git in a project\" in the manual.");
+    static void cleanUp(Path folder, boolean isInUse, Reporter reporter) {
+        try {
+            if (isInUse || !PrivateGit.deleteIfSettled(folder)) {
+                reporter.notice(
+                        folder
+                                + " stays, as it may hold commits that you lack. Run `sv init` and `sv pull` in its project to get them. For a copy of that project, see \"Git in a project\" in the manual.");
+            }
+        } catch (IOException e) {
+            reporter.notice("cannot delete " + folder + ": " + Failure.of(e).text());
         }
     }
 

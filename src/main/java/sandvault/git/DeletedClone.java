@@ -46,7 +46,9 @@ public record DeletedClone(VaultContext context, Reporter reporter) {
         reporter.notice("there is no clone at " + folder + " any more. `"
                 + context.vault()
                         .explicitCommand(
-                                "tasks remove " + Text.shellWord(deleted.get().label())) + "` removes its remote.");
+                                "tasks remove " + Text.shellWord(deleted.get().label())) + "` removes its remote, and `"
+                + context.vault()
+                        .explicitCommand(Clone.wordsToMake(deleted.get().task())) + "` makes a new one.");
         // git hangs up with four bytes, which must find a reader.
         var _ = fromGit.readNBytes(4);
         return true;

@@ -24,7 +24,7 @@ record Undelivered(PrivateDirectory directory, SyncState state, Refs own, Refs u
             }
         });
         // An offer is limited, so the current branch comes first, and then those that the user has.
-        branches.sort(Comparator.comparing(branch ->
+        branches.sort(Comparator.comparingInt(branch ->
                 branch.ref().equals(own.head().branch()) ? 0 : branch.base().isEmpty() ? 2 : 1));
         boolean headHasMoved = !own.head().equals(state.deliveredHead())
                 && !own.head().commit().isEmpty()

@@ -192,7 +192,9 @@ public final class Disk {
     /** Deletes a tree without following symlinks. It is meant for the account's own folders. */
     public static void deleteTree(Path path) throws IOException {
         if (Files.isDirectory(path, NOFOLLOW_LINKS)) {
-            chmod(path, 0700);
+            if (!Files.isReadable(path) || !Files.isWritable(path) || !Files.isExecutable(path)) {
+                chmod(path, 0700);
+            }
             for (Path entry : list(path)) {
                 deleteTree(entry);
             }

@@ -35,7 +35,13 @@ public record Setup(VaultContext context, SetupOptions options, Prompter prompte
         if (!buildIfDue(sharing)) {
             new AsRoot(context, prompter).run("share", sharing);
         }
-        ensureMounts(context.in(Optional.empty(), List.of()).vault());
+        ensureMounts(context.in(
+                        shares.stream()
+                                .filter(Share::isProject)
+                                .map(Share::path)
+                                .findFirst(),
+                        List.of())
+                .vault());
         prove();
         offerSkill();
     }

@@ -75,7 +75,9 @@ class CloneIT {
 
         git.cloneAndRun("git log -1 --format=%s; git log -1 --format=%s origin/other; cat draft", source)
                 .run()
-                .assertPrints("second", "later", "draft");
+                .assertSuccess()
+                .assertOut("second\nlater\ndraft\n")
+                .assertOneMessage("1 commit behind your main");
 
         assertThat(git.in(source, "git remote get-url sandvault")).isEqualTo(clone.toString());
     }

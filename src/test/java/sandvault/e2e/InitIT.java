@@ -160,12 +160,13 @@ class InitIT extends WithProjects {
         init(tree);
 
         inside(
-                        "echo two >file; git status --short; git log --format=%s; ! (test -e $1/file || touch $1/.git/made || rm .git) 2>/dev/null",
+                        "echo two >file; git status --short; git log --format=%s; touch $1/.git/made; ! (test -e $1/file || rm .git) 2>/dev/null",
                         project)
                 .in(tree)
                 .run()
                 .assertSuccess()
                 .assertOut(" M file\nfirst\n");
+        assertThat(project.resolve(".git/made")).doesNotExist();
     }
 
     @Test

@@ -169,7 +169,9 @@ class PrivateGitLayoutsIT extends WithPrivateGit {
 
             newGit.apply(inside(COMMIT + "commit a")).run().assertErrContains("main has 1 new commit");
             newGit.apply(inside("true")).run().assertQuiet();
-            assertThat(newGit.apply(user.outside("git status --short; git switch -q --detach; git log -1 --format=%s"))
+            assertThat(newGit.apply(
+                                    user.outside(
+                                            "git status --short; git log -1 --format=%s; git switch -q --detach; git commit -q --allow-empty -m loose"))
                             .output())
                     .isEqualTo("a");
 

@@ -33,10 +33,11 @@ class ProjectScopeIT extends WithProjects {
         assertThat(readable(sv("shell"), all)).containsExactly(project.toString(), reference.toString());
         assertThat(readable(user.sv("shell"), all))
                 .containsExactly(share.toString(), reference.toString(), clone.toString());
-        inside("pwd; touch made ~/made && ! (touch \"$SHARED_WORKSPACE/made\" || touch .git/made) 2>/dev/null")
+        inside("pwd; touch .git/made; touch made ~/made && ! touch \"$SHARED_WORKSPACE/made\" 2>/dev/null")
                 .run()
                 .assertSuccess()
                 .assertOut(project + "\n");
+        assertThat(project.resolve(".git/made")).doesNotExist();
         assertThat(sv("why", other).output()).contains("none", "--with " + other);
         assertThat(sv("verify").output()).contains("see a project or share that it was not given");
         sv("--offline", "verify").run().assertSuccess();

@@ -37,7 +37,11 @@ record FollowPlan(List<RefMove> moves, Head head, Map<String, String> base, bool
             boolean alone,
             boolean keepsHead,
             Set<String> broken,
-            boolean undone) {}
+            boolean undone) {
+        Facts keepingHead() {
+            return new Facts(users, own, state, alone, true, broken, undone);
+        }
+    }
 
     private enum Choice {
         TAKE,
@@ -82,6 +86,30 @@ record FollowPlan(List<RefMove> moves, Head head, Map<String, String> base, bool
                         && (takesHead
                                 || !usersChanged
                                 || own.equals(facts.users().head())));
+    }
+
+    /** What the private directory has to remember once this has been carried out, but for the moves that failed. */
+    SyncState stateAfter(Facts facts, List<RefMove> failed, String index, String undo) {
+        SyncState state = facts.state();
+        var newBase = new TreeMap<>(base);
+        failed.forEach(
+                move -> newBase.compute(move.ref(), (ref, _) -> state.base().get(ref)));
+        var delivered = new TreeMap<>(state.delivered());
+        delivered
+                .keySet()
+                .removeIf(
+                        ref -> newBase.getOrDefault(ref, "").equals(facts.own().tip(ref)));
+        moves.stream().filter(move -> !failed.contains(move)).forEach(move -> delivered.remove(move.ref()));
+        Head users = facts.users().head();
+        boolean followsHead = head.equals(users) || (complete && head.target().equals(users.target())) || state.isNew();
+        return new SyncState(
+                newBase,
+                delivered,
+                state.deliveredLoose(),
+                followsHead ? users : state.usersHead(),
+                head.equals(facts.own().head()) && !followsHead ? state.deliveredHead() : head,
+                index,
+                facts.alone() ? undo : state.undo());
     }
 
     /** For a ref that differs on the two sides. */

@@ -9,9 +9,11 @@ import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
 import java.nio.file.StandardOpenOption;
 import java.util.ArrayList;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
@@ -30,6 +32,9 @@ record PrivateDirectory(PrivateRepository repository, VaultContext context) {
     private static final int MAX_DEPTH = 30;
     private static final String SET_UP = "sandvault/set-up";
     private static final String EXCLUDE = "info/exclude";
+
+    /** A line of a reflog: the old id, the new one, who and when, and after a tab the message. */
+    private static final Pattern STASH = Pattern.compile("(?m)^\\w+ (" + Refs.OBJECT_ID + ") [^\\t\\n]*\\t?(.*)");
 
     /** The private directory has refs in files and one configuration file. The remotes of clones work only on the host. */
     private static final Pattern NOT_COPIED = Pattern.compile(
@@ -131,6 +136,16 @@ record PrivateDirectory(PrivateRepository repository, VaultContext context) {
                 .toList();
     }
 
+    /** The message of each stash by its commit, the oldest first. git's own list would leave out one whose commit is missing. */
+    Map<String, String> stashes() throws IOException {
+        var stashes = new LinkedHashMap<String, String>();
+        Matcher entry = STASH.matcher(textOf(path().resolve("logs/refs/stash")).orElse(""));
+        while (entry.find()) {
+            stashes.put(entry.group(1), entry.group(2));
+        }
+        return stashes;
+    }
+
     /** What the HEAD of such a worktree holds: a branch, or a commit. */
     static String headOf(Path worktree) throws IOException {
         return textOf(worktree.resolve(Head.NAME))
@@ -222,6 +237,8 @@ record PrivateDirectory(PrivateRepository repository, VaultContext context) {
         if (!path().equals(repository.top().resolve(".git")) && !settings.contains(Map.entry("core.bare", "true"))) {
             settings.add(Map.entry("core.worktree", repository.top().toString()));
         }
+        // `git gc` would delete each object that the user's repository has too, though they may be about to prune it.
+        settings.add(Map.entry("extensions.preciousobjects", "true"));
         // The keys for signing stay outside, and maintenance would start work that outlasts the command.
         for (String name : List.of("commit.gpgsign", "tag.gpgsign", "core.fsmonitor", "maintenance.auto")) {
             settings.add(Map.entry(name, "false"));

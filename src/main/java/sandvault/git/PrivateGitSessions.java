@@ -144,7 +144,7 @@ public record PrivateGitSessions(VaultContext context, Reporter reporter) {
                 Refs.read(directory.realGit()));
         // The limit applies first, since each tip may have to be checked alone.
         Offer offer = Offer.parse(contents.all().text());
-        return offer.without(contents.broken(offer.tips()));
+        return offer.without(new PrivateObjects(directory, contents.users()).broken(offer.tips()));
     }
 
     private Map<PrivateRepository, String> ask(String task, Map<PrivateRepository, Properties> requests)

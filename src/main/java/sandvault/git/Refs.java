@@ -12,6 +12,7 @@ import java.util.Map;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.function.Predicate;
+import java.util.stream.Stream;
 
 /**
  * A repository's refs at one moment. An object id is an empty string where a ref does not exist.
@@ -24,6 +25,9 @@ record Refs(Map<String, String> tips, Map<String, String> symbolic, Set<String> 
     static final String BRANCHES = "refs/heads/";
     static final String REMOTES = "refs/remotes/";
     static final String TAGS = "refs/tags/";
+
+    /** The kinds of refs that a private git directory takes from the user's repository. */
+    static final List<String> FOLLOWED = List.of(BRANCHES, REMOTES, TAGS, "refs/notes/", "refs/replace/");
 
     /** The branches on which work waits that sv has not brought into the user's own. */
     static final String WAITING = BRANCHES + "sandvault/";
@@ -48,7 +52,10 @@ record Refs(Map<String, String> tips, Map<String, String> symbolic, Set<String> 
         var inOtherWorktrees = new HashSet<String>();
         Head head = Head.NONE;
         String format = "--format=%(refname)\t%(objectname)\t%(symref)\t%(HEAD)\t%(if)%(worktreepath)%(then)used%(end)";
-        for (String line : git.run("for-each-ref", format, BRANCHES, REMOTES, TAGS, "refs/notes/", "refs/replace/")
+        for (String line : git.run(
+                        "",
+                        Stream.concat(Stream.of("for-each-ref", format), FOLLOWED.stream())
+                                .toList())
                 .lines()
                 .toList()) {
             String[] fields = line.split("\t", -1);

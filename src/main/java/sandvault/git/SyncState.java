@@ -68,6 +68,10 @@ record SyncState(
                 undo);
     }
 
+    SyncState withDeliveredLoose(Set<String> commits) {
+        return new SyncState(base, delivered, commits, usersHead, deliveredHead, index, undo);
+    }
+
     /** A file that is missing or damaged reads as that of a new directory. All its commits are then offered again. */
     static SyncState read(Path file) {
         var fields = new Properties();

@@ -1,14 +1,13 @@
 package sandvault.git;
 
 import java.io.IOException;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
-import java.util.Collection;
 import java.util.Comparator;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Collectors;
@@ -35,65 +34,34 @@ record Undelivered(PrivateDirectory directory, SyncState state, Refs own, Refs u
                 headHasMoved ? Optional.of(new Offer.HeadMove(own.head(), state.usersHead())) : Optional.empty());
     }
 
-    /** Those of the tips that lead to an object which is missing, as after the user has pruned their repository. */
-    Set<String> broken(Collection<String> tips) throws IOException {
-        var broken = new HashSet<>(tips);
-        broken.removeAll(users.allTips());
-        broken.remove("");
-        if (broken.isEmpty() || areWhole(broken)) {
-            return Set.of();
-        }
-        for (String tip : List.copyOf(broken)) {
-            if (areWhole(List.of(tip))) {
-                broken.remove(tip);
-            }
-        }
-        return broken;
-    }
-
-    /** The newest first. */
-    List<String> stashes() throws IOException {
-        return Files.exists(directory.path().resolve("logs/refs/stash"))
-                ? directory
-                        .git()
-                        .ask("rev-list", "--walk-reflogs", "refs/stash", "--")
-                        .lines()
-                        .toList()
-                : List.of();
-    }
-
-    private boolean areWhole(Collection<String> tips) throws IOException {
-        return directory
-                .git()
-                .patient()
-                .attempt(
-                        Git.range(tips, users.allTips()),
-                        List.of("rev-list", "--objects", "--quiet", "--missing=allow-promisor", "--stdin"))
-                .succeeded();
-    }
-
-    /** Stashes, detached HEADs and tags, where they lead to commits that no branch has. */
-    private List<Offer.Loose> loose() throws IOException {
+    /** The commits of the stashes, detached HEADs and new tags, each with its label. */
+    Map<String, String> labelled() throws IOException {
         var labels = new LinkedHashMap<String, String>();
-        stashes().forEach(stash -> labels.put(stash, Offer.Loose.STASH));
+        directory.stashes().keySet().forEach(stash -> labels.put(stash, Offer.Loose.STASH));
         labels.put(own.head().target(), Offer.Loose.DETACHED);
         for (Path worktree : directory.addedWorktrees()) {
             labels.put(PrivateDirectory.headOf(worktree), Offer.Loose.DETACHED);
         }
-        var onBranches = new HashSet<>(users.allTips());
         for (var ref : own.tips().entrySet()) {
-            if (!ref.getKey().startsWith(Refs.TAGS)) {
-                onBranches.add(ref.getValue());
-            } else if (!ref.getValue().equals(state.baseOf(ref.getKey()))) {
+            if (ref.getKey().startsWith(Refs.TAGS) && !ref.getValue().equals(state.baseOf(ref.getKey()))) {
                 labels.putIfAbsent(
                         directory.git().ask("rev-parse", "--verify", "--quiet", ref.getValue() + "^{commit}"),
                         "tag-" + ref.getKey().substring(Refs.TAGS.length()));
             }
         }
-        labels.keySet()
-                .removeIf(tip -> !tip.matches(Refs.OBJECT_ID)
-                        || state.deliveredLoose().contains(tip)
-                        || onBranches.contains(tip));
+        labels.keySet().removeIf(tip -> !tip.matches(Refs.OBJECT_ID));
+        return labels;
+    }
+
+    /** Those of them that no branch leads to. */
+    private List<Offer.Loose> loose() throws IOException {
+        var onBranches = new HashSet<>(users.allTips());
+        onBranches.addAll(state.base().values());
+        own.tips().entrySet().stream()
+                .filter(ref -> !ref.getKey().startsWith(Refs.TAGS))
+                .forEach(ref -> onBranches.add(ref.getValue()));
+        Map<String, String> labels = labelled();
+        labels.keySet().removeIf(tip -> state.deliveredLoose().contains(tip) || onBranches.contains(tip));
         if (labels.isEmpty()) {
             return List.of();
         }

@@ -290,6 +290,39 @@ class PrivateGitIT extends WithPrivateGit {
     }
 
     @Test
+    void aStashThatTheUserDiscardsAndPrunesDuringASessionCanStillBeUsed() {
+        host("git switch -qc base; commit base");
+        session("echo two >file; git stash -q");
+        session("git gc -q");
+        host("git switch -q main; git branch -qD base sandvault/stash");
+
+        try (Running running = openSession(
+                "", "git stash branch revived >/dev/null; git commit -qam revived; git fsck --no-dangling")) {
+            host("git reflog expire --expire=now --all; git gc -q --prune=now");
+            running.finish().assertSuccess();
+        }
+
+        assertThat(log("revived")).isEqualTo("revived base first");
+    }
+
+    @Test
+    @LinuxOnly("only there is the private directory at .git")
+    void objectsThatTheUserHasDoNotPileUpInside() {
+        session("commit a; test -n \"$(find .git/objects/?? -type f)\"");
+        host("commit b");
+
+        session("git fsck --no-dangling; git count-objects").assertPrints("0 objects, 0 kilobytes");
+    }
+
+    @Test
+    void aTagDoesNotBringBackACommitThatTheUserDrops() {
+        session("commit a; git tag v1");
+        host("git reset -q --hard HEAD~");
+
+        session("true").assertQuiet();
+    }
+
+    @Test
     void aCommitThatCannotArriveNowArrivesLater() {
         host("touch .git/index.lock");
         session("commit a").assertErrContains("stay in the sandbox", "index.lock");

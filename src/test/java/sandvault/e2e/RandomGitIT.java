@@ -33,6 +33,7 @@ class RandomGitIT extends WithPrivateGit {
             "git rebase --abort",
             "git switch --detach",
             "git tag @",
+            "git update-ref refs/checkpoints/@ HEAD",
             "echo @ >>file; git stash -m @",
             "git stash pop",
             "git gc");
@@ -46,14 +47,14 @@ class RandomGitIT extends WithPrivateGit {
 
     /** Prints the subject and id of each commit that a ref, the stash or HEAD leads to. */
     private static final String REACHABLE =
-            "git log --format='%s %H' --all $(git rev-list -g refs/stash -- 2>/dev/null)";
+            "git log --format='%s %H' --exclude='refs/checkpoints/*' --all $(git rev-list -g refs/stash -- 2>/dev/null)";
 
     private int words;
 
     @ParameterizedTest
     @ValueSource(ints = {1, 2, 3, 4})
     void noCommitIsLostNoRefMovesBackAndBothSidesStayWhole(int seed) {
-        var random = new Random(seed + Long.getLong("seed", 0));
+        var random = new Random(seed);
         init(project);
         int checked = 0;
         for (int round = 0; round < ROUNDS; round++) {

@@ -37,7 +37,7 @@ record Follower(PrivateDirectory directory, Request request, Reporter reporter) 
         if (request.alone()) {
             directory.removeLocks();
         }
-        directory.copySetUp(request.hidden());
+        new PrivateSetUp(directory).copy(request.hidden());
         Refs users = Refs.read(directory.realGit());
         Refs own = Refs.read(directory.git());
         SyncState state = noteWhatTheUserHas(own, users);
@@ -114,7 +114,7 @@ record Follower(PrivateDirectory directory, Request request, Reporter reporter) 
             if (startsAfresh) {
                 objects.deleteIfUnused(Refs.read(git));
             }
-            index().copy(staged);
+            index().copy(plan.head(), !staged.isEmpty());
             hasUsersStaged = true;
         } else if (replacesIndex && isStale) {
             index().reset(plan.head().commit());

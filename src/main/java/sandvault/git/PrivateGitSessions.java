@@ -125,10 +125,8 @@ public record PrivateGitSessions(VaultContext context, Reporter reporter) {
                     new Follower(directory, requestOf(fields), reporter).run();
                 }
                 answers.append(task.equals(OFFER) ? offerOf(directory).text() : "");
-            } catch (Failure failure) {
-                answers.append(FAILED + Text.oneLine(failure.text()));
-            } catch (IOException e) {
-                answers.append(FAILED + Text.oneLine(Failure.of(e).text()));
+            } catch (Failure | IOException e) {
+                answers.append(FAILED + Text.oneLine(Failure.textOf(e)).replaceFirst("\\.$", ""));
             }
             answers.append(END);
         });

@@ -6,7 +6,6 @@ import java.nio.file.Path;
 import java.nio.file.attribute.FileTime;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import sandvault.os.Digests;
 import sandvault.os.Disk;
@@ -50,7 +49,7 @@ record PrivateIndex(PrivateDirectory directory, List<String> hidden, Ids user, I
     }
 
     /** Takes the user's index, and with it any merge or rebase that they have not finished. */
-    void copy(String stagedChanges) throws IOException {
+    void copy(Head head, boolean hasStagedChanges) throws IOException {
         Path real = directory.real();
         for (String name : Stream.concat(Refs.OPERATION_FILES.stream(), MORE_FILES.stream())
                 .toList()) {
@@ -71,7 +70,9 @@ record PrivateIndex(PrivateDirectory directory, List<String> hidden, Ids user, I
             Files.write(
                     file(),
                     directory.repository().place().mounted() ? IndexFile.withOwner(index, user, account) : index);
-            keepStagedObjects(stagedChanges);
+            if (hasStagedChanges) {
+                keepStagedObjects(head.commit());
+            }
             skipHiddenFiles();
             backdate(written);
         }
@@ -105,28 +106,21 @@ record PrivateIndex(PrivateDirectory directory, List<String> hidden, Ids user, I
         Files.setLastModifiedTime(file(), written);
     }
 
-    /** The user may unstage a file, and have git prune it, before the session's commit of it reaches them. */
-    private void keepStagedObjects(String stagedChanges) throws IOException {
-        String blobs = stagedChanges
-                .lines()
-                .map(line -> line.split(" ", 5))
-                .filter(fields -> fields[1].matches("1[02]0\\d+") && !fields[3].matches("0+"))
-                .map(fields -> fields[3] + "\n")
-                .collect(Collectors.joining());
-        if (!blobs.isEmpty()) {
-            directory
-                    .git()
-                    .patient()
-                    .run(
-                            blobs,
-                            List.of(
-                                    "pack-objects",
-                                    "--quiet",
-                                    directory
-                                            .path()
-                                            .resolve("objects/pack/pack")
-                                            .toString()));
-        }
+    /** The user may unstage a file, and have git prune it and the trees that the index caches, before the session's commit of it reaches them. */
+    private void keepStagedObjects(String head) throws IOException {
+        String tree = directory.git().orEmptyTree(head) + "^{tree}";
+        directory
+                .git()
+                .patient()
+                .run(
+                        Git.range(List.of(), List.of(directory.git().run("rev-parse", tree))),
+                        List.of(
+                                "pack-objects",
+                                "--quiet",
+                                "--revs",
+                                "--indexed-objects",
+                                "--missing=allow-promisor",
+                                directory.path().resolve("objects/pack/pack").toString()));
     }
 
     /** Otherwise git would report a hidden file as changed or deleted, and commit that. */

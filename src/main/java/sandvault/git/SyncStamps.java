@@ -17,7 +17,7 @@ import sandvault.os.Disk;
  * @param own the {@link #stampOf} the private directory, if all that it held then has been handed over
  */
 record SyncStamps(String user, String own) {
-    static final String FILE = "sandvault/stamps";
+    private static final String FILE = "sandvault/stamps";
     private static final String FORMAT = "1";
     private static final int MAX_BYTES = 200;
 
@@ -28,6 +28,12 @@ record SyncStamps(String user, String own) {
         return fields.length == 4 && fields[0].equals(FORMAT)
                 ? new SyncStamps(fields[1], fields[2])
                 : new SyncStamps("", "");
+    }
+
+    /** Whether a session may have committed in that private git directory since the last exchange. */
+    static boolean mayHoldNews(Path directory) throws IOException {
+        return !Files.notExists(directory.resolve("objects"), NOFOLLOW_LINKS)
+                && !read(directory).own().equals(stampOf(directory));
     }
 
     void write(Path directory) throws IOException {

@@ -37,7 +37,7 @@ final class CommitExchange implements Service {
             tell(result, "from an earlier session: ");
             unusable = result.unusable();
         } catch (Failure | IOException e) {
-            reporter.notice("warning: cannot prepare a private git directory: " + textOf(e));
+            reporter.notice("warning: cannot prepare a private git directory: " + Failure.textOf(e));
         }
         Policy policy = launch.policy();
         for (Allowance.PrivateGit place : unusable) {
@@ -61,7 +61,7 @@ final class CommitExchange implements Service {
                             .afterSession(launch.places().id()),
                     "");
         } catch (Failure | IOException e) {
-            reporter.notice("warning: cannot fetch the session's commits: " + textOf(e) + " `"
+            reporter.notice("warning: cannot fetch the session's commits: " + Failure.textOf(e) + " `"
                     + context.vault().command("pull") + "` tries again.");
         }
     }
@@ -72,11 +72,5 @@ final class CommitExchange implements Service {
                     .lines(context.vault().scope().project().orElse(Path.of("/")))
                     .forEach(line -> reporter.notice(prefix + line));
         }
-    }
-
-    private static String textOf(Exception failure) {
-        return failure instanceof IOException cause
-                ? Failure.of(cause).text() + "."
-                : String.valueOf(failure.getMessage());
     }
 }

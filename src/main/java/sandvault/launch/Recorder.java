@@ -248,8 +248,7 @@ final class Recorder implements Service, AgentListener.Receiver {
     }
 
     private static String cannotSnapshot(Path project, Exception cause) {
-        return Text.oneLine("cannot take a snapshot of " + project + ": "
-                + (cause instanceof IOException e ? Failure.of(e).text() + "." : cause.getMessage()));
+        return Text.oneLine("cannot take a snapshot of " + project + ": " + Failure.textOf(cause));
     }
 
     private List<SessionStep> withoutSnapshot(String cause) {

@@ -33,6 +33,11 @@ public final class Failure extends RuntimeException {
                 });
     }
 
+    /** The message of a failure or an {@link IOException}, as a sentence. */
+    public static String textOf(Exception cause) {
+        return cause instanceof IOException e ? of(e).text() + "." : String.valueOf(cause.getMessage());
+    }
+
     public String text() {
         return String.valueOf(getMessage());
     }

@@ -3,6 +3,7 @@ package sandvault.session;
 import java.nio.file.Path;
 import sandvault.os.Digests;
 import sandvault.policy.Allowance;
+import sandvault.vault.Trust;
 
 /**
  * A repository of a project, for which sessions have a private git directory. That of a submodule or a linked worktree lies
@@ -32,6 +33,11 @@ public record PrivateRepository(Path project, Path top, Path gitFolder, Path com
     public Path settings() {
         return place.settings()
                 .resolve(Digests.shortOf(below(Path.of("/"), gitFolder).toString()));
+    }
+
+    /** Whether the host may run git in it, which it may only if no session could have written its .git. */
+    public boolean isTrusted(Trust trust) {
+        return trust.check(top.resolve(".git")).isPresent();
     }
 
     private Path below(Path other, Path folder) {

@@ -275,7 +275,7 @@ class PrivateGitIT extends WithPrivateGit {
     @Test
     @LinuxOnly("only there does a session end with its supervisor at once")
     void aCrashAndThePruningOfItsBaseLoseNoCommit() {
-        host("git switch -qc base; commit base; echo staged >staged; git add staged");
+        host("git switch -qc base; commit base; mkdir sub; echo staged >sub/staged; git add sub; git write-tree");
         try (Running running = openSession("git commit -qm built; touch .git/index.lock", "")) {
             crash(running);
         }
@@ -285,7 +285,7 @@ class PrivateGitIT extends WithPrivateGit {
                 .assertErrContains("from an earlier session: work waits on sandvault/base");
 
         assertThat(log("sandvault/base")).isEqualTo("built base first");
-        assertThat(host("git fsck --no-dangling 2>&1; git show sandvault/base:staged"))
+        assertThat(host("git fsck --no-dangling 2>&1; git show sandvault/base:sub/staged"))
                 .isEqualTo("staged");
     }
 

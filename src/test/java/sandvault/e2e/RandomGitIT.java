@@ -52,7 +52,7 @@ class RandomGitIT extends WithPrivateGit {
     private int words;
 
     @ParameterizedTest
-    @ValueSource(ints = {1, 2, 3, 4})
+    @ValueSource(ints = {1, 2, 3, 66_030})
     void noCommitIsLostNoRefMovesBackAndBothSidesStayWhole(int seed) {
         var random = new Random(seed);
         init(project);

@@ -35,8 +35,8 @@ record FolderChoice(CommandLine line, VaultContext context) {
         return named.isEmpty() && command == Command.UNSHARE ? projects.around(host.workingFolder()) : named;
     }
 
-    /** The folder that a command is about, if that lies in the workspace. It may be a project's clone. */
-    Optional<Path> inWorkspace() throws IOException {
+    /** The folder that a command is about, if that lies where the clones do. */
+    Optional<Path> amongClones() throws IOException {
         Path folder = context.host().workingFolder();
         if (Grammar.command(line).has(Declaration.Trait.STARTS_SESSION)
                 && !line.operands().isEmpty()) {
@@ -44,7 +44,7 @@ record FolderChoice(CommandLine line, VaultContext context) {
                     .resolveOutside(folder.resolve(line.operands().getFirst()));
         }
         return Optional.of(folder)
-                .filter(path -> path.startsWith(context.vault().workspace()));
+                .filter(path -> path.startsWith(context.vault().clones()));
     }
 
     /** For a command that would otherwise answer for a session in the workspace. */

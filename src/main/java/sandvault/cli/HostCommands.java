@@ -27,7 +27,7 @@ record HostCommands(Host host, Platform platform) implements Commands {
         Project project = new FolderChoice(line, context).project().orElse(null);
         if (project == null) {
             Optional<Path> folder = Grammar.command(line).has(Declaration.Trait.WORKS_IN_PROJECT)
-                    ? new FolderChoice(line, context).inWorkspace()
+                    ? new FolderChoice(line, context).amongClones()
                     : Optional.empty();
             return folder.isEmpty() ? context : new CloneScope(context).startingIn(folder.get());
         }

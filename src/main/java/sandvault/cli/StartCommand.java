@@ -34,11 +34,11 @@ record StartCommand(Invocation invocation, Optional<AgentSummary> agent) {
         if (project.isPresent()) {
             return launch();
         }
-        Optional<Path> inWorkspace = new FolderChoice(invocation.line(), context()).inWorkspace();
-        if (inWorkspace.isPresent()
+        Optional<Path> inClone = new FolderChoice(invocation.line(), context()).amongClones();
+        if (inClone.isPresent()
                 && (agent.isPresent() || invocation.console().isTerminal())
                 && !invocation.line().has(Option.REBUILD)) {
-            new Tasks(context(), invocation.console()).sayIfBehind(inWorkspace.get(), invocation.setup()::ensure);
+            new Tasks(context(), invocation.console()).sayIfBehind(inClone.get(), invocation.setup()::ensure);
         }
         Optional<Path> repository = mayOffer() ? hiddenRepository() : Optional.empty();
         return repository.isPresent() ? offer(repository.get()) : launch();

@@ -9,9 +9,13 @@ import sandvault.os.Reporter;
 import sandvault.platform.AccountEntry;
 import sandvault.platform.InstallationHealth;
 import sandvault.platform.Platform;
+import sandvault.platform.Sharing;
 import sandvault.platform.StandardStreams;
+import sandvault.vault.Host;
 import sandvault.vault.Installation;
+import sandvault.vault.SessionDescription;
 import sandvault.vault.SessionDirectory;
+import sandvault.vault.Share;
 import sandvault.vault.Vault;
 import sandvault.vault.VaultLayout;
 
@@ -39,7 +43,7 @@ final class RehearsalPlatform {
                 new Entry(real.entry(), project),
                 new Health(real.health()),
                 real.diagnostics(),
-                real.sharing(),
+                new Folders(real.sharing()),
                 real.system(),
                 real.processStarts());
     }
@@ -54,6 +58,29 @@ final class RehearsalPlatform {
         @Override
         public StandardStreams standardStreams(boolean confined) throws IOException {
             return real.standardStreams(confined);
+        }
+    }
+
+    private record Folders(Sharing real) implements Sharing {
+        @Override
+        public Path privateGitFolder(Vault vault) {
+            return vault.workspace()
+                    .resolveSibling(".private-git-" + vault.workspace().getFileName());
+        }
+
+        @Override
+        public Path stagingFolder(Vault vault, Host host) {
+            return real.stagingFolder(vault, host);
+        }
+
+        @Override
+        public boolean mustWithdraw(Share earlier, Share share) {
+            return real.mustWithdraw(earlier, share);
+        }
+
+        @Override
+        public int sessionsEndedBy(Share share, Vault vault, List<SessionDescription> sessions) throws IOException {
+            return real.sessionsEndedBy(share, vault, sessions);
         }
     }
 

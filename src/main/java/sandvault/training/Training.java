@@ -106,7 +106,7 @@ public final class Training {
         }
     }
 
-    /** Makes the share a project with a secret and a toolchain, and starts there. */
+    /** Makes the share a project with a secret and a toolchain, and starts there. No session sets up its private git directory. */
     private static void rehearseProject(Host host, Vault vault, Platform platform) throws IOException {
         Path project = host.workingFolder();
         Files.writeString(project.resolve(".env"), "A=b\n");
@@ -161,6 +161,9 @@ public final class Training {
     /** Records a share whose repository has settings, a hook and an index. The further lines go at the end of the record. */
     private static void share(Vault vault, Path project, String lines) throws IOException {
         Path git = Disk.parent(Files.createDirectories(project.resolve(".git/hooks")));
+        Files.createDirectories(git.resolve("objects"));
+        Files.createDirectories(git.resolve("refs"));
+        Files.writeString(git.resolve("HEAD"), "ref: refs/heads/main\n");
         Files.writeString(git.resolve("config"), "[filter \"a\"]\nclean = ./a\n");
         Files.writeString(git.resolve("hooks/pre-commit"), "./a 'b.c'\n");
         Files.writeString(git.resolve("index"), "DIRC\0\0\0\2\0\0\0\0");

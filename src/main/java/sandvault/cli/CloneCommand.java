@@ -61,6 +61,9 @@ record CloneCommand(Invocation invocation) {
                 options.has(Option.UPDATE),
                 console.isTerminal() || console.verbosity() > 0);
         Optional<Path> project = session.context().vault().scope().projectOfSettings();
+        // A URL that is typed in a project reads like a path in it, and must not get its settings.
+        boolean isOfProject = project.isPresent()
+                && Files.isDirectory(session.context().host().workingFolder().resolve(source));
         VaultContext context = session.context().in(Optional.empty(), List.of());
         var cloner = new Cloner(request, context, console);
         session.setup().ensure();
@@ -70,7 +73,7 @@ record CloneCommand(Invocation invocation) {
         var inClone = new Invocation(
                 line.withWords(List.of(line.words().getFirst(), result.start().toString())), context, console);
         if (project.isPresent()) {
-            inClone = inClone.in(context.inClone(result.folder(), project.get()));
+            inClone = inClone.in(isOfProject ? context.inClone(result.folder(), project.get()) : context);
         }
         return new StartCommand(inClone, inClone.checkedAgent()).launch();
     }

@@ -61,8 +61,8 @@ record ProjectCommits(Invocation invocation, Project project) {
         try {
             if (isInUse || !PrivateGit.deleteIfSettled(folder)) {
                 reporter.notice(
-                        folder
-                                + " stays, as it may hold commits that you lack. Run `sv init` and `sv pull` in its project to get them. For a copy of that project, see \"Git in a project\" in the manual.");
+                        folder + " stays, as it may hold commits that you lack. Run `sv init` and `sv pull` in its "
+                                + "project to get them. For a copy of that project, see \"Git in a project\" in the manual.");
             }
         } catch (IOException e) {
             reporter.notice("cannot delete " + folder + ": " + Failure.of(e).text());

@@ -18,68 +18,85 @@ import sandvault.git.Pull;
 import sandvault.git.ReusedNames;
 import sandvault.git.Tasks;
 import sandvault.os.Failure;
+import sandvault.os.Json;
 import sandvault.vault.Installation;
 import sandvault.vault.Project;
 
 /** {@code sv pull}, and the serving side of git that it and a plain fetch rely on. */
 record PullCommand(Invocation invocation) {
 
-    int run() throws IOException {
+    /** What is to be printed, in both forms. */
+    private record Output(List<String> texts, Map<String, @Nullable Object> fields) {}
 
-        CommandLine line = invocation.line();
-        Optional<Project> project = line.has(Option.TASK)
-                ? Optional.empty()
-                : new FolderChoice(line, invocation.context())
-                        .project()
-                        .filter(found -> found.vault()
-                                .equals(invocation.context().vault().name()));
-        var texts = new ArrayList<String>();
-        var object = new LinkedHashMap<String, @Nullable Object>();
+    int run() throws IOException {
+        var choice = new FolderChoice(invocation.line(), invocation.context());
+        Optional<Project> project = choice.project()
+                .filter(found -> !invocation.line().has(Option.TASK)
+                        && found.vault().equals(invocation.context().vault().name()));
+        var output = new Output(new ArrayList<>(), new LinkedHashMap<>());
         boolean complete = true;
         if (project.isPresent()) {
-            new FolderChoice(line, invocation.context()).refuseMovedProject();
-            Optional<PrivateGit> git = new ProjectCommits(invocation, project.get()).privateGit();
-            PrivateGit.Result result =
-                    git.isEmpty() ? PrivateGit.Result.NOTHING : git.get().pull();
-            List<String> waiting = git.isEmpty() ? List.of() : git.get().stillWaiting();
-            texts.add(PullReport.text(result.delivered(), waiting, project.get().path()));
-            object.put("still_waiting", waiting);
-            object.put("project", project.get().path().toString());
-            object.put(
-                    "repositories",
-                    result.delivered().stream().map(PullReport::object).toList());
-            complete = result.complete();
+            choice.refuseMovedProject();
+            complete = fromSessions(project.get(), output);
         }
-        var clones = new ArrayList<Object>();
-        for (String task : tasks(project.isPresent())) {
+        complete &= fromClones(project.isPresent(), output);
+        invocation.report(
+                () -> output.texts().isEmpty()
+                        ? "No clone of this repository was fetched.\n"
+                        : String.join("\n", output.texts()),
+                output::fields);
+        return complete ? 0 : 1;
+    }
+
+    /** Returns whether all commits have arrived. */
+    private boolean fromSessions(Project project, Output output) throws IOException {
+        Optional<PrivateGit> git = new ProjectCommits(invocation, project).privateGit();
+        PrivateGit.Result result =
+                git.isEmpty() ? PrivateGit.Result.NOTHING : git.get().pull();
+        List<String> waiting = git.isEmpty() ? List.of() : git.get().stillWaiting();
+        output.texts().add(PullReport.text(result.delivered(), waiting, project.path()));
+        output.fields()
+                .putAll(Json.object(
+                        "project",
+                        project.path().toString(),
+                        "repositories",
+                        result.delivered().stream().map(PullReport::object).toList(),
+                        "still_waiting",
+                        waiting));
+        List<String> tasks = invocation.line().has(Option.ALL)
+                ? List.of()
+                : new Tasks(invocation.context(), invocation.console()).names();
+        if (!tasks.isEmpty()) {
+            output.texts().add("`sv pull --all` also fetches the tasks: " + String.join(", ", tasks) + "\n");
+        }
+        return result.complete();
+    }
+
+    /** Returns whether every clone could be fetched. */
+    private boolean fromClones(boolean inProject, Output output) throws IOException {
+        boolean all = invocation.line().has(Option.ALL);
+        List<String> tasks = tasks(inProject);
+        var clones = new ArrayList<Map<String, @Nullable Object>>();
+        for (String task : tasks) {
             try {
                 Pull pull = Pull.fetch(task, invocation.context(), invocation.console(), invocation.setup()::ensure);
-                texts.add(PullReport.text(pull));
-                Map<String, @Nullable Object> fields = PullReport.object(pull);
-                fields.put("task", task);
-                clones.add(fields);
-                object.putAll(line.has(Option.ALL) ? Map.of() : fields);
+                output.texts().add(PullReport.text(pull));
+                clones.add(PullReport.object(pull));
+                clones.getLast().put("task", task);
             } catch (Failure failure) {
-                if (!line.has(Option.ALL) && project.isEmpty()) {
+                if (!all && !inProject) {
                     throw failure;
                 }
                 // One broken clone must not keep the user from the others.
                 invocation.console().notice(failure.text());
-                complete = false;
             }
         }
-        if (line.has(Option.ALL)) {
-            object.put("clones", clones);
-        } else if (project.isPresent()) {
-            List<String> tasks = new Tasks(invocation.context(), invocation.console()).names();
-            if (!tasks.isEmpty()) {
-                texts.add("`sv pull --all` also fetches the tasks: " + String.join(", ", tasks) + "\n");
-            }
+        if (all) {
+            output.fields().put("clones", clones);
+        } else {
+            clones.forEach(output.fields()::putAll);
         }
-        invocation.report(
-                () -> texts.isEmpty() ? "No clone of this repository was fetched.\n" : String.join("\n", texts),
-                () -> object);
-        return complete ? 0 : 1;
+        return clones.size() == tasks.size();
     }
 
     /** The tasks to fetch from. That of the main clone is an empty string, and a project need not have one. */

@@ -71,6 +71,18 @@ class TasksIT extends WithPrivateGit {
     }
 
     @Test
+    void aUrlThatIsClonedFromWithinAProjectGetsNoneOfItsSettings() {
+        init(project);
+        settings("projects.'%s'.env.set.WHO = 'app'".formatted(project));
+
+        assertThat(git.cloneAndRun("echo \"[$WHO]\"", "file://" + git.repository())
+                        .in(project)
+                        .output())
+                .isEqualTo("[]");
+        assertThat(git.cloneAndRun("echo \"[$WHO]\"", ".").in(project).output()).isEqualTo("[app]");
+    }
+
+    @Test
     void whatATaskPlantsInItsCloneReachesNoOtherThroughAPull() {
         init(project);
         task("other", "true").output();

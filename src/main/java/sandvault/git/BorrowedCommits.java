@@ -15,9 +15,10 @@ record BorrowedCommits(PrivateRepository repository, Git git) {
     private static final int MAX_KEPT = 200;
 
     void keep(Refs users) throws IOException {
+        String prefix = prefix();
         String commands = users.allTips().stream()
                 .limit(MAX_KEPT)
-                .map(tip -> "update " + prefix() + tip + " " + tip + "\n")
+                .map(tip -> "update " + prefix + tip + " " + tip + "\n")
                 .collect(Collectors.joining());
         git.run(commands, List.of("update-ref", "--stdin"));
     }

@@ -14,8 +14,7 @@ public record CloneScope(VaultContext context) {
     /** For a session that starts at a path. In a monorepo the matching folder of the source says which project is meant. */
     public VaultContext startingIn(Path path) throws IOException {
         Vault vault = context.vault();
-        Optional<Clone> clone =
-                vault.scope().hasProjectIn(vault.name()) ? Clone.around(path, context) : Optional.empty();
+        Optional<Clone> clone = cloneAround(path);
         if (clone.isEmpty() || !clone.get().isThere(vault)) {
             return context;
         }
@@ -28,8 +27,7 @@ public record CloneScope(VaultContext context) {
     /** For sv's own work at a path, which can run what an agent left in the clone. That gets no network either. */
     VaultContext workingIn(Path path) throws IOException {
         Vault vault = context.vault();
-        Optional<Clone> clone =
-                vault.scope().hasProjectIn(vault.name()) ? Clone.around(path, context) : Optional.empty();
+        Optional<Clone> clone = cloneAround(path);
         Optional<Path> project = clone.map(found -> Path.of(found.project()))
                 .flatMap(source -> projects()
                         .filter(one -> one.startsWith(source) || source.startsWith(one))
@@ -39,6 +37,12 @@ public record CloneScope(VaultContext context) {
                 : context.inClone(clone.orElseThrow().folder(vault), project.get())
                         .with(context.settings()
                                 .with(Network.OPEN.with(Network.Mode.OFFLINE, Source.BUILT_IN.label())));
+    }
+
+    /** Without a project in the vault, no clone has settings to take, so the records are not read. */
+    private Optional<Clone> cloneAround(Path path) throws IOException {
+        Vault vault = context.vault();
+        return vault.scope().hasProjectIn(vault.name()) ? Clone.around(path, context) : Optional.empty();
     }
 
     private Stream<Path> projects() {

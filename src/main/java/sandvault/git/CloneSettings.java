@@ -14,6 +14,7 @@ import java.util.Map;
 import java.util.Optional;
 import sandvault.os.Disk;
 import sandvault.os.Parcel;
+import sandvault.repository.ConfigText;
 import sandvault.repository.Repository;
 
 /**

@@ -21,6 +21,7 @@ import sandvault.plan.SessionVariables;
 import sandvault.policy.Access;
 import sandvault.policy.Glob;
 import sandvault.policy.Policy;
+import sandvault.repository.ConfigText;
 import sandvault.repository.Repository;
 import sandvault.session.PrivateRepositories;
 import sandvault.session.PrivateRepository;

@@ -13,6 +13,7 @@ import java.util.stream.Collectors;
 import sandvault.os.Digests;
 import sandvault.os.Disk;
 import sandvault.policy.Glob;
+import sandvault.repository.ConfigText;
 import sandvault.repository.Hooks;
 
 /** Gives a private git directory the configuration, hooks and ignore rules of the user's repository. This runs inside a session. */

@@ -62,9 +62,12 @@ record RemoteSetting(Project.Local project, HostTools tools) {
 
     /** Whether the remote that the record names is still this clone's. */
     boolean serves(Clone clone) throws IOException {
-        Map<String, String> present = present();
+        return serves(clone, tools.context().vault(), present());
+    }
+
+    private static boolean serves(Clone clone, Vault vault, Map<String, String> present) {
         String key = "remote." + clone.remote();
-        return clone.folder(tools.context().vault()).toString().equals(present.get(key + ".url"))
+        return clone.folder(vault).toString().equals(present.get(key + ".url"))
                 && clone.isServedBy(present.getOrDefault(key + ".uploadpack", ""));
     }
 
@@ -85,11 +88,10 @@ record RemoteSetting(Project.Local project, HostTools tools) {
         var taken = new HashSet<String>();
         for (Vault vault : context.vaults().all()) {
             for (Clone other : Clone.all(vault, context.host())) {
-                String key = "remote." + other.remote();
+
                 if (other.isThere(vault)
                         && !other.folder(vault).equals(clone.folder(context.vault()))
-                        && other.folder(vault).toString().equals(present.get(key + ".url"))
-                        && other.isServedBy(present.getOrDefault(key + ".uploadpack", ""))) {
+                        && serves(other, vault, present)) {
                     taken.add(other.remote());
                 }
             }

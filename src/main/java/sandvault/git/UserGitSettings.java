@@ -12,6 +12,7 @@ import java.util.TreeSet;
 import java.util.regex.Pattern;
 import sandvault.os.Digests;
 import sandvault.os.Disk;
+import sandvault.repository.ConfigText;
 import sandvault.repository.GitInput;
 import sandvault.repository.GitInputs;
 import sandvault.repository.Repository;

@@ -7,6 +7,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import sandvault.os.Programs;
+import sandvault.repository.ConfigText;
 import sandvault.repository.PlainGitSettings;
 import sandvault.vault.Host;
 
@@ -26,7 +27,7 @@ public final class GitIdentity {
         var lines = new StringBuilder();
         for (var setting : plain.isPresent() ? plain.get() : askGit(host)) {
             if (setting.getKey().equals("name") || setting.getKey().equals("email")) {
-                lines.append("\t" + setting.getKey() + " = " + quoted(setting.getValue()) + "\n");
+                lines.append("\t" + setting.getKey() + " = " + ConfigText.quoted(setting.getValue()) + "\n");
             }
         }
         return lines.isEmpty() ? "" : "[user]\n" + lines;
@@ -54,9 +55,5 @@ public final class GitIdentity {
             }
         }
         return found;
-    }
-
-    static String quoted(String value) {
-        return '"' + value.replace("\\", "\\\\").replace("\"", "\\\"").replace("\n", "\\n") + '"';
     }
 }

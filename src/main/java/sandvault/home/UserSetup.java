@@ -4,6 +4,7 @@ import java.util.List;
 import sandvault.plan.Feature;
 import sandvault.plan.Launch;
 import sandvault.plan.SessionStep;
+import sandvault.repository.ConfigText;
 import sandvault.vault.Vault;
 
 /** Gives a session the user's dotfiles, hooks and git identity. guest/home.sh and guest/dotfiles.sh do the work. */
@@ -20,7 +21,7 @@ public record UserSetup(Vault vault, String gitIdentity) implements Feature {
             launch = launch.with(
                     new SessionStep.WriteFileIfMissing(vault.home().resolve(name), LATER_SHELLS.replace("NAME", name)));
         }
-        String safeDirectory = "[safe]\n\tdirectory = " + GitIdentity.quoted(vault.workspace() + "/*") + "\n";
+        String safeDirectory = "[safe]\n\tdirectory = " + ConfigText.quoted(vault.workspace() + "/*") + "\n";
         return launch.with(new SessionStep.SetUpHome(safeDirectory, gitIdentity));
     }
 }

@@ -22,6 +22,7 @@ import sandvault.policy.Restriction;
 import sandvault.policy.Source;
 import sandvault.repository.Repository;
 import sandvault.session.PrivateRepositories;
+import sandvault.session.PrivateRepository;
 import sandvault.session.VaultContext;
 import sandvault.share.Survey;
 import sandvault.vault.Share;
@@ -76,8 +77,9 @@ public record ProjectWarnings(VaultContext context, Policy policy) {
         var warnings = new ArrayList<>(inHistory());
         warnings.addAll(deadInterpreters());
         warnings.addAll(ofMainCheckout());
-        warnings.addAll(ofReadOnlyGit());
-        warnings.addAll(ofGitCredentials());
+        List<PrivateRepository> repositories = new PrivateRepositories(context).under(policy);
+        warnings.addAll(ofReadOnlyGit(repositories));
+        warnings.addAll(ofGitCredentials(repositories));
         List<Path> links = survey.filesWithHardLinksOutside();
         if (!links.isEmpty()) {
             warnings.add(Text.count(links.size(), "file") + ", such as " + links.getFirst()
@@ -121,12 +123,11 @@ public record ProjectWarnings(VaultContext context, Policy policy) {
                 .toList();
     }
 
-    private List<String> ofReadOnlyGit() throws IOException {
-        Set<Path> usable = new PrivateRepositories(context)
-                .under(policy).stream()
-                        .map(repository -> repository.top().resolve(".git"))
-                        .filter(entry -> context.trust().check(entry).isPresent())
-                        .collect(Collectors.toSet());
+    private List<String> ofReadOnlyGit(List<PrivateRepository> repositories) {
+        Set<Path> usable = repositories.stream()
+                .map(repository -> repository.top().resolve(".git"))
+                .filter(entry -> context.trust().check(entry).isPresent())
+                .collect(Collectors.toSet());
         Path project = context.vault().scope().project().orElseThrow();
         List<Path> others = policy.protectedPaths().stream()
                 .filter(path -> path.startsWith(project) && Repository.isDotGit(path) && !usable.contains(path))
@@ -148,19 +149,17 @@ public record ProjectWarnings(VaultContext context, Policy policy) {
                         + " repositories whose git directories are intact and in sight.");
     }
 
-    private List<String> ofGitCredentials() throws IOException {
-        return new PrivateRepositories(context)
-                .under(policy).stream()
-                        .map(repository -> repository.commonFolder().resolve("config"))
-                        .distinct()
-                        .filter(file -> GIT_CREDENTIAL
-                                .matcher(Disk.readUntrusted(file, MAX_GIT_CONFIG_BYTES)
-                                        .orElse(""))
-                                .find())
-                        .map(
-                                file -> file
-                                        + " holds a password or a token, and a session can read that. Move it to a credential helper in your global git configuration.")
-                        .toList();
+    private static List<String> ofGitCredentials(List<PrivateRepository> repositories) {
+        return repositories.stream()
+                .map(repository -> repository.commonFolder().resolve("config"))
+                .distinct()
+                .filter(file -> GIT_CREDENTIAL
+                        .matcher(Disk.readUntrusted(file, MAX_GIT_CONFIG_BYTES).orElse(""))
+                        .find())
+                .map(
+                        file -> file
+                                + " holds a password or a token, and a session can read that. Move it to a credential helper in your global git configuration.")
+                .toList();
     }
 
     private List<String> ofKernel() {

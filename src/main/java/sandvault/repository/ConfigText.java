@@ -1,4 +1,4 @@
-package sandvault.git;
+package sandvault.repository;
 
 import java.util.ArrayList;
 import java.util.Collection;
@@ -6,11 +6,11 @@ import java.util.List;
 import java.util.Map;
 
 /** Turns what {@code git config --list -z} prints back into a configuration file. Pure functions. */
-final class ConfigText {
+public final class ConfigText {
     private ConfigText() {}
 
     /** Each name with its value, in order. A name alone means true. */
-    static List<Map.Entry<String, String>> parse(String listing) {
+    public static List<Map.Entry<String, String>> parse(String listing) {
         var settings = new ArrayList<Map.Entry<String, String>>();
         for (String item : listing.split("\0", -1)) {
             String[] nameAndValue = item.split("\n", 2);
@@ -21,7 +21,7 @@ final class ConfigText {
         return settings;
     }
 
-    static String of(Collection<Map.Entry<String, String>> settings) {
+    public static String of(Collection<Map.Entry<String, String>> settings) {
         var text = new StringBuilder();
         String lastHeader = "";
         for (var setting : settings) {
@@ -37,7 +37,7 @@ final class ConfigText {
         return text.toString();
     }
 
-    private static String quoted(String value) {
+    public static String quoted(String value) {
         return '"' + value.replace("\\", "\\\\").replace("\"", "\\\"").replace("\n", "\\n") + '"';
     }
 }

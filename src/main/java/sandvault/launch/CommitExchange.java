@@ -4,6 +4,8 @@ import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.Collection;
+import java.util.List;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 import sandvault.git.Delivered;
 import sandvault.git.PrivateGit;
@@ -14,6 +16,8 @@ import sandvault.policy.Allowance;
 import sandvault.policy.Policy;
 import sandvault.session.Service;
 import sandvault.session.VaultContext;
+import sandvault.vault.Share;
+import sandvault.vault.Shares;
 
 /** Gives a session the user's latest commits, and the user the session's. Neither failing stops the session or changes its status. */
 final class CommitExchange implements Service {
@@ -61,8 +65,25 @@ final class CommitExchange implements Service {
                             .afterSession(launch.places().id()),
                     "");
         } catch (Failure | IOException e) {
-            reporter.notice("warning: cannot fetch the session's commits: " + Failure.textOf(e) + " `"
-                    + context.vault().command("pull") + "` tries again.");
+            reporter.notice(withdrawnProject()
+                    .map(project -> "no more commits are fetched, as " + project + " is no longer a project")
+                    .orElse("warning: cannot fetch the session's commits: " + Failure.textOf(e) + " `"
+                            + context.vault().command("pull") + "` tries again."));
+        }
+    }
+
+    /** {@code sv unshare} ends a project's sessions. It fetches their commits itself, and points out any that stay behind. */
+    private Optional<Path> withdrawnProject() {
+        try {
+            List<Path> recorded =
+                    new Shares(context.vault()).read().stream().map(Share::path).toList();
+            return context.vault().shares().stream()
+                    .filter(Share::isProject)
+                    .map(Share::path)
+                    .filter(project -> !recorded.contains(project))
+                    .findFirst();
+        } catch (Failure | IOException unreadable) {
+            return Optional.empty();
         }
     }
 

@@ -388,6 +388,25 @@ class PrivateGitIT extends WithPrivateGit {
         assertThat(host("git for-each-ref --format='%(refname) %(subject)'")).isEqualTo("refs/heads/main a");
     }
 
+    @Test
+    void aSessionThatCommitsUntilItsProjectIsWithdrawnSaysWhyItFetchesNoMore() {
+        try (Running running =
+                openSession("(while :; do git commit -qm more --allow-empty || :; done) >/dev/null 2>&1 &", "")) {
+            // The launcher is held, so that it finds the withdrawal complete.
+            running.signal("STOP");
+            try {
+                user.withSudo(sv("unshare", "--yes", "."))
+                        .assertSuccess()
+                        .assertErrContains("may hold commits that you lack");
+            } finally {
+                running.signal("CONT");
+            }
+            assertThat(running.finish().err())
+                    .contains("no more commits are fetched")
+                    .doesNotContain("cannot fetch");
+        }
+    }
+
     /** The private git directory, as the host names it. */
     private Path ownDirectory() {
         return Path.of(session("git config include.path").out().strip())

@@ -9,6 +9,7 @@ import sandvault.git.Delivered;
 import sandvault.git.PrivateGit;
 import sandvault.os.Failure;
 import sandvault.os.Image;
+import sandvault.os.Lock;
 import sandvault.os.Reporter;
 import sandvault.policy.Policy;
 import sandvault.session.PrivateRepositories;
@@ -19,17 +20,14 @@ import sandvault.vault.Project;
 record ProjectCommits(Invocation invocation, Project project) {
     /** Empty if no session can start in the project, or if it has no repository. */
     Optional<PrivateGit> privateGit() throws IOException {
-        if (!project.isInPlace() || Files.notExists(folder())) {
+        if (!hasPrivateGit()) {
             return Optional.empty();
         }
-        VaultContext context = Invocation.SETTINGS.load(ofVault().in(Optional.of(project.path()), List.of()));
+        VaultContext context = ofProject();
         new Invocation(invocation.line().withoutRebuild(), context, invocation.console())
                 .setup()
                 .ensure();
-        Policy policy = context.policy(true);
-        return policy.privateGit().isEmpty()
-                ? Optional.empty()
-                : Optional.of(new PrivateGit(context, policy, invocation.console()));
+        return privateGitOf(context);
     }
 
     /** Brings what a crashed or running session has left, and says so. A failure does not stop the command. */
@@ -51,6 +49,26 @@ record ProjectCommits(Invocation invocation, Project project) {
         }
     }
 
+    /**
+     * Brings the commits, runs the work that withdraws the project and ends its sessions, and cleans up after them. Their launchers
+     * wait for the lock meanwhile, so that none of them finds the withdrawal half done.
+     */
+    void withdraw(Lock.Work withdrawal) throws IOException {
+        if (Files.notExists(folder())) {
+            withdrawal.run();
+            return;
+        }
+        Optional<PrivateGit> brought = bringLeftovers();
+        // The repositories can be found only while the project is on record.
+        Optional<PrivateGit> git = brought.isPresent() ? brought : privateGitWithoutBuild();
+        var _ = PrivateGit.locking(folder(), invocation.console(), () -> {
+            withdrawal.run();
+            git.ifPresent(this::releaseBorrowedCommits);
+            cleanUp();
+            return true;
+        });
+    }
+
     /** For a project that is withdrawn or replaced, and has no session left. */
     void cleanUp() {
         cleanUp(folder(), false, invocation.console());
@@ -67,6 +85,41 @@ record ProjectCommits(Invocation invocation, Project project) {
         } catch (IOException e) {
             reporter.notice("cannot delete " + folder + ": " + Failure.of(e).text());
         }
+    }
+
+    private void releaseBorrowedCommits(PrivateGit git) {
+        try {
+            git.releaseBorrowedCommits();
+        } catch (Failure | IOException e) {
+            invocation
+                    .console()
+                    .notice("warning: cannot delete sv's refs under refs/sandvault/ in " + project.path() + ": "
+                            + Failure.textOf(e));
+        }
+    }
+
+    /** It can start no session. Empty too if the settings are faulty, which must not keep a project from being withdrawn. */
+    private Optional<PrivateGit> privateGitWithoutBuild() throws IOException {
+        try {
+            return hasPrivateGit() ? privateGitOf(ofProject()) : Optional.empty();
+        } catch (Failure faultySettings) {
+            return Optional.empty();
+        }
+    }
+
+    private Optional<PrivateGit> privateGitOf(VaultContext context) throws IOException {
+        Policy policy = context.policy(true);
+        return policy.privateGit().isEmpty()
+                ? Optional.empty()
+                : Optional.of(new PrivateGit(context, policy, invocation.console()));
+    }
+
+    private boolean hasPrivateGit() {
+        return project.isInPlace() && !Files.notExists(folder());
+    }
+
+    private VaultContext ofProject() throws IOException {
+        return Invocation.SETTINGS.load(ofVault().in(Optional.of(project.path()), List.of()));
     }
 
     private VaultContext ofVault() throws IOException {

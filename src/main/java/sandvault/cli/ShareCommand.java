@@ -128,17 +128,15 @@ record ShareCommand(Invocation invocation) {
         Share share = found.orElseThrow(() -> new Failure(given.normalize() + " is no share of the vault "
                 + vault.name() + ", and no project. `sv vaults` and `sv projects` list them."));
         askToEndSessions(share);
-        var commits = new ProjectCommits(invocation, new Project(vault.name(), share, folder));
-        if (share.isProject()) {
-            var _ = commits.bringLeftovers();
-        }
-        change(
+        Lock.Work withdrawal = () -> change(
                 folder,
                 Optional.of(share.movedTo(folder)),
                 () -> new AsRoot(invocation.context(), invocation.console())
                         .run("unshare", List.of(share.path().toString())));
         if (share.isProject()) {
-            commits.cleanUp();
+            new ProjectCommits(invocation, new Project(vault.name(), share, folder)).withdraw(withdrawal);
+        } else {
+            withdrawal.run();
         }
         invocation.console().notice(folder + (share.isProject() ? " is no longer a project" : " is no longer shared"));
         return 0;

@@ -5,6 +5,7 @@ import java.util.List;
 import java.util.stream.Collectors;
 import sandvault.os.Digests;
 import sandvault.session.PrivateRepository;
+import sandvault.vault.Trust;
 
 /**
  * Refs in the user's repository that keep {@code git gc} from pruning what a session builds on. They exist from a launch until
@@ -23,7 +24,11 @@ record BorrowedCommits(PrivateRepository repository, Git git) {
         git.run(commands, List.of("update-ref", "--stdin"));
     }
 
-    void release() throws IOException {
+    /** For when no session runs. The refs stay while the private directory may hold commits that the user lacks. */
+    void releaseIfSettled(Trust trust) throws IOException {
+        if (SyncStamps.mayHoldNews(repository.privateOnHost()) || !repository.isTrusted(trust)) {
+            return;
+        }
         String commands = git.run("for-each-ref", "--format=delete %(refname)", prefix());
         if (!commands.isEmpty()) {
             git.run(commands + "\n", List.of("update-ref", "--stdin"));

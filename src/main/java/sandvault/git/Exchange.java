@@ -150,9 +150,7 @@ final class Exchange {
                     "a session has left a merge or rebase unfinished, so files may hold conflict markers. "
                             + "The next session can finish it, and `sv undo` takes it back."));
         }
-        if (!SyncStamps.mayHoldNews(repository.privateOnHost()) && repository.isTrusted(context.trust())) {
-            new BorrowedCommits(repository, tools.in(repository.top())).release();
-        }
+        new BorrowedCommits(repository, tools.in(repository.top())).releaseIfSettled(context.trust());
     }
 
     /** Returns a stamp of all that a private directory follows. For a session that is to come, it also keeps the commits. */

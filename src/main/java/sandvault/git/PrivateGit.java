@@ -97,6 +97,21 @@ public final class PrivateGit {
         }
     }
 
+    /** Lets the user's {@code git gc} prune what sessions built on, wherever all their commits have arrived. No session may be running. */
+    public void releaseBorrowedCommits() throws IOException {
+        for (PrivateRepository repository : repositories) {
+            new BorrowedCommits(repository, tools.in(repository.top())).releaseIfSettled(context.trust());
+        }
+    }
+
+    /** Runs the work while no other sv exchanges commits with the private git directories in that folder of a project. */
+    public static <T> T locking(Path folder, Reporter reporter, Lock.Query<T> work) throws IOException {
+        return Lock.getting(
+                folder.resolve("lock"),
+                () -> reporter.step("waiting for another sv to finish with the project's commits"),
+                work);
+    }
+
     /** Deletes the folder of a project's private git directories, unless one may hold a commit that the user lacks. No session may be running. */
     public static boolean deleteIfSettled(Path folder) throws IOException {
         if (Files.notExists(folder)) {
@@ -113,7 +128,10 @@ public final class PrivateGit {
         } catch (UncheckedIOException closedBySession) {
             return false;
         }
-        Disk.deleteTree(folder);
+        // It is moved first, as the launcher of a session that has just ended could make the lock file anew in it.
+        Path discarded = folder.resolveSibling(folder.getFileName() + ".discarded");
+        Disk.deleteTree(discarded);
+        Disk.deleteTree(Files.move(folder, discarded));
         return true;
     }
 
@@ -131,10 +149,13 @@ public final class PrivateGit {
         var unusable = new HashSet<Allowance.PrivateGit>();
         boolean complete = true;
         for (var project : byProject.entrySet()) {
-            Result result = Lock.getting(
-                    project.getKey().resolve("lock"),
-                    () -> reporter.step("waiting for another sv to finish with the project's commits"),
-                    () -> new Exchange(project.getValue(), occasion, id, policy, tools).run());
+            // Whoever held the lock may have withdrawn the project.
+            Result result = locking(
+                    project.getKey(),
+                    reporter,
+                    () -> Files.notExists(project.getKey())
+                            ? Result.NOTHING
+                            : new Exchange(project.getValue(), occasion, id, policy, tools).run());
             delivered.addAll(result.delivered());
             unusable.addAll(result.unusable());
             complete &= result.complete();

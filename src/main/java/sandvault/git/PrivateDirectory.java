@@ -7,6 +7,7 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
+import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -69,6 +70,14 @@ record PrivateDirectory(PrivateRepository repository, VaultContext context) {
         if (!Files.isRegularFile(path().resolve("config")) || !isAccepted()) {
             new PrivateSetUp(this).replaceConfiguration();
         }
+    }
+
+    /** Copies the objects of a {@link Git#range}, and any that the options add, into a pack of its own. */
+    void pack(String range, String... options) throws IOException {
+        var words = new ArrayList<>(List.of("pack-objects", "--quiet", "--revs", "--missing=allow-promisor"));
+        words.addAll(List.of(options));
+        words.add(path().resolve("objects/pack/pack").toString());
+        git().patient().run(range, words);
     }
 
     /** Removes the lock files that a killed git has left. No session may be running. */

@@ -109,18 +109,7 @@ record PrivateIndex(PrivateDirectory directory, List<String> hidden, Ids user, I
     /** The user may unstage a file, and have git prune it and the trees that the index caches, before the session's commit of it reaches them. */
     private void keepStagedObjects(String head) throws IOException {
         String tree = directory.git().orEmptyTree(head) + "^{tree}";
-        directory
-                .git()
-                .patient()
-                .run(
-                        Git.range(List.of(), List.of(directory.git().run("rev-parse", tree))),
-                        List.of(
-                                "pack-objects",
-                                "--quiet",
-                                "--revs",
-                                "--indexed-objects",
-                                "--missing=allow-promisor",
-                                directory.path().resolve("objects/pack/pack").toString()));
+        directory.pack(Git.range(List.of(), List.of(directory.git().run("rev-parse", tree))), "--indexed-objects");
     }
 
     /** Otherwise git would report a hidden file as changed or deleted, and commit that. */

@@ -77,20 +77,7 @@ record PrivateObjects(PrivateDirectory directory, Refs users) {
         Set<String> onlyHere = withOtherTips(tips);
         onlyHere.removeAll(users.allTips());
         if (directory.git().count(onlyHere, users.allTips()) > 0) {
-            directory
-                    .git()
-                    .patient()
-                    .run(
-                            Git.range(onlyHere, users.allTips()),
-                            List.of(
-                                    "pack-objects",
-                                    "--quiet",
-                                    "--revs",
-                                    "--missing=allow-promisor",
-                                    directory
-                                            .path()
-                                            .resolve("objects/pack/pack")
-                                            .toString()));
+            directory.pack(Git.range(onlyHere, users.allTips()));
         }
     }
 

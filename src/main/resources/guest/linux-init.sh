@@ -50,6 +50,8 @@ sv_is_stopped() {
 sv_exit_on_interrupt() { trap 'exit 130' INT; }
 
 sv_start_program() {
+    # When memory runs out, the kernel takes the program and its children before this process or any of the user's.
+    echo 1000 >/proc/self/oom_score_adj
     exec 2>&5 5>&- 6<&-
     # shellcheck source=src/main/resources/guest/session.sh
     . "${0%/*}/session.sh"

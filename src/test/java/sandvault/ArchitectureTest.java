@@ -51,6 +51,8 @@ class ArchitectureTest {
                     "home",
                     "ios",
                     "network",
+                    "notify",
+                    "tmux",
                     "snapshot",
                     "ssh",
                     "share",

@@ -5,8 +5,11 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import java.io.IOException;
 import java.nio.channels.Channels;
 import java.nio.channels.SocketChannel;
+import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.StandardOpenOption;
 import java.time.Duration;
+import sandvault.os.Disk;
 import sandvault.plan.Feature;
 import sandvault.plan.Launch;
 import sandvault.plan.ServiceSpec;
@@ -42,6 +45,11 @@ public record AgentChannel(ServiceSpec.Snapshots snapshots, Path startFolder) im
     /** Lies beside the socket until that is ready, or has failed. */
     static final String NOT_YET = "not-yet";
 
+    /** The session can read this file, and cannot change it. */
+    private static final String NOTICES = "notices";
+
+    private static final int MAX_NOTICES_BYTES = 1 << 20;
+
     static final int MAX_MESSAGE_BYTES = 8192;
     static final Duration MAX_WAIT = Duration.ofSeconds(5);
 
@@ -64,6 +72,19 @@ public record AgentChannel(ServiceSpec.Snapshots snapshots, Path startFolder) im
 
     public static Launch withoutSnapshots(Launch launch) {
         return launch.withKeptVariable(NEEDS_NO_SNAPSHOT, "any");
+    }
+
+    /** Adds a line to the file that the agent's hooks pass on to it, and that its notes point to. */
+    public static void tellAgent(SessionPlaces places, String line) {
+        Path file = folder(places).resolve(NOTICES);
+        try {
+            if (file.toFile().length() < MAX_NOTICES_BYTES) {
+                Files.writeString(file, line + "\n", StandardOpenOption.CREATE, StandardOpenOption.APPEND);
+                Disk.chmod(file, 0644);
+            }
+        } catch (IOException endedMeanwhile) {
+            // The user is told in any case.
+        }
     }
 
     static Path folder(SessionPlaces places) {

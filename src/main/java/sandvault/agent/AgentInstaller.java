@@ -52,6 +52,10 @@ public record AgentInstaller(Agent agent, VaultContext context, Reporter reporte
         locked(() -> install(version.or(agent::version).orElse(LATEST), true));
     }
 
+    public void installIfMissing() throws IOException {
+        var _ = ensure();
+    }
+
     /** The copy to run, installed first if there is none. */
     Copy ensure() throws IOException {
         Optional<Copy> found = copies().best();

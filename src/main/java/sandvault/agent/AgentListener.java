@@ -15,6 +15,7 @@ import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 import sandvault.os.Disk;
 import sandvault.os.Programs;
@@ -36,13 +37,15 @@ public final class AgentListener implements Service {
 
     private final SupervisedDirectory directory;
     private final Receiver receiver;
+    private final Consumer<ActivityReport> activity;
     private @Nullable RandomAccessFile pipe;
     private @Nullable Thread reader;
     private @Nullable ServerSocketChannel server;
     private boolean wasAskedToListen;
     private volatile boolean closed;
 
-    public AgentListener(SupervisedDirectory directory, Receiver receiver) {
+    public AgentListener(SupervisedDirectory directory, Receiver receiver, Consumer<ActivityReport> activity) {
+        this.activity = activity;
         this.directory = directory;
         this.receiver = receiver;
     }
@@ -109,6 +112,8 @@ public final class AgentListener implements Service {
             listen(folder);
         } else if (words.length == 3 && words[0].equals("started")) {
             noteVersion(words[1], words[2]);
+        } else {
+            ActivityReport.parse(line).ifPresent(activity);
         }
     }
 

@@ -15,6 +15,7 @@ import sandvault.os.Json;
 import sandvault.os.Reporter;
 import sandvault.os.Text;
 import sandvault.policy.Access;
+import sandvault.policy.Caps;
 import sandvault.policy.Network;
 import sandvault.policy.Policy;
 import sandvault.policy.Restriction;
@@ -40,6 +41,7 @@ record Notes(Agent.Notes ways, VaultContext context, Reporter reporter) {
                 + onPrivateGit(policy)
                 + onMountNamespaces(policy)
                 + onNetwork(policy.network())
+                + onMemory(policy.limits().caps())
                 + onTool(BROWSER, "browser")
                 + onTool(SIMULATOR, "ios");
         String temporary = context.host().variable("TMPDIR");
@@ -107,6 +109,13 @@ record Notes(Agent.Notes ways, VaultContext context, Reporter reporter) {
         return policy.refuses(Restriction.Feature.MOUNT_NAMESPACES)
                 ? Files.readString(context.copy().guest("notes/no-mount-namespaces.md"))
                 : "";
+    }
+
+    private String onMemory(Caps caps) throws IOException {
+        return caps.memoryMb() == 0
+                ? ""
+                : Files.readString(context.copy().guest("notes/memory-cap.md"))
+                        .replace("{megabytes}", Long.toString(caps.memoryMb()));
     }
 
     private String onNetwork(Network network) throws IOException {

@@ -14,6 +14,7 @@ import sandvault.config.Agent;
 import sandvault.config.AgentSummary;
 import sandvault.guest.Helper;
 import sandvault.launch.HelperSession;
+import sandvault.launch.Launcher;
 import sandvault.os.Failure;
 import sandvault.os.Json;
 import sandvault.os.Parcel;
@@ -31,7 +32,10 @@ record AgentsCommand(Invocation invocation) {
         invocation.setup().ensure();
         String answer;
         try (var _ = invocation.console().progress("", Duration.ofSeconds(1))) {
-            answer = HelperSession.askAsLaunch(invocation.launcher(agent.map(AgentSummary::of)), task);
+            Launcher launcher = invocation.launcher(agent.map(AgentSummary::of));
+            answer = agent.isPresent()
+                    ? HelperSession.install(launcher, task)
+                    : HelperSession.askAsLaunch(launcher, task);
         }
         invocation.console().print(Text.printable(answer));
         return 0;

@@ -24,7 +24,11 @@ enum Command {
             .operands("[PATH] [-- ARGS...]", 1, Names.FILES)
             .options(Option.FOR_SESSIONS)
             .options(Option.FOR_TASKS)
-            .examples("sv AGENT --task fix-login", "sv AGENT --allow @npm ~/app", "sv AGENT -- --help")
+            .examples(
+                    "sv AGENT --task fix-login",
+                    "sv AGENT --detach --timeout 2h",
+                    "sv AGENT --allow @npm ~/app",
+                    "sv AGENT -- --help")
             .traits(Trait.WORKS_IN_PROJECT, Trait.STARTS_SESSION, Trait.TAKES_ARGUMENTS)),
     SHELL(Declaration.of(Group.RUN, "shell s", "Start a shell, or run one command.")
             .details("It starts in PATH, or else in the current folder. ARGS are run as one command, and reach it "
@@ -55,7 +59,7 @@ enum Command {
                             + "will do, and asks once. No other session sees the project. Run it again after you have moved the "
                             + "folder or installed another toolchain. This needs sudo.")
             .operands("[DIR]", 1, Names.FILES)
-            .options(Option.TRUST, Option.YES, Option.JSON)
+            .options(Option.OPEN, Option.ALLOW, Option.TRUST, Option.YES, Option.JSON)
             .examples("sv init", "sv --vault client init ~/code/client")
             .traits(Trait.TAKES_ARGUMENTS, Trait.CHANGES_INSTALLATION, Trait.YIELDS_TO_AGENT)),
     PROJECTS(Declaration.of(Group.PROJECTS, "projects", "List the projects of all your vaults.")
@@ -106,6 +110,15 @@ enum Command {
             .options(Option.JSON)
             .examples("sv ps")
             .traits(Trait.IGNORES_SETTINGS)),
+    ATTACH(Declaration.of(Group.SESSIONS, "attach", "Show a detached session on this terminal.")
+            .details(
+                    "Ctrl-\\ or closing the terminal leaves it running. The mouse wheel and Shift-PageUp scroll back. Without SESSION, it takes the only one, or the only one of this project.")
+            .operands("[SESSION]", 1, Names.RUNNING_SESSIONS)
+            .examples("sv attach", "sv attach 3f9c")
+            .traits(Trait.WORKS_IN_PROJECT, Trait.IGNORES_SETTINGS, Trait.YIELDS_TO_AGENT)),
+    TMUX_PANE(Declaration.of(Group.INTERNAL, "tmux-pane", "Supervise a detachable session.")
+            .operands("", 1, Names.FILES)
+            .traits(Trait.IGNORES_PROJECT, Trait.IGNORES_SETTINGS, Trait.YIELDS_TO_AGENT)),
     KILL(Declaration.of(Group.SESSIONS, "kill", "End a session.")
             .details("Its processes get TERM, and KILL three seconds later. The start of the id is enough.")
             .operands("SESSION", 1, Names.RUNNING_SESSIONS)
@@ -129,6 +142,17 @@ enum Command {
             .options(Option.YES, Option.JSON)
             .examples("sv undo", "sv undo 3f9c -- src/main.js")
             .traits(Trait.WORKS_IN_PROJECT, Trait.TAKES_ARGUMENTS)),
+    ALLOW(Declaration.of(Group.SECURITY, "allow", "Let a host or a port in for this project, at once and from now on.")
+            .details(
+                    "HOST is a name, *.NAME, NAME:PORT or a preset such as @npm. Without one, it lists what was refused, and on a terminal lets you pick. Outside a project it is about the vault's sessions that are in no project.")
+            .operands("[HOST...]", Integer.MAX_VALUE, Names.PRESETS)
+            .options(Option.ONCE, Option.REMOVE, Option.REACH, Option.PUBLISH, Option.SESSION, Option.JSON)
+            .examples(
+                    "sv allow",
+                    "sv allow docs.rs @crates",
+                    "sv allow --once --publish 3000",
+                    "sv allow --remove docs.rs")
+            .traits(Trait.TAKES_ARGUMENTS, Trait.WORKS_IN_PROJECT, Trait.IGNORES_SETTINGS, Trait.YIELDS_TO_AGENT)),
     POLICY(Declaration.of(Group.SECURITY, "policy", "Show what a session may write, read, reach and inherit.")
             .details("With AGENT it is the policy of that agent's sessions, and else that of a shell. The options of "
                     + "a session apply here too.")
@@ -138,6 +162,8 @@ enum Command {
                     Option.PLATFORM,
                     Option.ALLOW,
                     Option.OFFLINE,
+                    Option.OPEN,
+                    Option.LEARN,
                     Option.REACH,
                     Option.PUBLISH,
                     Option.WITH,

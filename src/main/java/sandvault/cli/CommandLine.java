@@ -122,6 +122,28 @@ record CommandLine(
         return new CommandLine(words, others, verbosity, arguments, vaults, namesAgent);
     }
 
+    /** Takes away the options that came first, from the preset words. */
+    CommandLine without(CommandLine preset) {
+        var others = new HashMap<>(options);
+        preset.options.forEach((option, given) -> others.computeIfPresent(
+                option, (_, all) -> all.size() > given.size() ? all.subList(given.size(), all.size()) : null));
+        return new CommandLine(words, others, verbosity, arguments, vaults, namesAgent);
+    }
+
+    /** Returns words that parse to this line, but for its verbosity and the options that are left out. */
+    List<String> asWords(Set<Option> leftOut) {
+        var all = new ArrayList<>(words);
+        options.forEach((option, values) -> {
+            if (!leftOut.contains(option) && values.isEmpty()) {
+                all.add(option.toString());
+            } else if (!leftOut.contains(option)) {
+                values.forEach(value -> all.addAll(List.of(option.toString(), value)));
+            }
+        });
+        all.add("--");
+        return joined(all, arguments);
+    }
+
     List<String> operands() {
         return words.isEmpty() ? words : words.subList(1, words.size());
     }

@@ -85,6 +85,7 @@ record CompletionCommand(Invocation invocation) {
             case FILES -> List.of();
             case AGENTS -> agents();
             case API_KEYS -> List.of("anthropic", "openai", "gemini");
+            case PRESETS -> new Presets(Image.running()).names();
             case TASKS -> tasks();
             case SESSIONS -> sessions((_, _) -> true);
             case RUNNING_SESSIONS -> sessions((history, record) -> history.state(record) == History.State.RUNNING);
@@ -100,6 +101,7 @@ record CompletionCommand(Invocation invocation) {
                         .map(vault -> vault.name().text())
                         .toList();
             case TASK -> tasks();
+            case SESSION -> names(Declaration.Names.SESSIONS);
             case PLATFORM -> List.of("linux", "macos");
             case ALLOW -> new Presets(Image.running()).names();
             default -> List.of();

@@ -56,6 +56,7 @@ record Declaration(
         FILES,
         AGENTS,
         API_KEYS,
+        PRESETS,
         TASKS,
         SESSIONS,
         RUNNING_SESSIONS,

@@ -1,6 +1,7 @@
 package sandvault.cli;
 
 import java.io.IOException;
+import java.util.List;
 import java.util.stream.Collectors;
 import sandvault.cli.Declaration.Trait;
 import sandvault.config.Agents;
@@ -60,6 +61,14 @@ final class Grammar {
         }
         refuseBoth(line, Option.READ_ONLY, Option.WRITABLE_GIT);
         refuseBoth(line, Option.OFFLINE, Option.ALLOW);
+        refuseBoth(line, Option.OFFLINE, Option.LEARN);
+        for (Option restricting : List.of(Option.OFFLINE, Option.ALLOW, Option.LEARN)) {
+            refuseBoth(line, Option.OPEN, restricting);
+        }
+        if (command.has(Trait.STARTS_SESSION) && line.has(Option.TIMEOUT) && line.has(Option.SSH)) {
+            throw new Failure(
+                    "--timeout cannot end what a session over SSH leaves running, so it does not go with --ssh.");
+        }
         refuseBoth(line, Option.PATCH, Option.JSON);
         refuseBoth(line, Option.ALL, Option.TASK);
         if (command == Command.UNINSTALL) {

@@ -106,6 +106,9 @@ record HostCommands(Host host, Platform platform) implements Commands {
             case TASKS -> new TasksCommand(invocation).run();
             case GIT_SERVE -> new PullCommand(invocation).serve();
             case PS -> new LogCommand(invocation).ps();
+            case ATTACH -> new AttachCommand(invocation).run();
+            case TMUX_PANE -> new DetachedStart(invocation).supervise();
+            case ALLOW -> new AllowCommand(invocation).run();
             case KILL -> new KillCommand(invocation).run();
             case LOG -> new LogCommand(invocation).log();
             case DIFF -> new DiffCommand(invocation).run();

@@ -13,6 +13,7 @@ import sandvault.os.Json;
 import sandvault.os.Table;
 import sandvault.os.Text;
 import sandvault.policy.Source;
+import sandvault.project.NetworkProposal;
 import sandvault.project.ProjectPlan;
 import sandvault.project.ProjectPlanner;
 import sandvault.session.VaultContext;
@@ -48,8 +49,20 @@ record InitCommand(Invocation invocation) {
     ProjectPlan plan(Path folder) throws IOException {
         Console console = invocation.console();
         try (var _ = console.progress("examining " + folder, Duration.ofSeconds(1))) {
-            return new ProjectPlanner(invocation.context(), Invocation.SETTINGS, (_, _) -> {}).plan(folder);
+            return new ProjectPlanner(invocation.context(), Invocation.SETTINGS, (_, _) -> {})
+                    .plan(folder, networkWish());
         }
+    }
+
+    /** The options of a launch that offers the plan are for that one session. */
+    private NetworkProposal.Wish networkWish() throws IOException {
+        if (Grammar.command(invocation.line()) != Command.INIT) {
+            return NetworkProposal.Wish.NONE;
+        }
+        CommandLine typed = invocation.typedLine();
+        return new NetworkProposal.Wish(
+                typed.has(Option.OPEN),
+                new TypedOptions(typed).entries(typed.values(Option.ALLOW), Option.ALLOW.toString()));
     }
 
     void carryOut(ProjectPlan plan) throws IOException {
@@ -101,6 +114,7 @@ record InitCommand(Invocation invocation) {
         }
         List<Path> hidden = plan.policy().pathsFrom(Source.SECRET);
         table.add("hidden", hidden.isEmpty() ? "no secrets were found" : names(hidden, folder));
+        table.add("network", plan.network().description());
         plan.toolchains()
                 .forEach((title, paths) -> table.add("toolchain", title + ", read-only: " + names(paths, folder)));
         if (plan.earlier().filter(share -> !share.isProject()).isPresent()) {
@@ -116,12 +130,22 @@ record InitCommand(Invocation invocation) {
         var toolchains = new ArrayList<Object>();
         plan.toolchains().forEach((title, paths) -> toolchains.add(Json.object("name", title, "paths", texts(paths))));
         return Json.object(
-                "path", plan.folder().toString(),
-                "vault", invocation.context().vault().name().text(),
-                "read_only", texts(plan.readOnly()),
-                "hidden", texts(plan.policy().pathsFrom(Source.SECRET)),
-                "toolchains", toolchains,
-                "warnings", plan.warnings());
+                "path",
+                plan.folder().toString(),
+                "vault",
+                invocation.context().vault().name().text(),
+                "read_only",
+                texts(plan.readOnly()),
+                "hidden",
+                texts(plan.policy().pathsFrom(Source.SECRET)),
+                "toolchains",
+                toolchains,
+                "network",
+                plan.network().mode().toString(),
+                "allow",
+                plan.network().allowed().hosts(),
+                "warnings",
+                plan.warnings());
     }
 
     private static List<String> texts(List<Path> paths) {

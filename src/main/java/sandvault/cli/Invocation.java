@@ -17,6 +17,7 @@ import sandvault.session.SessionRecord;
 import sandvault.session.VaultContext;
 import sandvault.setup.SettingsLoader;
 import sandvault.setup.Setup;
+import sandvault.vault.Host;
 
 /** One call of {@code sv}: what was typed, where, and who listens. It turns options into the values that lower packages take. */
 record Invocation(CommandLine line, VaultContext context, Console console) {
@@ -29,6 +30,11 @@ record Invocation(CommandLine line, VaultContext context, Console console) {
     /** Prints a result in the form that was asked for. */
     void report(Supplier<String> text, Supplier<Object> json) {
         console.print(line.has(Option.JSON) ? Json.document(json.get()) : Text.printable(text.get()));
+    }
+
+    /** The command line without the options of SANDVAULT_ARGS, which are meant for sessions and must not be stored. */
+    CommandLine typedLine() {
+        return line.without(CommandLine.parse(ShellSplitter.split(context.host().variable(Host.ARGUMENTS)), 0));
     }
 
     Setup setup() {

@@ -1,22 +1,18 @@
 package sandvault.cli;
 
 import java.io.IOException;
-import java.nio.file.Path;
+import java.time.Duration;
 import java.time.Instant;
 import java.time.ZoneId;
 import java.time.format.DateTimeFormatter;
 import java.util.List;
-import java.util.Locale;
+import java.util.Map;
 import java.util.Optional;
-import java.util.stream.Stream;
+import java.util.stream.Collectors;
 import sandvault.history.History;
-import sandvault.os.Json;
 import sandvault.os.Table;
 import sandvault.os.Text;
-import sandvault.policy.Access;
-import sandvault.policy.Policy;
-import sandvault.policy.PolicyText;
-import sandvault.policy.Source;
+import sandvault.session.Journal;
 import sandvault.session.SessionRecord;
 import sandvault.session.SessionRecord.Field;
 import sandvault.vault.SessionDirectory;
@@ -24,31 +20,89 @@ import sandvault.vault.SessionDirectory;
 /** {@code sv log} and {@code sv ps}. */
 record LogCommand(Invocation invocation) {
     private static final int MAX_ROWS = 30;
+    private static final int MAX_LINES = 30;
+    private static final int MAX_HOST = 40;
 
     int log() throws IOException {
         var history = invocation.history();
         if (invocation.line().operands().isEmpty()) {
-            list(history, history.records(), "No session is on record.\n");
+            list(history, history.records());
         } else {
             SessionRecord record = history.named(invocation.line().operands().getFirst());
-            invocation.report(() -> details(history, record), () -> List.of(object(history, record)));
+            String screen = journal().screen(record.id());
+            invocation.report(() -> details(history, record) + ending(record, screen), () -> {
+                Map<String, Object> object = SessionJson.of(history, record);
+                if (!screen.isEmpty()) {
+                    object.put("screen", screen);
+                }
+                return List.of(object);
+            });
         }
         return 0;
     }
 
     int ps() throws IOException {
         var history = invocation.history();
-        list(
-                history,
-                history.records().stream()
-                        .filter(record -> history.state(record) == History.State.RUNNING
-                                && record.text(Field.PART_OF).isEmpty())
-                        .toList(),
-                "No session is running.\n");
+        List<SessionRecord> running = history.records().stream()
+                .filter(record -> history.state(record) == History.State.RUNNING
+                        && record.text(Field.PART_OF).isEmpty())
+                .toList();
+        invocation.report(
+                () -> running.isEmpty() ? "No session is running.\n" : runningTable(history, running),
+                () -> running.stream()
+                        .map(record -> SessionJson.of(history, record))
+                        .toList());
         return 0;
     }
 
-    private void list(History history, List<SessionRecord> records, String ifNone) {
+    private static String runningTable(History history, List<SessionRecord> running) {
+        var table = new Table("SESSION", "STARTED", "COMMAND", "VAULT", "STATE", "REFUSED", "FOLDER");
+        for (SessionRecord record : running) {
+            List<String> refused = record.all(Field.REFUSED);
+            table.add(
+                    record.shortId(),
+                    time(record, Field.STARTED),
+                    command(record),
+                    text(record, Field.VAULT),
+                    state(history, record),
+                    refused.isEmpty()
+                            ? "-"
+                            : Text.abridged(refused.getLast(), MAX_HOST)
+                                    + (refused.size() > 1 ? " and " + (refused.size() - 1) + " more" : ""),
+                    text(record, Field.FOLDER));
+        }
+        return table.toString();
+    }
+
+    /** What sv said at the end, after the last lines of a detachable session. */
+    private String ending(SessionRecord record, String screen) {
+        var text = new StringBuilder();
+        List<String> lines = screen.lines().toList();
+        if (!lines.isEmpty()) {
+            text.append("\nIts last lines")
+                    .append(
+                            lines.size() > MAX_LINES
+                                    ? " (more are in " + journal().screenFile(record.id()) + ")"
+                                    : "")
+                    .append(":\n");
+            // The bar keeps a line of the program's from passing for one of sv's.
+            lines.stream()
+                    .skip(Math.max(0, lines.size() - MAX_LINES))
+                    .forEach(line -> text.append(("| " + line).strip()).append('\n'));
+        }
+        if (!record.all(Field.MESSAGES).isEmpty()) {
+            text.append("\nIts closing messages:\n");
+            record.all(Field.MESSAGES)
+                    .forEach(message -> text.append("sv: ").append(message).append('\n'));
+        }
+        return text.toString();
+    }
+
+    private Journal journal() {
+        return new Journal(invocation.context().host());
+    }
+
+    private void list(History history, List<SessionRecord> records) {
         invocation.report(
                 () -> {
                     var table = new Table("SESSION", "STARTED", "COMMAND", "VAULT", "STATE", "CHANGED", "FOLDER");
@@ -68,14 +122,16 @@ record LogCommand(Invocation invocation) {
                     }
                     int rest = records.size() - shown.size();
                     return records.isEmpty()
-                            ? ifNone
+                            ? "No session is on record.\n"
                             : table
                                     + (rest > 0
                                             ? "`sv log --json` also lists " + Text.count(rest, "earlier session")
                                                     + ".\n"
                                             : "");
                 },
-                () -> records.stream().map(record -> object(history, record)).toList());
+                () -> records.stream()
+                        .map(record -> SessionJson.of(history, record))
+                        .toList());
     }
 
     private static String details(History history, SessionRecord record) {
@@ -92,14 +148,14 @@ record LogCommand(Invocation invocation) {
         table.add("started", time(record, Field.STARTED));
         table.add("ended", time(record, Field.ENDED));
         table.add("state", state(history, record));
-        policy(record).ifPresent(policy -> {
+        SessionJson.policy(record).ifPresent(policy -> {
             table.add("sandbox", policy.confined() ? "on" : "off (-x)");
-            table.add("writable", String.join(" ", writable(policy)));
-            table.add("network", policy.network().mode() + " " + String.join(" ", allowed(policy)));
+            table.add("writable", String.join(" ", SessionJson.writable(policy)));
+            table.add("network", policy.network().mode() + " " + String.join(" ", SessionJson.allowed(policy)));
             table.add(
                     "reached",
                     policy.network().isRestricted() ? text(record, Field.REACHED) : "not recorded in an open network");
-            table.add("refused", text(record, Field.REFUSED));
+            table.add("refused", refusals(record));
         });
         table.add(
                 "snapshot",
@@ -116,91 +172,34 @@ record LogCommand(Invocation invocation) {
         return table.toString();
     }
 
-    private static Object object(History history, SessionRecord record) {
-        var object =
-                Json.object("id", record.id(), "state", history.state(record).toString());
-        for (Field field : List.of(
-                Field.COMMAND,
-                Field.VERSION,
-                Field.VAULT,
-                Field.FOLDER,
-                Field.PROJECT,
-                Field.TRANSPORT,
-                Field.PART_OF,
-                Field.UNDOES)) {
-            record.text(field).ifPresent(text -> object.put(key(field), text));
-        }
-        for (Field field : List.of(Field.STARTED, Field.ENDED)) {
-            record.number(field)
-                    .ifPresent(millis ->
-                            object.put(key(field), Instant.ofEpochMilli(millis).toString()));
-        }
-        for (Field field : List.of(Field.STATUS, Field.CHANGED)) {
-            record.number(field).ifPresent(number -> object.put(key(field), number));
-        }
-        for (Field field : List.of(Field.REACHED, Field.REFUSED, Field.RUNS_ON_HOST)) {
-            object.put(key(field), record.all(field));
-        }
-        List<String> replaced = record.replaced().stream().map(Path::toString).toList();
-        if (!replaced.isEmpty()) {
-            object.put(key(Field.REPLACED), replaced);
-        }
-        object.put("undoable", history.undoable().contains(record.id()));
-        policy(record)
-                .ifPresent(policy -> object.put(
-                        "policy",
-                        Json.object(
-                                "confined",
-                                policy.confined(),
-                                "write",
-                                writable(policy),
-                                "network",
-                                policy.network().mode().toString(),
-                                "allow",
-                                allowed(policy))));
-        return object;
-    }
-
-    private static String key(Field field) {
-        return field.name().toLowerCase(Locale.ROOT);
-    }
-
-    private static Optional<Policy> policy(SessionRecord record) {
-        return record.text(Field.POLICY).map(PolicyText::parse);
-    }
-
-    private static List<String> writable(Policy policy) {
-        // Not the folder of the launchers' socket, which is gone. Older records do not mark it as the session's.
-        return policy.rules().stream()
-                .filter(rule -> rule.access() == Access.WRITE
-                        && rule.source() != Source.SESSION
-                        && !rule.reason().equals("where an agent's launcher asks for a snapshot")
-                        && !rule.path().endsWith("version"))
-                .map(rule -> rule.path().toString())
-                .toList();
-    }
-
-    private static List<String> allowed(Policy policy) {
-        return Stream.concat(
-                        policy.network().listed().stream()
-                                .map(grant -> grant.pattern().toString()),
-                        policy.network().reached().stream().map(port -> "127.0.0.1:" + port))
-                .distinct()
-                .toList();
-    }
-
     private static String command(SessionRecord record) {
         return text(record, Field.COMMAND)
                 + record.text(Field.UNDOES)
                         .map(id -> " " + SessionDirectory.shortId(id))
                         .orElse("")
-                + (record.all(Field.TRANSPORT).contains("ssh") ? " (ssh)" : "");
+                + (record.all(Field.TRANSPORT).contains("ssh") ? " (ssh)" : "")
+                + (record.isDetachable() ? " (detachable)" : "");
     }
 
     private static String state(History history, SessionRecord record) {
-        return history.state(record) == History.State.ENDED
-                ? "exit " + text(record, Field.STATUS)
-                : history.state(record).toString();
+        Optional<Long> since = record.number(Field.ACTIVITY_SINCE);
+        return switch (history.state(record)) {
+            case ENDED -> "exit " + text(record, Field.STATUS);
+            case RUNNING ->
+                since.isEmpty()
+                        ? "running"
+                        : text(record, Field.ACTIVITY) + " for "
+                                + Text.duration(Duration.ofMillis(System.currentTimeMillis() - since.get()));
+            case CRASHED -> "crashed";
+        };
+    }
+
+    private static String refusals(SessionRecord record) {
+        return record.all(Field.REFUSED).isEmpty()
+                ? "-"
+                : record.refusals().entrySet().stream()
+                        .map(one -> one.getKey() + (one.getValue() > 1 ? " (" + one.getValue() + " times)" : ""))
+                        .collect(Collectors.joining(" "));
     }
 
     private static String text(SessionRecord record, Field field) {

@@ -22,8 +22,15 @@ enum Option {
     PROFILE("The same as --vault. An agent's own --profile follows `--`.", "--profile"),
     ALLOW("Restrict the network to a list, and add HOST, *.HOST, HOST:PORT or a preset such as @npm.", "--allow"),
     OFFLINE("Give the session no network.", "--offline"),
+    OPEN("Give the session, or with `sv init` the project, an open network.", "--open"),
+    LEARN("Let the session reach every public host, and then offer the list.", "--learn"),
     REACH("Open a port of this machine's loopback to a restricted session.", "--reach"),
     PUBLISH("Show a server of a restricted session on this machine's loopback.", "--publish"),
+    ONCE("Allow it only for the sessions that are running.", "--once"),
+    REMOVE("Withdraw what `sv allow` or `sv init` has allowed.", "--remove"),
+    SESSION("Take the project from that session. With --once, change that session alone.", "--session"),
+    DETACH("Start in the background, and print the id for `sv attach`.", "--detach"),
+    TIMEOUT("End the session after that time, as in 90s, 45m or 1h30m.", "--timeout"),
     WITH("In a project, also give write access to another project, share or clone.", "--with"),
     ENV("Pass one of your environment variables to this session.", "--env"),
     CLIPBOARD("Copy the image that is on the clipboard.", "--clipboard"),
@@ -54,8 +61,12 @@ enum Option {
     static final List<Option> COMMON = List.of(VAULT, PROFILE, VERBOSE, HELP);
 
     static final List<Option> FOR_SESSIONS = List.of(
+            DETACH,
+            TIMEOUT,
             ALLOW,
             OFFLINE,
+            OPEN,
+            LEARN,
             REACH,
             PUBLISH,
             WITH,
@@ -99,6 +110,8 @@ enum Option {
         return switch (this) {
             case PLATFORM, VAULT, PROFILE, TASK, HOST, ENV -> Optional.of("NAME");
             case WITH -> Optional.of("DIR");
+            case SESSION -> Optional.of("SESSION");
+            case TIMEOUT -> Optional.of("TIME");
             case ALLOW -> Optional.of("HOST");
             case REACH, PUBLISH -> Optional.of("PORT");
             default -> Optional.empty();

@@ -11,6 +11,7 @@ import sandvault.policy.Access;
 import sandvault.policy.Allowance;
 import sandvault.policy.Allowance.LaunchServices;
 import sandvault.policy.Allowance.Listing;
+import sandvault.policy.Caps;
 import sandvault.policy.Inherited;
 import sandvault.policy.Limits;
 import sandvault.policy.Network;
@@ -54,6 +55,7 @@ record PolicyRow(String access, List<String> targets, String reason, String sour
                     "in each folder for temporary files",
                     limits.temporarySource()));
         }
+        rows.addAll(of(limits.caps()));
         rows.add(new PolicyRow(
                 "inherit",
                 CommandLine.joined(Inherited.ALWAYS, Inherited.WHEN_SET),
@@ -81,6 +83,22 @@ record PolicyRow(String access, List<String> targets, String reason, String sour
 
     static String word(Access access) {
         return access.name().toLowerCase(Locale.ROOT);
+    }
+
+    private static List<PolicyRow> of(Caps caps) {
+        var rows = new ArrayList<PolicyRow>();
+        if (caps.memoryMb() > 0) {
+            rows.add(new PolicyRow(
+                    "limit",
+                    List.of(caps.memoryMb() + " MB"),
+                    "of memory, for all processes together",
+                    caps.memorySource()));
+        }
+        if (caps.cpuPercent() > 0) {
+            rows.add(new PolicyRow(
+                    "limit", List.of(caps.cpus() + " CPUs"), "for all processes together", caps.cpuSource()));
+        }
+        return rows;
     }
 
     private static List<PolicyRow> of(List<Allowance> allowances) {
@@ -150,7 +168,9 @@ record PolicyRow(String access, List<String> targets, String reason, String sour
                 List.of("*"),
                 network.mode() == Network.Mode.OFFLINE
                         ? "the session is offline"
-                        : "any other host, but for a running agent's own",
+                        : network.isLearning()
+                                ? "local and private addresses that are not listed"
+                                : "any other host, but for a running agent's own",
                 network.source()));
         return rows;
     }

@@ -54,6 +54,10 @@ record SessionCommands(Host host, Platform platform) implements Commands {
         if (Option.FOR_TASKS.stream().anyMatch(line::has)) {
             throw new Failure("a session cannot start a task. Run this on the host, or use `git worktree add`.");
         }
+        if (line.has(Option.DETACH) || line.has(Option.TIMEOUT)) {
+            throw new Failure("a session within a session has no supervisor. Give "
+                    + (line.has(Option.DETACH) ? Option.DETACH : Option.TIMEOUT) + " on the host.");
+        }
         if (line.has(Option.WITH)) {
             throw new Failure("a session cannot add folders to itself. Give " + Option.WITH + " on the host.");
         }

@@ -10,6 +10,7 @@ import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.stream.Stream;
+import sandvault.network.AllowedFile;
 import sandvault.os.Console;
 import sandvault.os.Failure;
 import sandvault.os.Lock;
@@ -135,6 +136,7 @@ record ShareCommand(Invocation invocation) {
                         .run("unshare", List.of(share.path().toString())));
         if (share.isProject()) {
             new ProjectCommits(invocation, new Project(vault.name(), share, folder)).withdraw(withdrawal);
+            AllowedFile.of(invocation.context(), Optional.of(share.path())).delete();
         } else {
             withdrawal.run();
         }

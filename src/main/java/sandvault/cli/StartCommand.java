@@ -24,6 +24,8 @@ import sandvault.vault.Project;
  */
 record StartCommand(Invocation invocation, Optional<AgentSummary> agent) {
     int run() throws IOException {
+        // A mistyped time must not cost a clone or a question first.
+        var _ = new TypedOptions(invocation.line()).timeout();
         Optional<Project> project = new FolderChoice(invocation.line(), context()).project();
         if (project.isPresent() && !project.get().isInPlace()) {
             return afterMove(project.get());
@@ -53,6 +55,10 @@ record StartCommand(Invocation invocation, Optional<AgentSummary> agent) {
             context().warnOfShares(invocation.console());
             throw new Failure("no session can start in " + project.get() + ". `"
                     + context().vault().command("doctor") + "` gives the remedy.");
+        }
+        var detached = new DetachedStart(invocation);
+        if (detached.isWanted()) {
+            return detached.start(agent);
         }
         Ending ending = invocation.launcher(agent).run();
         if (ending.interrupt() != Ending.Interrupt.NOBODY) {

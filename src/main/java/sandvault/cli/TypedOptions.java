@@ -1,10 +1,15 @@
 package sandvault.cli;
 
 import java.io.IOException;
+import java.time.Duration;
+import java.time.temporal.ChronoUnit;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
+import java.util.Objects;
 import java.util.Optional;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import sandvault.browser.Browser;
 import sandvault.config.AgentSummary;
@@ -12,11 +17,13 @@ import sandvault.config.AllowList;
 import sandvault.config.Settings;
 import sandvault.launch.LaunchOptions;
 import sandvault.launch.NetworkOptions;
+import sandvault.network.Allowed;
 import sandvault.network.Secret;
 import sandvault.os.Failure;
 import sandvault.os.Image;
 import sandvault.plan.ServiceSpec;
 import sandvault.policy.Destination;
+import sandvault.policy.HostPattern;
 import sandvault.policy.Network;
 import sandvault.session.VaultContext;
 import sandvault.setup.SetupOptions;
@@ -24,7 +31,9 @@ import sandvault.vault.Host;
 
 /** Reads the options of a command line into the values that a launch takes. */
 record TypedOptions(CommandLine line) {
-    private static final List<Option> FOR_NETWORK = List.of(Option.ALLOW, Option.OFFLINE, Option.REACH, Option.PUBLISH);
+    private static final List<Option> FOR_NETWORK =
+            List.of(Option.ALLOW, Option.OFFLINE, Option.OPEN, Option.LEARN, Option.REACH, Option.PUBLISH);
+    private static final Duration LONGEST_TIMEOUT = Duration.ofDays(365);
 
     LaunchOptions launch(Optional<AgentSummary> agent, Host host) throws IOException {
         boolean startsProgram = Grammar.command(line).has(Declaration.Trait.STARTS_SESSION);
@@ -39,6 +48,7 @@ record TypedOptions(CommandLine line) {
                 browser(),
                 wantsSimulator ? Optional.of(new ServiceSpec.Simulator(line.has(Option.IOS_GUI))) : Optional.empty(),
                 network(),
+                timeout(),
                 line.has(Option.NATIVE_INSTALL),
                 setup(host),
                 line.has(Option.YES),
@@ -102,7 +112,61 @@ record TypedOptions(CommandLine line) {
         return new NetworkOptions(
                 allowed,
                 CommandLine.joined(ports(Option.REACH, Network.Use.REACH), ports(Option.PUBLISH, Network.Use.PUBLISH)),
-                line.has(Option.OFFLINE));
+                wish());
+    }
+
+    /** The hosts and ports that {@code sv allow} is given. */
+    Allowed toAllow() throws IOException {
+        return Allowed.NOTHING.plus(new Allowed(
+                false,
+                entries(line.allWords(), "`sv allow`"),
+                ports(Option.REACH, Network.Use.REACH).stream()
+                        .map(Network.Port::number)
+                        .toList(),
+                ports(Option.PUBLISH, Network.Use.PUBLISH).stream()
+                        .map(Network.Port::number)
+                        .toList()));
+    }
+
+    /** Checks entries of an allow-list, and gives each the one spelling under which it is stored. */
+    List<String> entries(List<String> values, String source) throws IOException {
+        List<String> entries = items(values);
+        var _ = new AllowList(Image.running())
+                .grants(entries, "", source, problem -> new Failure(source + " " + problem + "."));
+        return entries.stream()
+                .map(entry ->
+                        HostPattern.parse(entry).map(HostPattern::toString).orElse(entry))
+                .toList();
+    }
+
+    Optional<Duration> timeout() {
+        Optional<String> given = line.value(Option.TIMEOUT);
+        if (given.isEmpty()) {
+            return Optional.empty();
+        }
+        Matcher parts = Pattern.compile("(?:(\\d{1,9})d)?(?:(\\d{1,9})h)?(?:(\\d{1,9})m)?(?:(\\d{1,9})s)?")
+                .matcher(given.get());
+        List<ChronoUnit> units = List.of(ChronoUnit.DAYS, ChronoUnit.HOURS, ChronoUnit.MINUTES, ChronoUnit.SECONDS);
+        Duration time = Duration.ZERO;
+        for (int i = 0; parts.matches() && i < units.size(); i++) {
+            time = time.plus(Long.parseLong(Objects.requireNonNullElse(parts.group(i + 1), "0")), units.get(i));
+        }
+        if (time.isZero() || time.compareTo(LONGEST_TIMEOUT) > 0) {
+            throw new Failure(
+                    Option.TIMEOUT + " needs a time from 1s to 365d with its unit, as in 90s, 45m or 1h30m, not \""
+                            + given.get() + "\".");
+        }
+        return Optional.of(time);
+    }
+
+    private NetworkOptions.Wish wish() {
+        if (line.has(Option.OFFLINE)) {
+            return NetworkOptions.Wish.OFFLINE;
+        }
+        if (line.has(Option.OPEN)) {
+            return NetworkOptions.Wish.OPEN;
+        }
+        return line.has(Option.LEARN) ? NetworkOptions.Wish.LEARN : NetworkOptions.Wish.AS_USUAL;
     }
 
     private LaunchOptions.SnapshotMode snapshot() {
@@ -124,7 +188,11 @@ record TypedOptions(CommandLine line) {
     }
 
     private List<String> items(Option option) {
-        return line.values(option).stream()
+        return items(line.values(option));
+    }
+
+    private static List<String> items(List<String> values) {
+        return values.stream()
                 .flatMap(value -> Stream.of(value.split(",", -1)))
                 .map(String::strip)
                 .toList();

@@ -11,6 +11,7 @@ import sandvault.os.Failure;
 import sandvault.os.Image;
 import sandvault.os.Json;
 import sandvault.os.Table;
+import sandvault.os.Text;
 import sandvault.policy.Destination;
 import sandvault.policy.Network;
 
@@ -80,6 +81,14 @@ record WhyHostCommand(Invocation invocation, Viewpoint viewpoint) {
                     "Restrict it with --allow or --offline, or under [network] in the settings.");
         }
         Optional<Network.Grant> grant = network.grantFor(destination);
+        if (grant.isEmpty() && network.isLearning() && !destination.isLoopback()) {
+            return new Answer(
+                    true,
+                    "reach *",
+                    "--learn",
+                    "any public host, unless this is or leads to a local or private address",
+                    "Leave out --learn.");
+        }
         if (grant.isEmpty()) {
             return new Answer(
                     false,
@@ -133,7 +142,9 @@ record WhyHostCommand(Invocation invocation, Viewpoint viewpoint) {
 
     private static String remedy(Destination destination) {
         return destination.isLoopback() && destination.port() >= Network.LOWEST_PORT
-                ? "Use --reach " + destination.port() + ", or `reach` under [network] in the settings."
-                : "Use --allow " + destination.entry() + ", or `allow` under [network] in the settings.";
+                ? "Use `sv allow --reach " + destination.port() + "`, or for one session --reach " + destination.port()
+                        + "."
+                : "Use `sv allow " + Text.shellWord(destination.entry()) + "`, or for one session --allow "
+                        + destination.entry() + ".";
     }
 }

@@ -46,7 +46,7 @@ public record AllowList(Image image) {
     }
 
     Network read(Section network) throws IOException {
-        network.allowing("mode", "allow", "reach", "abstract_sockets");
+        network.allowing("mode", "allow", "reach", "abstract_sockets", "forbid_open");
         return network.sets("abstract_sockets") && !network.isTrue("abstract_sockets")
                 ? readMode(network).closingAbstractSockets(network.origin("abstract_sockets"))
                 : readMode(network);

@@ -119,13 +119,7 @@ public record ApiKey(
             throw nearest.error("command", "and env contradict each other");
         }
         if (nearest.sets("command")) {
-            List<String> words = nearest.strings("command");
-            if (words.isEmpty() || !words.getFirst().matches("[^/\\s]+|~?/.+")) {
-                throw nearest.error(
-                        "command",
-                        "must start with a program's name, or a path that starts with / or ~/, as in [\"pass\", \"show\", \"key\"]");
-            }
-            return new From.Command(words);
+            return new From.Command(nearest.command("command", "[\"pass\", \"show\", \"key\"]"));
         }
         return Variables.name(nearest, "env").<From>map(From.Variable::new).orElse(new From.Stored());
     }

@@ -172,6 +172,20 @@ record Section(Path file, List<String> path, TomlTable table, Optional<Section> 
         return number;
     }
 
+    /** A number that need not be whole. */
+    Optional<Double> decimal(String key) {
+        return value(key, Number.class, "a number").map(Number::doubleValue);
+    }
+
+    /** A program and its arguments, or an empty list if the setting is absent. */
+    List<String> command(String key, String example) {
+        List<String> words = strings(key);
+        if (sets(key) && (words.isEmpty() || !words.getFirst().matches("[^/\\s]+|~?/.+"))) {
+            throw error(key, "must start with a program's name, or a path that starts with / or ~/, as in " + example);
+        }
+        return words;
+    }
+
     List<String> strings(String key) {
         var strings = new ArrayList<String>();
         for (String text : items(key, String.class, "a list of strings, as in [\"a\", \"b\"]")) {

@@ -34,6 +34,7 @@ public record Settings(
         Network network,
         List<ApiKey> keys,
         FolderSettings folders,
+        Supervision supervision,
         String forSession,
         Map<String, String> origins) {
     public static final Settings NONE = new Settings(
@@ -47,9 +48,12 @@ public record Settings(
             Network.OPEN,
             List.of(),
             FolderSettings.NONE,
+            Supervision.USUAL,
             "",
             Map.of());
     static final String ABSTRACT_SOCKETS = "network.abstract_sockets";
+
+    static final String FORBID_OPEN = "network.forbid_open";
 
     public static Settings read(Path file, String vault, Image image, Set<String> commands) throws IOException {
         return read(file, Selection.ofVault(vault), image, commands);
@@ -67,17 +71,48 @@ public record Settings(
 
     public Settings with(Network other) {
         return new Settings(
-                shell, pass, set, agents, sshPort, limits, snapshots, other, keys, folders, forSession, origins);
+                shell,
+                pass,
+                set,
+                agents,
+                sshPort,
+                limits,
+                snapshots,
+                other,
+                keys,
+                folders,
+                supervision,
+                forSession,
+                origins);
     }
 
     Settings with(FolderSettings other) {
         return new Settings(
-                shell, pass, set, agents, sshPort, limits, snapshots, network, keys, other, forSession, origins);
+                shell,
+                pass,
+                set,
+                agents,
+                sshPort,
+                limits,
+                snapshots,
+                network,
+                keys,
+                other,
+                supervision,
+                forSession,
+                origins);
     }
 
     /** Whether the settings say if abstract sockets are to be open, in either way. */
     public boolean decidesAbstractSockets() {
         return origins.containsKey(ABSTRACT_SOCKETS);
+    }
+
+    /** Refuses an option that would open the network, if the settings forbid those. */
+    public void checkMayOpen(String option) {
+        if (origins.containsKey(FORBID_OPEN)) {
+            throw new Failure(FORBID_OPEN + " (" + origins.get(FORBID_OPEN) + ") forbids " + option + ".");
+        }
     }
 
     /** Lets in one more of the host's environment variables, in the place of any value that the settings give it. */
@@ -103,6 +138,7 @@ public record Settings(
                 network,
                 keys,
                 folders,
+                supervision,
                 forSession,
                 moreOrigins);
     }
@@ -132,6 +168,18 @@ public record Settings(
 
     private Settings with(List<String> passed, List<ApiKey> all) {
         return new Settings(
-                shell, passed, set, agents, sshPort, limits, snapshots, network, all, folders, forSession, origins);
+                shell,
+                passed,
+                set,
+                agents,
+                sshPort,
+                limits,
+                snapshots,
+                network,
+                all,
+                folders,
+                supervision,
+                forSession,
+                origins);
     }
 }

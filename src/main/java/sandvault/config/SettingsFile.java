@@ -12,19 +12,29 @@ import org.tomlj.MutableTomlTable;
 import sandvault.os.Failure;
 import sandvault.os.Image;
 import sandvault.policy.Destination;
-import sandvault.policy.Limits;
 import sandvault.policy.Network;
 
 /** Reads {@code config.toml}. A project's table lies over its vault's, and that over the top level. */
 record SettingsFile(Selection selection, Image image, Set<String> commands) {
     private static final long FORMAT = 1;
     private static final int MAX_ENTRIES = 100;
-    private static final int MIN_PROCESSES = 32;
-    private static final List<String> OVERRIDABLE =
-            List.of("shell", "env", "agents", "ssh", "network", "keys", "limits", "snapshots", "secrets", "tasks");
+
+    private static final List<String> OVERRIDABLE = List.of(
+            "shell",
+            "env",
+            "agents",
+            "ssh",
+            "network",
+            "keys",
+            "limits",
+            "snapshots",
+            "secrets",
+            "tasks",
+            "detachable",
+            "notify");
     /** A session's copy of the settings lacks these. */
     private static final Set<String> ONLY_FOR_THE_HOST =
-            Set.of("vaults", "projects", "network", "keys", "secrets", "tasks", "with");
+            Set.of("vaults", "projects", "network", "keys", "secrets", "tasks", "with", "detachable", "notify");
 
     Settings read(Path file) throws IOException {
         Section top = TomlFile.read(file).withinLimits();
@@ -124,6 +134,9 @@ record SettingsFile(Selection selection, Image image, Set<String> commands) {
         if (top.section("network").sets("abstract_sockets")) {
             origins.put(Settings.ABSTRACT_SOCKETS, top.section("network").origin("abstract_sockets"));
         }
+        if (top.section("network").isTrue("forbid_open")) {
+            origins.put(Settings.FORBID_OPEN, top.section("network").origin("forbid_open"));
+        }
         // The text is generated from the values, because a comment in the file may hold something that the user
         // disabled.
         var values = new LinkedHashMap<>(top.tree());
@@ -138,28 +151,15 @@ record SettingsFile(Selection selection, Image image, Set<String> commands) {
                                 .number("port", 1, Destination.MAX_PORT)
                                 .map(Long::intValue)
                                 .orElse(Settings.NONE.sshPort()),
-                        limits(top),
+                        LimitSettings.read(top.section("limits")),
                         SnapshotLimits.read(top.section("snapshots")),
                         top.sets("network") ? new AllowList(image).read(top.section("network")) : Network.OPEN,
                         List.of(),
                         FolderSettings.ofTasks(top.section("tasks")),
+                        Supervision.read(top),
                         MutableTomlTable.copyOf(values).toToml(),
                         origins)
                 .withKeys(ApiKey.defined(limited(top, "keys"), image));
-    }
-
-    private static Limits limits(Section top) {
-        Section table = top.section("limits").allowing("processes", "temporary_mb");
-        Optional<Long> processes = table.number("processes", 0, 1 << 22);
-        if (processes.filter(count -> count > 0 && count < MIN_PROCESSES).isPresent()) {
-            throw table.error(
-                    "processes", "must be 0, or at least " + MIN_PROCESSES + ", which a session needs to start");
-        }
-        return new Limits(
-                processes.orElse(Limits.USUAL.processes()),
-                table.number("temporary_mb", 0, Integer.MAX_VALUE).orElse(Limits.USUAL.temporaryMb()),
-                table.sets("processes") ? table.origin("processes") : Limits.USUAL.source(),
-                table.sets("temporary_mb") ? table.origin("temporary_mb") : Limits.USUAL.source());
     }
 
     private static Section limited(Section top, String key) {

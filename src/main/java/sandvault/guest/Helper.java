@@ -64,6 +64,8 @@ public final class Helper {
             case "announce" -> new AgentAnnouncement(words.get(1), words.get(2)).send(context.host(), console);
             case "has" ->
                 console.print("" + AgentStatus.isInstalled(context.agents().require(words.get(1)), context));
+            case "install" ->
+                new AgentInstaller(context.agents().require(words.get(1)), context, console).installIfMissing();
             case "list" ->
                 console.print(AgentList.text(
                         context.agents().all(), context, words.get(1).equals("json")));

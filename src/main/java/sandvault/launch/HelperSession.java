@@ -6,6 +6,7 @@ import java.util.Optional;
 import sandvault.agent.Launchers;
 import sandvault.home.GitIdentity;
 import sandvault.home.UserSetup;
+import sandvault.network.LiveAllowList;
 import sandvault.network.NetworkAccess;
 import sandvault.network.NetworkFeature;
 import sandvault.network.Traffic;
@@ -14,7 +15,6 @@ import sandvault.os.Parcel;
 import sandvault.os.Programs;
 import sandvault.os.Reporter;
 import sandvault.plan.Feature;
-import sandvault.plan.ServiceSpec;
 import sandvault.policy.Network;
 import sandvault.session.InternalSession;
 import sandvault.session.Service;
@@ -24,17 +24,32 @@ import sandvault.session.VaultContext;
 public record HelperSession(VaultContext context, Reporter reporter) {
     /** With the user's set-up and network, so that the helper finds and can install the programs that a launch would. */
     public static String askAsLaunch(Launcher launcher, List<String> task) throws IOException {
+        return askAsLaunch(launcher, task, List.of());
+    }
+
+    /** For a task that installs the launcher's agent. */
+    public static String install(Launcher launcher, List<String> task) throws IOException {
+        return askAsLaunch(launcher, task, new FirstInstall(launcher).grants());
+    }
+
+    private static String askAsLaunch(Launcher launcher, List<String> task, List<Network.Grant> more)
+            throws IOException {
         VaultContext context = launcher.context();
         LaunchOptions options = launcher.options();
-        NetworkFeature network =
-                Planner.network(context, AgentNetwork.of(context.settings(), options.agent()), false, false);
+        NetworkFeature network = Planner.network(
+                context, AgentNetwork.of(context.settings(), options.agent()).with(more, List.of()), false, false);
         List<Feature> features = List.of(
                 new UserSetup(context.vault(), GitIdentity.read(context.host())),
                 network,
                 new Launchers(context, Optional.empty(), options.installInside(), true));
         List<Service> services = network.needsService()
-                ? List.of(Services.network(
-                        launcher, network.network(), new ServiceSpec.NetworkAccess(false, false), new Traffic()))
+                ? List.of(new NetworkAccess(
+                        context,
+                        LiveAllowList.fixed(network.network()),
+                        List.of(),
+                        false,
+                        new Traffic(),
+                        launcher.prompter()))
                 : List.of();
         return new HelperSession(context, launcher.prompter())
                 .run(InternalSession.of(context, "helper", task).with(features, services), List.of());
@@ -48,7 +63,7 @@ public record HelperSession(VaultContext context, Reporter reporter) {
                 : session.with(
                         List.of(Planner.network(context, network, false, false)),
                         List.of(new NetworkAccess(
-                                context, network, () -> network, List.of(), false, new Traffic(), (_, _) -> {})));
+                                context, LiveAllowList.fixed(network), List.of(), false, new Traffic(), (_, _) -> {})));
     }
 
     public String deliver(List<String> task, List<Parcel.Entry> parcel) throws IOException {

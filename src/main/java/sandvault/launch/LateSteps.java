@@ -8,6 +8,8 @@ import java.io.IOException;
 import java.io.RandomAccessFile;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 import sandvault.agent.AgentChannel;
@@ -28,6 +30,9 @@ final class LateSteps implements Closeable {
     /** Open for reading too, so that what is written stays until the session opens the pipe. */
     private @Nullable RandomAccessFile pipe;
 
+    /** Complete from the start unless steps are to come. */
+    private CompletableFuture<List<SessionStep>> known = CompletableFuture.completedFuture(List.of());
+
     private volatile boolean sent;
     private boolean unread;
 
@@ -41,8 +46,14 @@ final class LateSteps implements Closeable {
         Disk.chmod(path, 0644);
         var opened = new RandomAccessFile(path.toFile(), "rw");
         pipe = opened;
+        known = new CompletableFuture<>();
         Thread.ofPlatform().daemon().start(() -> send(steps, opened));
         return new SessionStep.AwaitSteps(path);
+    }
+
+    /** Once the services have started: the steps, or empty while they are not known. */
+    Optional<List<SessionStep>> steps() {
+        return known.isDone() ? Optional.of(known.join()) : Optional.empty();
     }
 
     @Override
@@ -60,13 +71,14 @@ final class LateSteps implements Closeable {
     }
 
     private void send(Supplier<List<SessionStep>> steps, RandomAccessFile pipe) {
-        String text = PlanFormat.text(List.of(new SessionStep.Refuse("cannot take a snapshot, so nothing ran.")));
+        List<SessionStep> result = List.of(new SessionStep.Refuse("cannot take a snapshot, so nothing ran."));
         try {
-            text = PlanFormat.text(steps.get());
+            result = steps.get();
         } finally {
             // Also after an error that nobody expects, as the session would wait for ever.
             sent = true;
-            write(text, pipe);
+            known.complete(result);
+            write(PlanFormat.text(result), pipe);
         }
     }
 

@@ -1,5 +1,6 @@
 package sandvault.launch;
 
+import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
 import sandvault.browser.Browser;
@@ -28,6 +29,7 @@ public record LaunchOptions(
         Optional<Browser.Kind> browser,
         Optional<ServiceSpec.Simulator> simulator,
         NetworkOptions network,
+        Optional<Duration> timeout,
         boolean installInside,
         SetupOptions setup,
         boolean assumeYes,
@@ -51,6 +53,7 @@ public record LaunchOptions(
                 Optional.empty(),
                 Optional.empty(),
                 NetworkOptions.NONE,
+                Optional.empty(),
                 false,
                 new SetupOptions(false, true, false, Optional.empty()),
                 false,

@@ -2,25 +2,25 @@ package sandvault.launch;
 
 import java.io.IOException;
 import java.nio.file.Path;
+import java.util.Optional;
 import sandvault.agentsview.Export;
+import sandvault.notify.Notifier;
 import sandvault.os.Disk;
 import sandvault.os.Failure;
 import sandvault.os.Prompter;
 import sandvault.plan.Launch;
-import sandvault.project.ProjectWarnings;
-import sandvault.secret.RememberedSecrets;
+import sandvault.policy.Caps;
 import sandvault.session.Ending;
 import sandvault.session.SessionIds;
 import sandvault.session.SessionRequest;
-import sandvault.session.SessionRunner;
 import sandvault.session.StartFolder;
 import sandvault.session.SudoTransport;
-import sandvault.session.SupervisedDirectory;
 import sandvault.session.Transport;
 import sandvault.session.VaultContext;
 import sandvault.setup.SettingsLoader;
 import sandvault.setup.Setup;
 import sandvault.ssh.SshTransport;
+import sandvault.tmux.Pane;
 import sandvault.vault.Projects;
 
 /**
@@ -31,29 +31,36 @@ import sandvault.vault.Projects;
  */
 public record Launcher(VaultContext context, LaunchOptions options, SettingsLoader settings, Prompter prompter) {
     public Ending run() throws IOException {
-        SessionRequest request = options.request(
-                StartFolder.resolve(options.startFolder(), context), prompter.isTerminal() || isMeantToStartHere());
+        return supervise(SessionIds.create(), prepare(), Optional.empty());
+    }
+
+    /** Does all that may ask the user for a password or consent, and refuses what could not start. */
+    public SessionRequest prepare() throws IOException {
+        SessionRequest request = request();
         if (options.simulator().isPresent() && !context.platform().system().hasSimulators()) {
             throw new Failure("the iOS Simulator exists only on macOS.");
         }
+        if (options.overSsh()) {
+            refuseCapsOverSsh(context);
+        }
+        new Notifier(context).checkCommand();
         context.warnOfShares(prompter);
         new Setup(context, options.setup(), prompter).ensure();
         new HostPreparation(context, options, prompter).ensure();
-        Transport transport = transport();
-        Ending ending;
-        try (var signals = new DeferredSignals(prompter);
-                var directory =
-                        new SupervisedDirectory(context, SessionIds.create(), options.overSsh(), Services.PIPES)) {
-            Facts facts = Facts.gather(
-                    context, options, request, directory.id(), options.overSsh() && prompter.hasOneDestination());
-            new RememberedSecrets(context.host()).addFrom(facts.session().policy(), prompter);
-            new ProjectWarnings(context, facts.session().policy())
-                    .about(request.start().path())
-                    .forEach(prompter::notice);
-            ending = signals.applyTo(run(Planner.plan(options, facts), directory, transport, signals));
+        new FirstInstall(this).ensure();
+        return request;
+    }
+
+    /** Runs a detachable session, which the command that the user typed has prepared. */
+    public Ending runIn(Pane pane) throws IOException {
+        return supervise(pane.handover().sessionId(), request(), Optional.of(pane));
+    }
+
+    static void refuseCapsOverSsh(VaultContext context) {
+        Caps caps = context.settings().limits().caps();
+        if (caps.areSet()) {
+            throw new Failure(caps.refusal("a session over SSH belongs to sshd"));
         }
-        exportTranscripts();
-        return ending;
     }
 
     /** What {@link #run} would plan in the workspace. Nothing is changed. */
@@ -74,32 +81,15 @@ public record Launcher(VaultContext context, LaunchOptions options, SettingsLoad
                         : new Projects(context.vault()).around(here).isPresent());
     }
 
-    private Ending run(Launch launch, SupervisedDirectory directory, Transport transport, DeferredSignals signals)
-            throws IOException {
-        launch.notices().forEach(prompter::notice);
-        var services = new Services(this, launch, directory);
-        var runner = new SessionRunner(
-                context,
-                directory,
-                transport,
-                context.platform().entry().standardStreams(options.confined()),
-                prompter,
-                signals::begin);
-        int status = 1;
-        try {
-            if (!services.mayStartSlowly()) {
-                services.recorder().beginSnapshot(launch);
-            }
-            Ending ending = runner.run(launch, services.all());
-            status = ending.status();
-            if (ending.outputStalled() && prompter.hasOneDestination()) {
-                prompter.mute();
-            }
-            return ending;
-        } finally {
-            services.recorder().finish(status);
-            services.commits().finish();
-        }
+    private SessionRequest request() throws IOException {
+        return options.request(
+                StartFolder.resolve(options.startFolder(), context), prompter.isTerminal() || isMeantToStartHere());
+    }
+
+    private Ending supervise(String id, SessionRequest request, Optional<Pane> pane) throws IOException {
+        Ending ending = new SupervisedSession(this, pane).run(id, request, transport());
+        exportTranscripts();
+        return ending;
     }
 
     private Transport transport() throws IOException {

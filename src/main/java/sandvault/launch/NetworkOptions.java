@@ -1,34 +1,63 @@
 package sandvault.launch;
 
 import java.util.List;
+import sandvault.config.Settings;
+import sandvault.network.Allowed;
 import sandvault.os.Failure;
+import sandvault.policy.HostPattern;
 import sandvault.policy.Network;
 import sandvault.session.VaultContext;
 
 /**
  * What the user has asked of the network for this one session.
  *
- * @param allowed not empty if the network is to be restricted to a list
+ * @param allowed the entries that are added to the allow-list
  */
-public record NetworkOptions(List<Network.Grant> allowed, List<Network.Port> ports, boolean offline) {
-    public static final NetworkOptions NONE = new NetworkOptions(List.of(), List.of(), false);
+public record NetworkOptions(List<Network.Grant> allowed, List<Network.Port> ports, Wish wish) {
+    public static final NetworkOptions NONE = new NetworkOptions(List.of(), List.of(), Wish.AS_USUAL);
+
+    private static final String LEARN = "--learn";
+
+    public enum Wish {
+        /** The settings' mode, or the allow-list if entries are added. */
+        AS_USUAL,
+        OFFLINE,
+        OPEN,
+        LEARN
+    }
 
     /** Lays them over the settings. */
     public VaultContext over(VaultContext context) {
-        if (allowed.isEmpty() && ports.isEmpty() && !offline) {
+        if (allowed.isEmpty() && ports.isEmpty() && wish == Wish.AS_USUAL) {
             return context;
         }
-        Network network = context.settings().network().with(allowed, ports);
-        if (offline) {
-            network = network.with(Network.Mode.OFFLINE, "--offline");
-        } else if (!allowed.isEmpty() && network.mode() != Network.Mode.ALLOW_LIST) {
-            network = network.with(Network.Mode.ALLOW_LIST, "--allow");
-        }
-        for (int port : network.numbers(Network.Use.PUBLISH)) {
-            if (network.reached().contains(port)) {
-                throw new Failure("port " + port + " cannot be both reached and published.");
+        Network network = withMode(context.settings().network().with(allowed, ports), context.settings());
+        for (Network.Port port : network.ports()) {
+            if (port.use() == Network.Use.PUBLISH
+                    && !port.source().equals(Allowed.SOURCE)
+                    && network.reached().contains(port.number())) {
+                throw new Failure("port " + port.number() + " cannot be both reached and published.");
             }
         }
         return context.with(context.settings().with(network));
+    }
+
+    private Network withMode(Network network, Settings settings) {
+        return switch (wish) {
+            case AS_USUAL ->
+                allowed.isEmpty() || network.mode() == Network.Mode.ALLOW_LIST
+                        ? network
+                        : network.with(Network.Mode.ALLOW_LIST, "--allow");
+            case OFFLINE -> network.with(Network.Mode.OFFLINE, "--offline");
+            case OPEN -> {
+                settings.checkMayOpen("--open");
+                yield network.with(Network.Mode.OPEN, "--open");
+            }
+            case LEARN -> {
+                settings.checkMayOpen(LEARN);
+                var grant = new Network.Grant(HostPattern.ANY_PUBLIC_HOST, "any public host, which is recorded", LEARN);
+                yield network.with(Network.Mode.ALLOW_LIST, LEARN).with(List.of(grant), List.of());
+            }
+        };
     }
 }

@@ -8,6 +8,8 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.Supplier;
+import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 import sandvault.agent.AgentListener;
 import sandvault.network.Traffic;
@@ -31,6 +33,7 @@ import sandvault.session.VaultContext;
 import sandvault.snapshot.ProjectFolder;
 import sandvault.snapshot.SessionSnapshotter;
 import sandvault.snapshot.Store;
+import sandvault.tmux.TmuxFolder;
 import sandvault.vault.Scope;
 
 /** Keeps a session's record, and has a snapshot taken of each project before an agent starts in it. */
@@ -97,6 +100,13 @@ final class Recorder implements Service, AgentListener.Receiver {
                 .with(Field.TRANSPORT, options.overSsh() ? "ssh" : "sudo")
                 .with(Field.POLICY, PolicyText.of(policy))
                 .withAll(Field.FINGERPRINTS, Fingerprints.of(policy).lines());
+        Optional<Path> project = context.vault().scope().projectOfSettings();
+        if (project.isPresent()) {
+            record = record.with(Field.SETTINGS_OF, project.get());
+        }
+        if (Files.exists(TmuxFolder.of(context.vault(), record.id()).path())) {
+            record = record.with(Field.DETACHABLE, true);
+        }
         new RunningSessions(context).warnOfOtherProtection(policy, prompter);
         Recording recording;
         try {
@@ -165,8 +175,20 @@ final class Recorder implements Service, AgentListener.Receiver {
         return notices;
     }
 
+    /** Changes the session's record, if it has one. */
+    synchronized void amend(UnaryOperator<SessionRecord> edit) {
+        if (own != null) {
+            own.update(edit.apply(own.record()));
+        }
+    }
+
+    /** Empty before the start, and if no record could be kept. */
+    synchronized Optional<SessionRecord> record() {
+        return own == null ? Optional.empty() : Optional.of(own.record());
+    }
+
     /** After the session, or after a start that failed. */
-    synchronized void finish(int status) throws IOException {
+    synchronized void finish(int status, Supplier<List<String>> messages) throws IOException {
         Recording recording = own;
         finished = true;
         discardBegun();
@@ -178,7 +200,7 @@ final class Recorder implements Service, AgentListener.Receiver {
             if (lateSteps.wereLeftUnread()) {
                 one.markNeverRan();
             }
-            one.finish(status, traffic);
+            one.finish(status, traffic, one.equals(recording) ? messages : List::of);
         }
         for (Recording one : all) {
             one.close();

@@ -5,6 +5,7 @@ import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.Supplier;
 import sandvault.network.Traffic;
 import sandvault.os.Failure;
 import sandvault.os.Reporter;
@@ -65,10 +66,9 @@ final class Recording implements Closeable {
     }
 
     /** Takes the second snapshot, and tells the user what has changed. */
-    void finish(int status, Traffic traffic) {
+    void finish(int status, Traffic traffic, Supplier<List<String>> messages) {
         List<String> replaced = record.replaced().stream().map(Path::toString).toList();
-        record = record.withAll(Field.REACHED, traffic.reached())
-                .withAll(Field.REFUSED, traffic.refused())
+        record = record.withTraffic(traffic.reached(), traffic.refusals())
                 .withAll(Field.REPLACED, replaced)
                 .with(Field.STATUS, status);
         Optional<Path> project = record.path(Field.PROJECT);
@@ -76,8 +76,9 @@ final class Recording implements Closeable {
             update(record);
             compare(project.get());
         }
+        record = record.ended(status).withAll(Field.MESSAGES, messages.get());
         try {
-            journal.write(record.ended(status));
+            journal.write(record);
         } catch (IOException e) {
             reporter.notice(
                     "cannot write the session's record: " + Failure.of(e).text());

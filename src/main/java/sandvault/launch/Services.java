@@ -1,5 +1,6 @@
 package sandvault.launch;
 
+import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -9,15 +10,22 @@ import sandvault.browser.BrowserPort;
 import sandvault.config.AgentSummary;
 import sandvault.config.ApiKey;
 import sandvault.ios.Simulator;
+import sandvault.network.AllowedFile;
 import sandvault.network.LiveAllowList;
 import sandvault.network.NetworkAccess;
 import sandvault.network.Traffic;
+import sandvault.notify.Notifier;
 import sandvault.plan.Launch;
 import sandvault.plan.ServiceSpec;
+import sandvault.platform.CappedScope;
+import sandvault.policy.Caps;
 import sandvault.policy.Network;
 import sandvault.session.Service;
 import sandvault.session.SupervisedDirectory;
+import sandvault.session.Transport;
 import sandvault.session.VaultContext;
+import sandvault.tmux.Pane;
+import sandvault.vault.SessionDirectory;
 
 /** Makes the services that a launch names. None has started yet. */
 final class Services {
@@ -26,23 +34,23 @@ final class Services {
     private final Launcher launcher;
     private final SupervisedDirectory directory;
     private final Launch launch;
-    private final Traffic traffic = new Traffic();
+    private final Traffic traffic;
+    private final LateSteps lateSteps;
+    private final SessionEvents events;
     private final Recorder recorder;
     private final CommitExchange commits;
 
-    Services(Launcher launcher, Launch launch, SupervisedDirectory directory) {
+    Services(Launcher launcher, Launch launch, SupervisedDirectory directory, Traffic traffic, Notifier notifier) {
+        this.traffic = traffic;
+        this.lateSteps = new LateSteps(directory);
         this.launcher = launcher;
         this.directory = directory;
         this.launch = launch;
         this.commits = new CommitExchange(launcher.context(), launcher.prompter());
         var recorded = (ServiceSpec.Recorder) launch.services().getLast();
-        this.recorder = new Recorder(
-                launcher.context(),
-                launcher.options(),
-                recorded,
-                traffic,
-                new LateSteps(directory),
-                launcher.prompter());
+        this.recorder =
+                new Recorder(launcher.context(), launcher.options(), recorded, traffic, lateSteps, launcher.prompter());
+        this.events = new SessionEvents(recorder, traffic, notifier);
     }
 
     /** It outlasts the others, as it needs the session's status and their last word on its traffic. */
@@ -54,10 +62,29 @@ final class Services {
         return commits;
     }
 
-    List<Service> all() {
+    SessionEvents events() {
+        return events;
+    }
+
+    /** Returns the transport that starts the session under its caps, if it has any, and adds the service that watches them. */
+    Transport underCaps(Transport transport, List<Service> services) throws IOException {
+        Caps caps = launch.policy().limits().caps();
+        if (!caps.areSet()) {
+            return transport;
+        }
+        CappedScope scope = launcher.context().platform().system().cap(caps, SessionDirectory.shortId(directory.id()));
+        var capped = new CappedTransport(transport, scope, caps, events, launcher.prompter());
+        services.add(capped);
+        return capped;
+    }
+
+    List<Service> all(Optional<Pane> pane) {
         var services = new ArrayList<Service>();
         for (ServiceSpec spec : launch.services()) {
             services.add(service(spec));
+        }
+        if (pane.isPresent()) {
+            services.add(new StartAnnouncer(pane.get(), directory, lateSteps));
         }
         return services;
     }
@@ -72,7 +99,7 @@ final class Services {
     /** Not a switch, for which the JVM would generate a class at every launch. */
     private Service service(ServiceSpec spec) {
         if (spec instanceof ServiceSpec.NetworkAccess network) {
-            return network(launcher, launch.policy().network(), network, traffic);
+            return network(network);
         }
         if (spec instanceof ServiceSpec.Simulator simulator) {
             return new Simulator(
@@ -88,7 +115,7 @@ final class Services {
             return commits;
         }
         if (spec instanceof ServiceSpec.AgentStarts) {
-            return new AgentListener(directory, recorder);
+            return new AgentListener(directory, recorder, events::report);
         }
         if (spec instanceof ServiceSpec.Recorder) {
             return recorder;
@@ -96,23 +123,27 @@ final class Services {
         throw new IllegalArgumentException("no service for " + spec);
     }
 
-    static NetworkAccess network(Launcher launcher, Network network, ServiceSpec.NetworkAccess spec, Traffic traffic) {
+    private NetworkAccess network(ServiceSpec.NetworkAccess spec) {
         VaultContext context = launcher.context();
-        Optional<AgentSummary> agent = launcher.options().agent();
-        LiveAllowList.Source present = () -> {
-            VaultContext now =
-                    launcher.options().network().over(launcher.settings().load(context));
-            return AgentNetwork.of(
-                    now.settings(),
-                    agent.isEmpty() ? agent : now.agents().summary(agent.get().name()));
-        };
+        var ofSession = AllowedFile.of(new SessionDirectory(directory.path()), context.host());
+        var list = new LiveAllowList(
+                launch.policy().network(),
+                List.of(context.host().settingsFile(), AllowedFile.of(context).path(), ofSession.path()),
+                () -> ofSession.read().addTo(presentNetwork()));
         return new NetworkAccess(
                 context,
-                network,
-                present,
+                list,
                 spec.withApiKeys() ? context.settings().keys() : List.of(),
                 spec.withBrowser(),
                 traffic,
                 launcher.prompter());
+    }
+
+    private Network presentNetwork() throws IOException {
+        Optional<AgentSummary> agent = launcher.options().agent();
+        VaultContext now = launcher.options().network().over(launcher.settings().load(launcher.context()));
+        return AgentNetwork.of(
+                now.settings(),
+                agent.isEmpty() ? agent : now.agents().summary(agent.get().name()));
     }
 }

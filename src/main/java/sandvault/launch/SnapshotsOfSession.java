@@ -82,7 +82,7 @@ final class SnapshotsOfSession {
         try {
             await(FirstSnapshot.begin(snapshotter, part.id(), project, policy), further, notices);
         } catch (Failure | IOException failure) {
-            further.finish(1, traffic);
+            further.finish(1, traffic, List::of);
             further.close();
             throw failure;
         }

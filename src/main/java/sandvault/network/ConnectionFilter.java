@@ -25,43 +25,56 @@ final class ConnectionFilter {
     private final Presets presets;
     private final Dialer dialer;
     private final Traffic traffic;
+    private final AllowAdvice advice;
     private final Map<Connection, Predicate<Network>> open = new ConcurrentHashMap<>();
     private final AtomicBoolean watching = new AtomicBoolean();
 
-    ConnectionFilter(LiveAllowList list, Presets presets, Dialer dialer, Traffic traffic) {
+    ConnectionFilter(LiveAllowList list, Presets presets, Dialer dialer, Traffic traffic, AllowAdvice advice) {
+        this.advice = advice;
         this.presets = presets;
         this.list = list;
         this.dialer = dialer;
         this.traffic = traffic;
     }
 
-    /** A name is looked up once, and only if it is listed, as the look-up itself could carry data out. */
+    /** A name is looked up once, and only if it may be reached, as the look-up itself could carry data out. */
     Dialer.Route admit(Destination destination) throws Refusal {
         Network network = list.current();
-        if (network.grantFor(destination).isEmpty()) {
+        boolean isListed = network.grantFor(destination).isPresent();
+        if (!isListed && !network.isLearning()) {
             Optional<String> preset = presets.toOffer(destination, network);
             throw refusal(
                     destination,
                     " is not on the allow-list"
                             + preset.map(name -> " (the preset " + name + " has it)")
                                     .orElse(""),
-                    "--allow " + preset.orElse(destination.entry()));
+                    preset.orElse(destination.entry()));
         }
         Dialer.Route found = dialer.route(destination);
+        Predicate<InetAddress> isOwn = dialer.resolver()::isOwn;
         List<InetAddress> addresses = found.addresses().stream()
                 .filter(address -> network.grantFor(Destination.of(address, destination.port()))
                                 .isPresent()
-                        || !LocalAddresses.include(address, dialer.resolver()::isOwn))
+                        || (isListed
+                                ? !LocalAddresses.include(address, isOwn)
+                                : LocalAddresses.isPublic(address, isOwn)))
                 .toList();
         if (addresses.isEmpty() && !found.addresses().isEmpty()) {
-            String local = Destination.of(found.addresses().getFirst(), destination.port())
-                    .entry();
-            throw refusal(
-                    destination,
-                    " leads to the local address " + local + ", which is not listed itself",
-                    "--allow " + local);
+            InetAddress first = found.addresses().getFirst();
+            String local = Destination.of(first, destination.port()).entry();
+            throw LocalAddresses.include(first, isOwn)
+                    ? refusal(
+                            destination, " leads to the local address " + local + ", which is not listed itself", local)
+                    : refusal(
+                            destination,
+                            " is not on the allow-list, and --learn admits no private address",
+                            destination.entry());
         }
-        traffic.note(destination, true);
+        if (isListed) {
+            traffic.noteReached(destination);
+        } else {
+            traffic.noteLearned(destination);
+        }
         return new Dialer.Route(destination, addresses);
     }
 
@@ -79,18 +92,16 @@ final class ConnectionFilter {
         return refusal(
                 destination,
                 " is not on the allow-list as the host's port, and no server of the session listens there",
-                "--allow "
-                        + Destination.of(Dialer.LOOPBACK.getFirst(), destination.port())
-                                .entry());
+                Destination.of(Dialer.LOOPBACK.getFirst(), destination.port()).entry());
     }
 
     /** Admits a loopback port that the session connects to without the proxy. */
     Destination admitPort(int port) throws Refusal {
         var destination = Destination.of(Dialer.LOOPBACK.getFirst(), port);
         if (!list.current().reached().contains(port)) {
-            throw refusal(destination, " is no longer listed", "--reach " + port);
+            throw refusal(destination, " is no longer listed", destination.entry());
         }
-        traffic.note(destination, true);
+        traffic.noteReached(destination);
         return destination;
     }
 
@@ -99,7 +110,7 @@ final class ConnectionFilter {
         if (!isOnline(list.current())) {
             throw new Refusal(403, "the settings have taken this session offline");
         }
-        traffic.note(destination, true);
+        traffic.noteReached(destination);
     }
 
     static boolean isOnline(Network network) {
@@ -143,16 +154,17 @@ final class ConnectionFilter {
         }
     }
 
-    private Refusal refusal(Destination destination, String problem, String option) {
-        traffic.note(destination, false);
+    private Refusal refusal(Destination destination, String problem, String entry) {
+        traffic.noteRefused(destination);
         return new Refusal(
                 403,
-                destination.authority() + problem,
-                "The user can allow it with `" + option + "`, or "
-                        + (option.contains("127.0.0.1") || destination.isLoopback() ? "" : "at once ")
-                        + "by adding that entry to `allow` under [network] in the settings."
-                        + (list.fault().isPresent()
-                                ? " The settings have an error now, so an older list is in force. `sv doctor` shows it."
-                                : ""));
+                destination.authority()
+                        + problem
+                        + (isOnline(list.current())
+                                ? ". Ask the user to run `" + advice.command(List.of(entry)) + "` on the host"
+                                : ""),
+                list.fault().isPresent()
+                        ? "The settings have an error now, so an older list is in force. `sv doctor` shows it."
+                        : "");
     }
 }

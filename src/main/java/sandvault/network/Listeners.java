@@ -52,6 +52,21 @@ final class Listeners implements AutoCloseable {
         Disk.chmod(file, 0666);
     }
 
+    /** Serves the user's own commands one by one. They take no slot, so a session that fills all cannot keep them out. */
+    void onSocketOfHost(Path file, Service service) throws IOException {
+        ServerSocketChannel server =
+                bind(ServerSocketChannel.open(StandardProtocolFamily.UNIX), UnixDomainSocketAddress.of(file));
+        Thread.ofPlatform().daemon().start(() -> {
+            while (server.isOpen()) {
+                try (Connection connection = Connection.of(server.accept())) {
+                    service.serve(connection);
+                } catch (IOException | InterruptedException closedOrOutOfFiles) {
+                    Programs.pause(10);
+                }
+            }
+        });
+    }
+
     /**
      * Serves a single connection on a platform thread. Starting the scheduler of virtual threads would slow the launch.
      */

@@ -20,6 +20,7 @@ import sandvault.policy.Network;
 import sandvault.session.RunningSessions;
 import sandvault.session.Service;
 import sandvault.session.VaultContext;
+import sandvault.vault.SessionDirectory;
 
 /** Serves the proxy and ports that a session's network allows, and gives it placeholders for its API keys. */
 public final class NetworkAccess implements Service {
@@ -36,18 +37,18 @@ public final class NetworkAccess implements Service {
     private final Reporter reporter;
     private @Nullable Listeners listeners;
 
-    /** The source is read again whenever the settings file has changed. */
+    private volatile @Nullable OpenedPorts ports;
+
     public NetworkAccess(
             VaultContext context,
-            Network network,
-            LiveAllowList.Source source,
+            LiveAllowList list,
             List<ApiKey> keys,
             boolean withBrowser,
             Traffic traffic,
             Reporter reporter) {
         this.context = context;
-        this.list = new LiveAllowList(network, context.host().settingsFile(), source);
-        this.network = network;
+        this.list = list;
+        this.network = list.first();
         this.keys = ConnectionFilter.isOnline(network) ? keys : List.of();
         this.withBrowser = withBrowser;
         this.traffic = traffic;
@@ -69,14 +70,33 @@ public final class NetworkAccess implements Service {
         }
         listeners = new Listeners(context.platform().system()::raiseFileLimit);
         Dialer dialer = Dialer.of(context, network);
-        var gateway = new Gateway(services, new ConnectionFilter(list, presets, dialer, traffic), dialer);
+        var gateway = new Gateway(
+                services,
+                new ConnectionFilter(
+                        list,
+                        presets,
+                        dialer,
+                        traffic,
+                        new AllowAdvice(
+                                list.isFixed()
+                                        ? Optional.empty()
+                                        : Optional.of(launch.places().id()))),
+                dialer);
+        Launch served = serve(launch, listeners, gateway);
+        if (network.mode() == Network.Mode.ALLOW_LIST && !list.isFixed()) {
+            AllowChannel.listen(new SessionDirectory(launch.places().directory()), listeners, this::refresh);
+        }
+        return served;
+    }
+
+    private Launch serve(Launch launch, Listeners all, Gateway gateway) throws IOException {
         if (network.isRestricted() && context.platform().confinement().hasNetworkNamespaces()) {
             if (NetworkFeature.needsRelay(network)) {
-                serveNamespace(NetworkFeature.relayFolder(launch.places()), listeners, gateway);
+                serveNamespace(NetworkFeature.relayFolder(launch.places()), all, gateway);
             }
-            return withPlaceholders(launch, services, NetworkFeature.proxyPort(network));
+            return withPlaceholders(launch, gateway.services(), NetworkFeature.proxyPort(network));
         }
-        return ConnectionFilter.isOnline(network) ? serveLoopback(launch, listeners, gateway) : launch;
+        return ConnectionFilter.isOnline(network) ? serveLoopback(launch, all, gateway) : launch;
     }
 
     @Override
@@ -87,18 +107,32 @@ public final class NetworkAccess implements Service {
         list.fault()
                 .ifPresent(fault -> reporter.notice(
                         "the session kept its old allow-list, as the settings have an error: " + fault));
-        List<String> refused = traffic.refused();
-        if (!refused.isEmpty()) {
-            reporter.notice("the allow-list refused "
-                    + Text.some(refused, MAX_NAMED)
-                    + ". `--allow HOST`, or `allow` under [network] in the settings, lets one in."
-                    + offeredPresets(refused)
-                    + (refused.stream()
-                                    .anyMatch(entry ->
-                                            OwnLoopback.Target.of(entry, 80).isPresent())
-                            ? " The loopback was refused only where no server of the session was listening."
-                            : ""));
+        sayWhatWasRefused();
+    }
+
+    private void sayWhatWasRefused() {
+        Network now = traffic.refused().isEmpty() ? network : list.current();
+        List<String> refused = traffic.refused().stream()
+                .filter(entry -> !isAllowedSince(entry, now))
+                .toList();
+        if (refused.isEmpty()) {
+            return;
         }
+        boolean namesLoopback = refused.stream()
+                .anyMatch(entry -> OwnLoopback.Target.of(entry, 80).isPresent());
+        reporter.notice("the allow-list refused " + Text.some(refused, MAX_NAMED)
+                + ". `sv allow HOST` lets one in from now on, and `--allow HOST` for one session."
+                + offeredPresets(refused)
+                + (namesLoopback
+                        ? " The loopback was refused only where no server of the session was listening."
+                        : ""));
+    }
+
+    private boolean isAllowedSince(String entry, Network now) {
+        return Destination.parse(AllowAdvice.entryFor(entry), 443)
+                .filter(destination -> now.grantFor(destination).isPresent()
+                        && network.grantFor(destination).isEmpty())
+                .isPresent();
     }
 
     private String offeredPresets(List<String> refused) {
@@ -107,7 +141,24 @@ public final class NetworkAccess implements Service {
                 .flatMap(destination -> presets.toOffer(destination, network).stream())
                 .distinct()
                 .toList();
-        return names.isEmpty() ? "" : " As presets: `--allow " + String.join(",", names) + "`.";
+        return names.isEmpty() ? "" : " As presets: `sv allow " + String.join(" ", names) + "`.";
+    }
+
+    /** Reads the allow-list again for {@code sv allow}, and returns the problems. */
+    private List<String> refresh() throws IOException {
+        Network now = list.reread();
+        Optional<String> fault = list.fault();
+        if (fault.isPresent()) {
+            return List.of("it keeps its old allow-list, as the settings have an error: " + fault.get());
+        }
+        if (ports != null) {
+            return ports.follow(now);
+        }
+        // Seatbelt's profile names the ports, and cannot be changed.
+        return now.reached().equals(network.reached())
+                        && now.numbers(Network.Use.PUBLISH).equals(network.numbers(Network.Use.PUBLISH))
+                ? List.of()
+                : List.of("on this system a change of ports takes effect only in new sessions");
     }
 
     private Launch withholding(Launch launch, ApiKey key, String secret) {
@@ -123,13 +174,11 @@ public final class NetworkAccess implements Service {
 
     private void serveNamespace(Path folder, Listeners all, Gateway gateway) throws IOException {
         var sockets = new RelaySockets(folder, all);
-        for (int port : network.reached()) {
-            sockets.outward(port, inside -> reach(inside, port, gateway.filter()));
-        }
+        var opened = new OpenedPorts(sockets, gateway.filter(), NetworkFeature.proxyPort(network));
+        opened.openAtStart(network, reporter);
+        ports = opened;
         SortedSet<Integer> published = network.numbers(Network.Use.PUBLISH);
-        for (int port : published) {
-            sockets.publish(port);
-        }
+
         if (ConnectionFilter.isOnline(network)) {
             for (int port : network.numbers(Network.Use.SIGN_IN)) {
                 if (!published.contains(port) && !network.reached().contains(port)) {
@@ -163,13 +212,6 @@ public final class NetworkAccess implements Service {
 
     private static int listen(Listeners all, Proxy proxy) throws IOException {
         return all.onLoopback(0, proxy).socket().getLocalPort();
-    }
-
-    private static void reach(Connection inside, int port, ConnectionFilter filter) throws IOException {
-        Destination destination = filter.admitPort(port);
-        try (Connection server = Connection.of(Dialer.connect(new Dialer.Route(destination, Dialer.LOOPBACK)))) {
-            filter.whileAdmitted(server, now -> now.reached().contains(port), () -> Connection.join(inside, server));
-        }
     }
 
     private static Launch withPlaceholders(Launch base, List<Gateway.Service> services, int port) {

@@ -120,7 +120,11 @@ record Proxy(Gateway gateway, OwnLoopback own, Optional<String> credentials) imp
 
     private void whileListed(Connection server, Destination destination, Lock.Work work) throws IOException {
         gateway.filter()
-                .whileAdmitted(server, network -> network.grantFor(destination).isPresent(), work);
+                .whileAdmitted(
+                        server,
+                        network -> network.isLearning()
+                                || network.grantFor(destination).isPresent(),
+                        work);
     }
 
     private static Destination destination(String authority, int usualPort) throws Refusal {

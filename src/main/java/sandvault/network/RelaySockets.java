@@ -2,9 +2,9 @@ package sandvault.network;
 
 import static java.nio.charset.StandardCharsets.US_ASCII;
 
+import java.io.Closeable;
 import java.io.IOException;
 import java.io.OutputStream;
-import java.net.BindException;
 import java.net.InetAddress;
 import java.net.StandardProtocolFamily;
 import java.net.UnixDomainSocketAddress;
@@ -13,6 +13,7 @@ import java.nio.channels.ServerSocketChannel;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -26,7 +27,6 @@ import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.stream.Collectors;
 import sandvault.os.Disk;
-import sandvault.os.Failure;
 
 /**
  * The host's side of guest/relay: the only ways in and out of a network namespace. The relay inside opens every
@@ -46,6 +46,9 @@ final class RelaySockets implements OwnLoopback {
     /** The sockets that each wait for one connection to a server of the session's, by name. */
     private final Map<String, ServerSocketChannel> awaited = new ConcurrentHashMap<>();
 
+    /** By port, as a port that is published again finds its socket still there. */
+    private final Map<Integer, Listeners.Service> inwards = new HashMap<>();
+
     private final AtomicLong dials = new AtomicLong();
 
     /** A connection to a published port, which waits until the relay inside has connected for it and finished. */
@@ -60,8 +63,20 @@ final class RelaySockets implements OwnLoopback {
 
     @Override
     public Optional<Connection> connect(List<InetAddress> addresses, int port) throws IOException {
+        return ask("own-", port, addresses);
+    }
+
+    /** Has the running relay listen on one more {@link #outward} port. Returns false if that is in use inside. */
+    boolean listenInside(int port) throws IOException {
+        Optional<Connection> answer = ask("listening-", port, List.of());
+        answer.ifPresent(Connection::close);
+        return answer.isPresent();
+    }
+
+    /** Returns the connection with which the relay answers, or empty if it refuses. The socket's name tells it what to do. */
+    private Optional<Connection> ask(String prefix, int port, List<InetAddress> addresses) throws IOException {
         listenForRefusals();
-        String name = "own-" + dials.incrementAndGet();
+        String name = prefix + dials.incrementAndGet();
         Path file = folder.resolve(name);
         try (var socket = ServerSocketChannel.open(StandardProtocolFamily.UNIX)) {
             socket.bind(UnixDomainSocketAddress.of(file));
@@ -88,12 +103,9 @@ final class RelaySockets implements OwnLoopback {
         listeners.onSocket(folder.resolve("out-" + port), service);
     }
 
-    void publish(int port) throws IOException {
-        try {
-            listeners.onLoopback(port, inward(port));
-        } catch (BindException taken) {
-            throw new Failure("cannot publish port " + port + ", which is in use on the host. Choose another.");
-        }
+    /** Publishes a port until the result is closed. */
+    Closeable publish(int port) throws IOException {
+        return listeners.onLoopback(port, inward(port));
     }
 
     /** Takes the host's port only while it is needed, as the host's own agents and other sessions use it too. */
@@ -106,7 +118,16 @@ final class RelaySockets implements OwnLoopback {
         });
     }
 
-    private Listeners.Service inward(int port) throws IOException {
+    private synchronized Listeners.Service inward(int port) throws IOException {
+        Listeners.Service service = inwards.get(port);
+        if (service == null) {
+            service = newInward(port);
+            inwards.put(port, service);
+        }
+        return service;
+    }
+
+    private Listeners.Service newInward(int port) throws IOException {
         var pending = new SynchronousQueue<InboundConnection>(true);
         listeners.onSocket(folder.resolve("in-" + port), inside -> {
             InboundConnection inbound = pending.poll(1, TimeUnit.SECONDS);

@@ -5,8 +5,6 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.io.InputStream;
-import java.nio.file.Files;
-import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.ExecutionException;
@@ -18,7 +16,6 @@ import sandvault.config.Settings;
 import sandvault.os.Failure;
 import sandvault.os.Programs;
 import sandvault.session.VaultContext;
-import sandvault.vault.TrustedPath;
 
 /** Gets an API key's real value. No message shows any of it. */
 public final class Secret {
@@ -102,16 +99,10 @@ public final class Secret {
     }
 
     private static String run(List<String> words, VaultContext context) throws IOException {
-        for (String word : words.subList(1, words.size())) {
-            if (context.trust().isUntrustedIn(word, context.host().home())) {
-                throw new Failure("an argument of " + words.getFirst() + " names a file that a sandbox can change.");
-            }
-        }
-        var builder = context.userPrograms()
-                .builder(program(words.getFirst(), context), words.subList(1, words.size()))
-                .redirectError(ProcessBuilder.Redirect.INHERIT);
-        builder.environment().put("PWD", "/");
-        Process process = builder.start();
+        Process process = context.userPrograms()
+                .builder(words)
+                .redirectError(ProcessBuilder.Redirect.INHERIT)
+                .start();
         var output = new FutureTask<>(() -> {
             try (var stream = process.getInputStream()) {
                 return stream.readNBytes(MAX_BYTES + 1);
@@ -128,17 +119,5 @@ public final class Secret {
         } catch (ExecutionException | InterruptedException | TimeoutException e) {
             throw new Failure(words.getFirst() + " left its output open.");
         }
-    }
-
-    private static TrustedPath program(String name, VaultContext context) {
-        if (!name.contains("/")) {
-            return context.userPrograms().find(name).orElseThrow(() -> new Failure(name + " is not on your PATH."));
-        }
-        Path file = context.host().home().resolve(name.replaceFirst("^~/", ""));
-        TrustedPath program = context.trust().require(file, file + " lies where a sandbox can change it.");
-        if (!Files.isExecutable(program.real())) {
-            throw new Failure("the program " + file + " is missing. Install it and try again.");
-        }
-        return program;
     }
 }

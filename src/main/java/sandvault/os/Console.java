@@ -106,6 +106,12 @@ public record Console(int verbosity) implements Prompter {
         return String.valueOf(IO.readln()).strip().equalsIgnoreCase("y");
     }
 
+    /** Returns the line that the user types, or an empty one at the end of the input. The caller has checked that a user is there. */
+    public String ask(String question) {
+        print("sv: " + Text.printable(question) + " ");
+        return Objects.requireNonNullElse(IO.readln(), "");
+    }
+
     @Override
     public boolean confirm(String question) throws IOException {
         if (!readsTerminal()) {

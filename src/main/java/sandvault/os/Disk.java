@@ -64,6 +64,12 @@ public final class Disk {
         }
     }
 
+    /** Makes a folder that is closed to others from its first moment. */
+    public static Path createPrivateFolder(Path folder) throws IOException {
+        return Files.createDirectory(
+                folder, PosixFilePermissions.asFileAttribute(PosixFilePermissions.fromString("rwx------")));
+    }
+
     /** Makes a folder, or corrects its owner and mode. Refuses a symlink or file in its place. */
     public static void folder(Path folder, int uid, int gid, int mode) throws IOException {
         if (!Files.exists(folder, NOFOLLOW_LINKS)) {

@@ -1,5 +1,6 @@
 package sandvault.os;
 
+import java.time.Duration;
 import java.util.List;
 
 public final class Text {
@@ -54,6 +55,14 @@ public final class Text {
     /** Quotes a word for a POSIX shell, where it needs that. */
     public static String shellWord(String word) {
         return word.matches("[\\w./=:@,+-]+") ? word : "'" + word.replace("'", "'\\''") + "'";
+    }
+
+    /** Formats a length of time roughly, as in "45s", "12m" and "3h05m". */
+    public static String duration(Duration time) {
+        if (time.toMinutes() < 1) {
+            return Math.max(0, time.toSeconds()) + "s";
+        }
+        return time.toHours() < 1 ? time.toMinutes() + "m" : "%dh%02dm".formatted(time.toHours(), time.toMinutesPart());
     }
 
     /** Formats a count, as in "1 file" and "2 files". */

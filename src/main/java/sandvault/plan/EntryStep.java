@@ -67,6 +67,14 @@ public sealed interface EntryStep extends Step {
         }
     }
 
+    /** Linux: refuses to start unless the script runs in that cgroup, and each of these files of it sets a cap. */
+    record RequireCgroup(Path cgroup, List<String> files) implements EntryStep {
+        @Override
+        public List<?> words() {
+            return List.of("require-cgroup", cgroup, files);
+        }
+    }
+
     /** macOS: the command that applies the profile, which is empty with {@code -x}. */
     record UseSeatbelt(Path home, Path temporaryFolder, List<String> command) implements EntryStep {
         @Override

@@ -1,8 +1,10 @@
 package sandvault.platform;
 
+import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Optional;
+import sandvault.policy.Caps;
 import sandvault.vault.Host;
 
 /** The programs and conventions of the operating system. */
@@ -29,6 +31,17 @@ public interface HostSystem {
 
     /** The command that prints the image on the user's clipboard as a PNG file, or as AppleScript's text for that. */
     List<String> clipboardCommand(Host host);
+
+    /** Fails, and says why, where the caps would not hold. */
+    CappedScope cap(Caps caps, String shortId) throws IOException;
+
+    /** The words, if it takes any, that go before a command so that it lives on when its user logs out. */
+    default List<String> outlastingLogins(Host host, String name) throws IOException {
+        return List.of();
+    }
+
+    /** The command that shows a desktop notification, or none where there is no desktop. Both texts stay data. */
+    List<String> notificationCommand(Host host, String title, String body);
 
     /** Lets this process open as many files as the system allows it. Its children would inherit that. */
     void raiseFileLimit();

@@ -12,11 +12,18 @@ public record HostPattern(Destination base, boolean below) {
     public static final String FORMS =
             "a name, *.name or an IP address, each with an optional :PORT, or a preset such as @npm";
 
+    /** What {@code --learn} grants. No user can list it, and it matches nothing, as only a name's addresses can tell. */
+    public static final HostPattern ANY_PUBLIC_HOST = new HostPattern(new Destination("*", 0), false);
+
     public static Optional<HostPattern> parse(String entry) {
         boolean below = entry.startsWith("*.");
         return Destination.parse(below ? entry.substring(2) : entry, 0)
                 .filter(base -> !(below && base.isAddress()))
                 .map(base -> new HostPattern(base, below));
+    }
+
+    boolean isAnyPublicHost() {
+        return base.host().equals(ANY_PUBLIC_HOST.base.host());
     }
 
     static boolean isUsualPort(int port) {

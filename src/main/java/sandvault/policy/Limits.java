@@ -7,8 +7,9 @@ package sandvault.policy;
  * @param temporaryMb of each private folder
  * @param source where the limit on processes comes from
  */
-public record Limits(long processes, long temporaryMb, String source, String temporarySource) {
-    public static final Limits USUAL = new Limits(4096, 4000, Source.BUILT_IN.label(), Source.BUILT_IN.label());
+public record Limits(long processes, long temporaryMb, String source, String temporarySource, Caps caps) {
+    public static final Limits USUAL =
+            new Limits(4096, 4000, Source.BUILT_IN.label(), Source.BUILT_IN.label(), Caps.NONE);
 
     public long temporaryBytes() {
         return temporaryMb * 1_000_000;

@@ -38,6 +38,19 @@ public final class LocalAddresses {
                 || carried(address).filter(inner -> include(inner, isOwn)).isPresent();
     }
 
+    /** Whether it is neither local nor in a range for private networks, such as a home's, a company's or a VPN's. */
+    public static boolean isPublic(InetAddress address, Predicate<InetAddress> isOwn) {
+        byte[] bytes = address.getAddress();
+        // Java's site-local ranges lack 100.64.0.0/10 and fc00::/7.
+        boolean isShared = address instanceof Inet4Address && bytes[0] == 100 && (bytes[1] & 0xc0) == 64;
+        boolean isUniqueLocal = address instanceof Inet6Address && (bytes[0] & 0xfe) == 0xfc;
+        return !include(address, isOwn)
+                && !address.isSiteLocalAddress()
+                && !isShared
+                && !isUniqueLocal
+                && carried(address).map(inner -> isPublic(inner, isOwn)).orElse(true);
+    }
+
     private static Optional<InetAddress> carried(InetAddress address) {
         String digits = HexFormat.of().formatHex(address.getAddress());
         return CARRIERS.stream()

@@ -65,6 +65,21 @@ public record Network(
         return mode != Mode.OPEN;
     }
 
+    /** Whether the proxy also admits the public hosts that are not listed. */
+    public boolean isLearning() {
+        for (Grant grant : listed()) {
+            if (grant.pattern().isAnyPublicHost()) {
+                return true;
+            }
+        }
+        return false;
+    }
+
+    /** Whether a setting, an option or {@code sv init} has chosen the mode. */
+    public boolean hasChosenMode() {
+        return !source.equals(OPEN.source);
+    }
+
     public Network with(Mode other, String otherSource) {
         return new Network(other, otherSource, grants, ports, abstractSocketsClosedBy);
     }
@@ -137,6 +152,7 @@ public record Network(
     }
 
     private boolean covers(HostPattern pattern) {
-        return listed().stream().anyMatch(grant -> grant.pattern().covers(pattern));
+        return (isLearning() && !pattern.base().isAddress())
+                || listed().stream().anyMatch(grant -> grant.pattern().covers(pattern));
     }
 }

@@ -25,6 +25,7 @@ public final class PolicyText {
         Limits limits = policy.limits();
         return text
                 + of(policy.network())
+                + of(limits.caps())
                 + line("limits", limits.processes(), limits.temporaryMb(), limits.source(), limits.temporarySource());
     }
 
@@ -39,6 +40,12 @@ public final class PolicyText {
         return allowance instanceof Allowance.Listing listing
                 ? line("allowance", "listing", listing.folder())
                 : line("allowance", "launch-services");
+    }
+
+    private static String of(Caps caps) {
+        return caps.areSet()
+                ? line("caps", caps.memoryMb(), caps.cpuPercent(), caps.memorySource(), caps.cpuSource())
+                : "";
     }
 
     private static String of(Network network) {
@@ -64,8 +71,12 @@ public final class PolicyText {
                 rows(text, "confined").anyMatch(row -> row[1].equals("true")),
                 parseNetwork(text),
                 rows(text, "limits")
-                        .map(row ->
-                                new Limits(Long.parseLong(row[1]), Long.parseLong(row[2]), row[3], row[row.length - 1]))
+                        .map(row -> new Limits(
+                                Long.parseLong(row[1]),
+                                Long.parseLong(row[2]),
+                                row[3],
+                                row[row.length - 1],
+                                parseCaps(text)))
                         .findFirst()
                         .orElse(Limits.USUAL),
                 rows(text, "restriction")
@@ -73,6 +84,19 @@ public final class PolicyText {
                         .toList(),
                 rows(text, "allowance").map(PolicyText::parseAllowance).toList(),
                 rows(text, "watched").map(row -> Path.of(row[1])).toList());
+    }
+
+    private static Caps parseCaps(String text) {
+        return rows(text, "caps")
+                .map(row -> new Caps(Long.parseLong(row[1]), Long.parseLong(row[2]), row[3], row[4]))
+                .findFirst()
+                .orElse(Caps.NONE);
+    }
+
+    private static HostPattern parsePattern(String text) {
+        return text.equals(HostPattern.ANY_PUBLIC_HOST.toString())
+                ? HostPattern.ANY_PUBLIC_HOST
+                : HostPattern.parse(text).orElseThrow();
     }
 
     /** In older records a rule has no origin. */
@@ -92,7 +116,7 @@ public final class PolicyText {
 
     private static Network parseNetwork(String text) {
         List<Network.Grant> grants = rows(text, "grant")
-                .map(row -> new Network.Grant(HostPattern.parse(row[1]).orElseThrow(), row[2], row[3]))
+                .map(row -> new Network.Grant(parsePattern(row[1]), row[2], row[3]))
                 .toList();
         List<Network.Port> ports = rows(text, "port")
                 .map(row -> new Network.Port(Integer.parseInt(row[1]), Network.Use.valueOf(row[2]), row[3]))

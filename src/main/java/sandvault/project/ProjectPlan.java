@@ -6,6 +6,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import sandvault.network.AllowedFile;
 import sandvault.policy.Policy;
 import sandvault.policy.Source;
 import sandvault.session.VaultContext;
@@ -28,6 +29,7 @@ public record ProjectPlan(
         List<Share> shares,
         Optional<Share> earlier,
         Policy policy,
+        NetworkProposal network,
         Map<String, List<Path>> toolchains,
         List<String> warnings,
         int sessionsToEnd) {
@@ -49,6 +51,8 @@ public record ProjectPlan(
     /** Has root record the shares, after building the vault if that is due. */
     public void carryOut(Setup setup) throws IOException {
         VaultContext context = setup.context();
+        // This comes first, so that no session starts in a new project while its network is still open.
+        AllowedFile.of(context, Optional.of(folder())).change(_ -> network.allowed());
         if (new Shares(context.vault()).read().containsAll(shares)
                 && movedFrom().isEmpty()) {
             setup.ensure();
@@ -60,5 +64,8 @@ public record ProjectPlan(
         }
         setup.ensureAndShare(shares, movedFrom());
         new StartChoices(context.host()).forget(folder());
+        if (movedFrom().isPresent()) {
+            AllowedFile.of(context, movedFrom()).delete();
+        }
     }
 }

@@ -55,17 +55,17 @@ public record ProjectPlanner(VaultContext context, SettingsLoader settings, Repo
     }
 
     /** Refuses a folder that cannot be a project. Its path has no symlinks. */
-    public ProjectPlan plan(Path folder) throws IOException {
+    public ProjectPlan plan(Path folder, NetworkProposal.Wish wish) throws IOException {
         Text.requireUtf8(folder.toString(), "the folder's path");
         Optional<Share> earlier = earlier(folder);
         // What sessions wrote has moved with the folder.
         Trust trust = earlier.map(share -> context.trust().with(share.movedTo(folder)))
                 .orElse(context.trust());
         return new ProjectPlanner(context.with(context.vault().with(trust)), settings, progress)
-                .examine(folder, earlier);
+                .examine(folder, earlier, wish);
     }
 
-    private ProjectPlan examine(Path folder, Optional<Share> earlier) throws IOException {
+    private ProjectPlan examine(Path folder, Optional<Share> earlier, NetworkProposal.Wish wish) throws IOException {
         new Refusals(context).check(folder, Share.Mode.WRITABLE, NEW_PROJECT);
         var warnings = new ArrayList<String>();
         var survey = new Survey(folder, Share.Mode.WRITABLE, NEW_PROJECT, context.platform(), progress);
@@ -99,7 +99,13 @@ public record ProjectPlanner(VaultContext context, SettingsLoader settings, Repo
         warnings.addAll(new ProjectWarnings(inProject, policy).all(survey));
         warnings.addAll(new ProjectWarnings(inProject, policy).ofMissingFolders());
         return new ProjectPlan(
-                List.copyOf(shares), earlier, policy, toolchains.folders(), warnings, sessionsToEnd(earlier, shares));
+                List.copyOf(shares),
+                earlier,
+                policy,
+                NetworkProposal.of(inProject, folder, earlier, wish),
+                toolchains.folders(),
+                warnings,
+                sessionsToEnd(earlier, shares));
     }
 
     /** The vault's entry for this folder, whether it is at this path or has moved here. */

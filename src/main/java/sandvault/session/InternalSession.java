@@ -121,9 +121,10 @@ public record InternalSession(
                             context,
                             directory,
                             new SudoTransport(context),
+                            TimeLimit.none(),
                             new Capture(input, output, reporter),
                             reporter,
-                            () -> {})
+                            _ -> {})
                     .run(launch, services)
                     .status();
         }

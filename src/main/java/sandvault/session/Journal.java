@@ -44,6 +44,16 @@ public record Journal(Host host) {
         return folder().resolve(id + REFS);
     }
 
+    /** The file with the last lines that a detachable session showed. It goes with the record. */
+    public Path screenFile(String id) {
+        return host.stateFolder().resolve("screens").resolve(id);
+    }
+
+    /** Empty if the session has left none. */
+    public String screen(String id) throws IOException {
+        return Files.exists(screenFile(id)) ? new String(Files.readAllBytes(screenFile(id)), UTF_8) : "";
+    }
+
     /** Writes a record, which counts as live until the result is closed. */
     public Closeable begin(SessionRecord record) throws IOException {
         if (!Files.isDirectory(folder())) {
@@ -160,6 +170,7 @@ public record Journal(Host host) {
         Set<String> live = live();
         for (SessionRecord record : all().stream().skip(count).toList()) {
             if (!named.contains(record.id()) && !live.contains(record.id())) {
+                Files.deleteIfExists(screenFile(record.id()));
                 for (String ending : List.of(LOCK, ".new", REFS, "")) {
                     Files.deleteIfExists(folder().resolve(record.id() + ending));
                 }

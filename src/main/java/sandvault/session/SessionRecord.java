@@ -4,6 +4,8 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.EnumMap;
 import java.util.HashMap;
+import java.util.Iterator;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -48,6 +50,19 @@ public record SessionRecord(String id, Map<Field, List<String>> fields) {
         NEVER_RAN,
         REACHED,
         REFUSED,
+        /** How often each of the refused hosts was asked for, in their order. */
+        REFUSED_COUNTS,
+        /** The project whose settings and allow-list apply, if any. */
+        SETTINGS_OF,
+        /** Set if it runs in tmux. */
+        DETACHABLE,
+        /** working or waiting, as the session last reported. */
+        ACTIVITY,
+        ACTIVITY_SINCE,
+        /** How many processes the kernel killed under the memory cap. */
+        OOM_KILLS,
+        /** What sv said after the program had ended. */
+        MESSAGES,
         CHANGED,
         RUNS_ON_HOST,
         /** Of the protected and watched paths, at the start. */
@@ -117,6 +132,31 @@ public record SessionRecord(String id, Map<Field, List<String>> fields) {
                                 ? ""
                                 : project.relativize(path).toString()));
         return Stream.concat(all(Field.READ_ONLY).stream(), byPolicy).distinct().toList();
+    }
+
+    /** How often each host was refused. A record without counts has each once. */
+    public Map<String, Long> refusals() {
+        var counts = new LinkedHashMap<String, Long>();
+        Iterator<String> numbers = all(Field.REFUSED_COUNTS).iterator();
+        for (String host : all(Field.REFUSED)) {
+            String number = numbers.hasNext() ? numbers.next() : "";
+            counts.put(host, NUMBER.matcher(number).matches() ? Long.parseLong(number) : 1);
+        }
+        return counts;
+    }
+
+    public SessionRecord withTraffic(List<String> reached, Map<String, Long> refusals) {
+        var counts = new ArrayList<String>();
+        for (long count : refusals.values()) {
+            counts.add(Long.toString(count));
+        }
+        return withAll(Field.REACHED, reached)
+                .withAll(Field.REFUSED, List.copyOf(refusals.keySet()))
+                .withAll(Field.REFUSED_COUNTS, counts);
+    }
+
+    public boolean isDetachable() {
+        return !all(Field.DETACHABLE).isEmpty();
     }
 
     public Optional<FileId> projectId() {

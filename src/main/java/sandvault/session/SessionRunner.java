@@ -19,9 +19,14 @@ public record SessionRunner(
         VaultContext context,
         SupervisedDirectory directory,
         Transport transport,
+        TimeLimit timeLimit,
         StandardStreams streams,
         Reporter reporter,
-        Runnable atEnd) {
+        AtEnd atEnd) {
+    public interface AtEnd {
+        void accept(Ending ending) throws IOException;
+    }
+
     public Ending run(Launch launch, List<Service> services) throws IOException {
         if (services.isEmpty()) {
             return watchingShares(launch);
@@ -48,10 +53,10 @@ public record SessionRunner(
     private Ending supervise(Launch launch) throws IOException {
         new PrivateRepositories(context).makeFolders(launch.policy());
         directory.write(SessionDirectory.POLICY, PolicyText.of(launch.policy()), 0644);
-        String plan = SessionPlan.text(context, launch, directory.isOverSsh(), List.of());
+        String plan = SessionPlan.text(context, launch, directory.isOverSsh(), transport.firstSteps());
         HiddenFiles hidden = HiddenFiles.of(launch.policy());
-        Ending ending = new Supervisor(context, transport, reporter).run(directory, plan, streams);
-        atEnd.run();
+        Ending ending = new Supervisor(context, transport, timeLimit, reporter).run(directory, plan, streams);
+        atEnd.accept(ending);
         if (context.platform().confinement().confinesByMounts()) {
             hidden.warnOfReplaced(reporter);
         }

@@ -74,6 +74,15 @@ public final class SupervisedDirectory implements Closeable {
         return path().resolve(name);
     }
 
+    /** Whether the entry script has reported that the sandbox is on. */
+    public boolean hasStarted() {
+        try {
+            return directory.read(ControlChannel.REPORT).lines().anyMatch("started"::equals);
+        } catch (IOException removedMeanwhile) {
+            return false;
+        }
+    }
+
     Path controlPipe() throws IOException {
         return pipe(CONTROL);
     }

@@ -15,7 +15,7 @@ import sandvault.platform.StandardStreams;
 import sandvault.session.Ending.Interrupt;
 
 /** Stays on the host while a session runs: passes signals on, and tells a failed start from the program's status. */
-record Supervisor(VaultContext context, Transport transport, Reporter reporter) {
+record Supervisor(VaultContext context, Transport transport, TimeLimit timeLimit, Reporter reporter) {
     private static final int KILLED = 128;
     private static final int SSH_FAILED = 255;
     private static final int HUNG_UP = 129;
@@ -42,13 +42,20 @@ record Supervisor(VaultContext context, Transport transport, Reporter reporter) 
             reporter.detail("running " + String.join(" ", builder.command()));
             Process process = streams.start(builder);
             channel.go();
+            timeLimit.start(channel);
             directory.removeAbandonedOthers();
             int status = Programs.await(process);
+            timeLimit.stop();
+            transport.afterCommand();
             if (!channel.end()) {
                 reporter.notice(
                         "warning: the session has not ended yet. One of its processes may be waiting for a disk.");
             }
-            if (!streams.finish(() -> channel.endingSignal().isPresent())) {
+            boolean flushed = streams.finish(() -> channel.endingSignal().isPresent());
+            if (timeLimit.wasReached()) {
+                return new Ending(TimeLimit.STATUS, Interrupt.NOBODY, !flushed);
+            }
+            if (!flushed) {
                 return new Ending(
                         KILLED
                                 + SIGNAL_NUMBERS.getOrDefault(

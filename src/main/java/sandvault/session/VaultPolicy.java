@@ -108,7 +108,7 @@ record VaultPolicy(VaultContext context, SharedToolchains toolchains, Optional<P
         if (context.settings().network().isRestricted()) {
             throw new Failure("-x is refused with a restricted network ("
                     + context.settings().network().source()
-                    + "), as it could not keep that promise. Use another vault with --vault.");
+                    + "), as it could not keep that promise. Add --open, or use another vault with --vault.");
         }
     }
 

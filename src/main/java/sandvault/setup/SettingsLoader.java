@@ -10,6 +10,8 @@ import java.util.Set;
 import sandvault.config.ApiKey;
 import sandvault.config.Selection;
 import sandvault.config.Settings;
+import sandvault.network.Allowed;
+import sandvault.network.AllowedFile;
 import sandvault.network.Secret;
 import sandvault.network.StoredApiKeys;
 import sandvault.os.Disk;
@@ -19,18 +21,28 @@ import sandvault.os.Route;
 import sandvault.session.VaultContext;
 
 /**
- * Reads the user's settings and stored API keys, on the host.
+ * Reads the user's settings, the entries of {@code sv allow} and the stored API keys, on the host.
  *
  * @param commandNames the words that no agent of the settings may take
  */
 public record SettingsLoader(Set<String> commandNames) {
     public VaultContext load(VaultContext context) throws IOException {
-        Settings settings = read(context);
+        Settings settings = withAllowed(read(context), context);
         var stored = new ArrayList<>(new StoredApiKeys(context.host(), context.vault()).names());
         for (ApiKey key : settings.keys()) {
             stored.remove(key.name());
         }
         return context.with(Secret.keptOut(context.with(settings.withKeys(ApiKey.builtIn(stored, Image.running())))));
+    }
+
+    private static Settings withAllowed(Settings settings, VaultContext context) throws IOException {
+        var file = AllowedFile.of(context);
+        Allowed allowed = file.read();
+        if (!allowed.restricts() && !allowed.hasEntries()) {
+            return settings;
+        }
+        var _ = context.trust().require(file.path(), file.path() + " lies where the sandbox can change it.");
+        return settings.with(allowed.addTo(settings.network()));
     }
 
     private Settings read(VaultContext context) throws IOException {

@@ -10,6 +10,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import sandvault.os.Failure;
 
 /**
  * Finds and starts the user's own programs, such as git, on the host. A shared project's folders are often on the
@@ -40,6 +41,31 @@ public record UserPrograms(Host host, Trust trust) {
         builder.environment().clear();
         builder.environment().putAll(variables());
         return builder.directory(new File("/")).redirectInput(Redirect.from(new File("/dev/null")));
+    }
+
+    /** Prepares a command of the settings. It fails if a session could have written the program or a file that an argument names. */
+    public ProcessBuilder builder(List<String> command) {
+        List<String> arguments = command.subList(1, command.size());
+        for (String word : arguments) {
+            if (trust.isUntrustedIn(word, host.home())) {
+                throw new Failure("an argument of " + command.getFirst() + " names a file that a sandbox can change.");
+            }
+        }
+        ProcessBuilder builder = builder(program(command.getFirst()), arguments);
+        builder.environment().put("PWD", "/");
+        return builder;
+    }
+
+    private TrustedPath program(String name) {
+        if (!name.contains("/")) {
+            return find(name).orElseThrow(() -> new Failure(name + " is not on your PATH."));
+        }
+        Path file = host.home().resolve(name.replaceFirst("^~/", ""));
+        TrustedPath program = trust.require(file, file + " lies where a sandbox can change it.");
+        if (!Files.isExecutable(program.real())) {
+            throw new Failure("the program " + file + " is missing. Install it and try again.");
+        }
+        return program;
     }
 
     /** The user's environment variables, without the paths in them that a session could have written. */

@@ -44,7 +44,7 @@ class CommandTest {
     void itsHelpIsShortAndNamesEveryOptionThatItAloneTakes(Command command) {
         String help = Usage.of(command);
 
-        assertThat(help.lines()).hasSizeLessThan(40).allMatch(line -> line.length() <= 100);
+        assertThat(help.lines()).hasSizeLessThan(45).allMatch(line -> line.length() <= 100);
         for (Option option : Option.values()) {
             if (!option.isGeneral() && takes(command, option)) {
                 assertThat(help).contains(option.toString());

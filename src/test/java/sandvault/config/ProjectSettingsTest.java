@@ -14,6 +14,7 @@ import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import sandvault.os.Image;
+import sandvault.policy.Caps;
 import sandvault.policy.Limits;
 
 class ProjectSettingsTest {
@@ -42,7 +43,7 @@ class ProjectSettingsTest {
 
         assertThat(settings.set()).isEqualTo(Map.of("A", "general", "B", "vault", "C", "project"));
         assertThat(settings.origin("set.C")).endsWith(":6");
-        assertThat(settings.limits()).isEqualTo(new Limits(100, 5, file() + ":3", file() + ":7"));
+        assertThat(settings.limits()).isEqualTo(new Limits(100, 5, file() + ":3", file() + ":7", Caps.NONE));
         assertThat(settings.network().source()).endsWith(":8");
         assertThat(settings.folders().tables().get(APP).with())
                 .containsExactly(APP.resolve("../lib"), Path.of("/home/dev/other"));

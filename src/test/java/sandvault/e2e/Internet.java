@@ -7,11 +7,15 @@ import java.util.List;
 final class Internet implements AutoCloseable {
     static final String NEAR = "10.77.0.1";
     static final String FAR = "10.77.0.2";
+    /** The far side's second address. It is in no private range, and exists only on this cable. */
+    static final String PUBLIC = "198.51.100.2";
+
     static final String COMPANY_PROXY = "http://staff:p%40ss@proxy.test:3128";
     static final String COMPANY_PROXY_IN_TLS = "https://staff:p%40ss@proxy.test:3129";
 
     private static final String HOSTS = "127.0.0.1 localhost inward.test\n" + NEAR + " own.test\n" + FAR
-            + " allowed.test sub.allowed.test other.test proxy.test uncertified.test";
+            + " allowed.test sub.allowed.test other.test proxy.test uncertified.test\n" + PUBLIC
+            + " public.test second.public.test";
 
     /** Sessions can read it. */
     final Path folder = Scratch.folderIn(Machine.CURRENT.softwareFolder());
@@ -26,11 +30,13 @@ final class Internet implements AutoCloseable {
     /** After the user's installation, whose mounts the near side then has. */
     Internet() {
         near.enter(Command.sh(
-                        "ip link add name near type veth peer name far netns $1 && ip address add $2/24 dev near && ip link set near up",
+                        "ip link add name near type veth peer name far netns $1 && ip address add $2/24 dev near && ip link set near up && ip route add $3 dev near",
                         far.pid(),
-                        NEAR))
+                        NEAR,
+                        PUBLIC))
                 .output();
-        far.enter(Command.sh("ip address add $1/24 dev far && ip link set far up", FAR))
+        far.enter(Command.sh(
+                        "ip address add $1/24 dev far && ip address add $2 dev far && ip link set far up", FAR, PUBLIC))
                 .output();
         Command.sh("""
                 mkdir files && echo hello >files/hello

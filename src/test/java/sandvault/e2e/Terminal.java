@@ -68,6 +68,18 @@ final class Terminal implements AutoCloseable {
         return this;
     }
 
+    /** Pastes as a terminal does: marked as a paste, if the program has asked for that. */
+    Terminal paste(String text) {
+        tmux("load-buffer", "-").stdin(text).output();
+        tmux("paste-buffer", "-p").output();
+        return this;
+    }
+
+    /** What the window shows now, without the lines above it. */
+    String window() {
+        return tmux("capture-pane", "-p").output();
+    }
+
     Terminal resize(int columns, int rows) {
         tmux("resize-window", "-x", columns, "-y", rows).output();
         return this;

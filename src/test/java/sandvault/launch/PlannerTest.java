@@ -127,7 +127,7 @@ class PlannerTest {
         variables.put("HTTPS_PROXY", "http://proxy.example:3128");
         assertThat(plan().environment().get("HTTPS_PROXY")).isEqualTo("http://proxy.example:3128");
 
-        network = new NetworkOptions(List.of(), List.of(), true);
+        network = new NetworkOptions(List.of(), List.of(), NetworkOptions.Wish.OFFLINE);
 
         assertThat(plan().environment().variables()).doesNotContainKeys("HTTPS_PROXY", "https_proxy", "SV_PROXY");
         assertThat(plan().steps()).noneMatch(step -> step instanceof SessionStep.StartRelay);
@@ -138,7 +138,7 @@ class PlannerTest {
         network = new NetworkOptions(
                 allowing("example.com").allowed(),
                 List.of(new Network.Port(28_128, Network.Use.PUBLISH, "--publish")),
-                false);
+                NetworkOptions.Wish.AS_USUAL);
 
         assertThat(plan().environment().get("HTTPS_PROXY")).isEqualTo("http://127.0.0.1:28129");
     }
@@ -191,6 +191,7 @@ class PlannerTest {
                 browser,
                 Optional.empty(),
                 network,
+                Optional.empty(),
                 false,
                 new SetupOptions(false, true, false, Optional.empty()),
                 false,
@@ -234,7 +235,7 @@ class PlannerTest {
         return new NetworkOptions(
                 List.of(new Network.Grant(HostPattern.parse(host).orElseThrow(), "listed", "--allow")),
                 List.of(),
-                false);
+                NetworkOptions.Wish.AS_USUAL);
     }
 
     /** A line for each step, and one for each option or field below it. */

@@ -76,10 +76,11 @@ class ConnectionFilterTest {
                         .toList(),
                 List.of());
         return new ConnectionFilter(
-                new LiveAllowList(network, Path.of("/"), () -> network),
+                LiveAllowList.fixed(network),
                 new Presets(new Image(Path.of("src/main/resources"))),
                 dialer,
-                new Traffic());
+                new Traffic(),
+                new AllowAdvice(Optional.of("3f9c0000")));
     }
 
     private static String entry(String address, int port) {

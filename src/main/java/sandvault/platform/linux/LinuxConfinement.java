@@ -127,6 +127,6 @@ record LinuxConfinement(boolean local) implements Confinement {
             throw new Failure("limits.temporary_mb (" + wanted.temporarySource()
                     + ") needs bubblewrap 0.7 or later. Upgrade it, or remove the setting.");
         }
-        return new Limits(wanted.processes(), 0, wanted.source(), wanted.temporarySource());
+        return new Limits(wanted.processes(), 0, wanted.source(), wanted.temporarySource(), wanted.caps());
     }
 }

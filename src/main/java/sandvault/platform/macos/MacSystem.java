@@ -4,9 +4,12 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
+import sandvault.os.Failure;
 import sandvault.os.NativeFunctions;
+import sandvault.platform.CappedScope;
 import sandvault.platform.HostPackages;
 import sandvault.platform.HostSystem;
+import sandvault.policy.Caps;
 import sandvault.vault.Host;
 
 final class MacSystem implements HostSystem {
@@ -44,6 +47,26 @@ final class MacSystem implements HostSystem {
     @Override
     public List<String> clipboardCommand(Host host) {
         return List.of("osascript", "-e", "the clipboard as \u00abclass PNGf\u00bb");
+    }
+
+    @Override
+    public CappedScope cap(Caps caps, String shortId) {
+        throw new Failure(caps.refusal("macOS cannot cap a group of processes"));
+    }
+
+    @Override
+    public List<String> notificationCommand(Host host, String title, String body) {
+        return List.of(
+                "osascript",
+                "-e",
+                "on run argv",
+                "-e",
+                "display notification (item 2 of argv) with title (item 1 of argv)",
+                "-e",
+                "end run",
+                "--",
+                title,
+                body);
     }
 
     @Override

@@ -8,6 +8,7 @@ import java.util.Set;
 import org.junit.jupiter.api.Test;
 import sandvault.Golden;
 import sandvault.policy.Access;
+import sandvault.policy.Caps;
 import sandvault.policy.Limits;
 import sandvault.policy.Network;
 import sandvault.policy.Policy;
@@ -63,7 +64,7 @@ class BubblewrapTest {
                 WITH_SHARE
                         .with(List.of(rule("/home/u/app/var/db.sock", Access.NONE, Source.HOST_SOCKET)))
                         .with(Network.OPEN.with(Network.Mode.OFFLINE, "--offline"))
-                        .with(new Limits(0, 0, "the settings", "the settings")));
+                        .with(new Limits(0, 0, "the settings", "the settings", Caps.NONE)));
     }
 
     @Test

@@ -17,7 +17,6 @@ import sandvault.network.Traffic;
 import sandvault.notify.Notifier;
 import sandvault.plan.Launch;
 import sandvault.plan.ServiceSpec;
-import sandvault.platform.CappedScope;
 import sandvault.policy.Caps;
 import sandvault.policy.Network;
 import sandvault.session.Service;
@@ -39,8 +38,16 @@ final class Services {
     private final SessionEvents events;
     private final Recorder recorder;
     private final CommitExchange commits;
+    private final Transport transport;
 
-    Services(Launcher launcher, Launch launch, SupervisedDirectory directory, Traffic traffic, Notifier notifier) {
+    Services(
+            Launcher launcher,
+            Launch launch,
+            SupervisedDirectory directory,
+            Transport uncapped,
+            Traffic traffic,
+            Notifier notifier)
+            throws IOException {
         this.traffic = traffic;
         this.lateSteps = new LateSteps(directory);
         this.launcher = launcher;
@@ -51,6 +58,15 @@ final class Services {
         this.recorder =
                 new Recorder(launcher.context(), launcher.options(), recorded, traffic, lateSteps, launcher.prompter());
         this.events = new SessionEvents(recorder, traffic, notifier);
+        Caps caps = launch.policy().limits().caps();
+        this.transport = caps.areSet()
+                ? new CappedTransport(
+                        uncapped,
+                        launcher.context().platform().system().cap(caps, SessionDirectory.shortId(directory.id())),
+                        caps,
+                        events,
+                        launcher.prompter())
+                : uncapped;
     }
 
     /** It outlasts the others, as it needs the session's status and their last word on its traffic. */
@@ -66,22 +82,18 @@ final class Services {
         return events;
     }
 
-    /** Returns the transport that starts the session under its caps, if it has any, and adds the service that watches them. */
-    Transport underCaps(Transport transport, List<Service> services) throws IOException {
-        Caps caps = launch.policy().limits().caps();
-        if (!caps.areSet()) {
-            return transport;
-        }
-        CappedScope scope = launcher.context().platform().system().cap(caps, SessionDirectory.shortId(directory.id()));
-        var capped = new CappedTransport(transport, scope, caps, events, launcher.prompter());
-        services.add(capped);
-        return capped;
+    /** Starts the session, under its caps if it has any. */
+    Transport transport() {
+        return transport;
     }
 
     List<Service> all(Optional<Pane> pane) {
         var services = new ArrayList<Service>();
         for (ServiceSpec spec : launch.services()) {
             services.add(service(spec));
+        }
+        if (transport instanceof CappedTransport capped) {
+            services.add(capped);
         }
         if (pane.isPresent()) {
             services.add(new StartAnnouncer(pane.get(), directory, lateSteps));

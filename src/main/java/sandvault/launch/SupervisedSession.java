@@ -12,7 +12,6 @@ import sandvault.plan.Launch;
 import sandvault.project.ProjectWarnings;
 import sandvault.secret.RememberedSecrets;
 import sandvault.session.Ending;
-import sandvault.session.Service;
 import sandvault.session.SessionRecord;
 import sandvault.session.SessionRequest;
 import sandvault.session.SessionRunner;
@@ -66,12 +65,12 @@ final class SupervisedSession {
     private Ending carryOut(Launch launch, SupervisedDirectory directory, Transport transport, DeferredSignals signals)
             throws IOException {
         launch.notices().forEach(prompter::notice);
-        var services = new Services(launcher, launch, directory, traffic, notifier);
-        List<Service> all = services.all(pane);
+        var services = new Services(launcher, launch, directory, transport, traffic, notifier);
+
         var runner = new SessionRunner(
                 context,
                 directory,
-                services.underCaps(transport, all),
+                services.transport(),
                 timeLimit,
                 context.platform().entry().standardStreams(options.confined()),
                 prompter,
@@ -81,7 +80,7 @@ final class SupervisedSession {
             if (!services.mayStartSlowly()) {
                 services.recorder().beginSnapshot(launch);
             }
-            Ending ending = runner.run(launch, all);
+            Ending ending = runner.run(launch, services.all(pane));
             status = ending.status();
             return ending;
         } catch (Failure | IOException e) {

@@ -40,7 +40,7 @@ public interface HostSystem {
         return List.of();
     }
 
-    /** The command that shows a desktop notification, or none where there is no desktop. Both texts stay data. */
+    /** The command that shows a desktop notification, or none where there is no desktop. Both texts stay data, and begin with a letter. */
     List<String> notificationCommand(Host host, String title, String body);
 
     /** Lets this process open as many files as the system allows it. Its children would inherit that. */

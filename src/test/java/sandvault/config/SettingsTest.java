@@ -21,6 +21,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import sandvault.os.Failure;
 import sandvault.os.Image;
+import sandvault.policy.Caps;
 import sandvault.policy.Destination;
 import sandvault.policy.Network;
 
@@ -311,6 +312,40 @@ class SettingsTest {
                         && !agent.hosts().isEmpty()
                         && agent.transcripts().isPresent());
         assertThat(all).allSatisfy(agent -> assertThat(agent.imports()).doesNotContainAnyElementsOf(agent.logins()));
+    }
+
+    @Test
+    void capsAndNotificationsAreReadAndASessionSeesOnlyTheCaps() throws IOException {
+        Settings settings = read(
+                "detachable = true\nlimits = { memory_mb = 8000, cpus = 2 }\nnotify = { command = ['tell', 'token'], events = ['ended'] }\nvaults.client.limits.cpus = 0.25");
+
+        assertThat(settings.limits().caps()).isEqualTo(new Caps(8000, 25, file() + ":2", file() + ":4"));
+        assertThat(settings.supervision())
+                .isEqualTo(new Supervision(true, List.of("tell", "token"), Set.of(Supervision.EventKind.ENDED)));
+        assertThat(settings.forSession()).contains("memory_mb").doesNotContain("token", "detachable");
+    }
+
+    @ParameterizedTest
+    @CsvSource(
+            delimiter = '|',
+            quoteCharacter = '`',
+            value = {
+                "limits.memory_mb = 63 | at least 64",
+                "limits.memory_mb = '8G' | a whole number",
+                "limits.cpus = 0.05 | from 0.1",
+                "limits.cpus = nan | from 0.1",
+                "limits.cpus = '2' | a number",
+                "notify.command = 'tell' | a list",
+                "notify.command = [] | a program's name",
+                "notify.command = ['./tell'] | a program's name",
+                "notify.events = ['done'] | one of waiting",
+                "detachable = 'yes' | true or false",
+                "network.forbid_open = 1 | true or false"
+            })
+    void aBadSettingForUnattendedSessionsIsRefusedWithItsLine(String text, String problem) {
+        assertThatThrownBy(() -> read(text))
+                .isInstanceOf(Failure.class)
+                .hasMessageContainingAll("config.toml:1", problem);
     }
 
     private Settings read(String text) throws IOException {

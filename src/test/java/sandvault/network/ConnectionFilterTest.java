@@ -12,6 +12,7 @@ import java.util.Optional;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 import sandvault.config.Presets;
 import sandvault.os.Image;
@@ -67,12 +68,51 @@ class ConnectionFilterTest {
         assertThat(asked).isEmpty();
     }
 
+    @ParameterizedTest
+    @ValueSource(
+            strings = {
+                "10.1.2.3",
+                "172.31.0.1",
+                "192.168.1.1",
+                "100.64.0.1",
+                "100.127.255.1",
+                "fd12::1",
+                "fec0::1",
+                "64:ff9b::a01:203",
+                "2002:c0a8:101::",
+                "127.0.0.1",
+                "169.254.1.1",
+                "192.0.2.7"
+            })
+    void learningDialsOnlyThePublicAddressesOfANameThatIsNotListed(String address) throws IOException {
+        assertThatThrownBy(() -> admit("example.com", List.of("*"), address))
+                .isInstanceOf(Refusal.class)
+                .hasMessageContaining("sv allow");
+        assertThat(admit("example.com", List.of("*"), address, "100.128.0.1", "2001:db8::1"))
+                .containsExactly(InetAddress.ofLiteral("100.128.0.1"), InetAddress.ofLiteral("2001:db8::1"));
+    }
+
+    @ParameterizedTest
+    @CsvSource({
+        "a.example, sv allow a.example --session 3f9c0000",
+        "pypi.org, sv allow @pypi --session 3f9c0000",
+        "--remove, sv allow --session 3f9c0000 -- --remove"
+    })
+    void aRefusalGivesTheCommandAndNoNameBecomesAnOptionInIt(String name, String command) {
+        assertThatThrownBy(() -> admit(name, List.of())).hasMessageContaining("`" + command + "`");
+    }
+
     static ConnectionFilter filter(Dialer dialer, List<String> entries) {
         var network = new Network(
                 Network.Mode.ALLOW_LIST,
                 "",
                 entries.stream()
-                        .map(entry -> new Network.Grant(HostPattern.parse(entry).orElseThrow(), "", ""))
+                        .map(entry -> new Network.Grant(
+                                entry.equals("*")
+                                        ? HostPattern.ANY_PUBLIC_HOST
+                                        : HostPattern.parse(entry).orElseThrow(),
+                                "",
+                                ""))
                         .toList(),
                 List.of());
         return new ConnectionFilter(

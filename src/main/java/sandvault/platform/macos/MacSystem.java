@@ -64,7 +64,6 @@ final class MacSystem implements HostSystem {
                 "display notification (item 2 of argv) with title (item 1 of argv)",
                 "-e",
                 "end run",
-                "--",
                 title,
                 body);
     }

@@ -36,7 +36,7 @@ explain_failure() {
     [[ $said == *$'\n'started* ]] || printf 'sv: nothing ran: %s\n' "$(grep -vx 'entered\|waiting\|ended' <<<"$said")" >&5
 }
 
-over_ssh='' supervised=yes id_pattern='^[0-9a-f-]{36}$'
+deadline='' over_ssh='' supervised=yes id_pattern='^[0-9a-f-]{36}$'
 # sshd's settings force this command, whatever the client asked for.
 if [[ $# == 2 && $1 == -c && $2 == sv-ssh ]]; then
     over_ssh=yes
@@ -75,6 +75,7 @@ carry_out_common_step() {
         echo started >&2
         exit 0
         ;;
+    end-after/1) deadline=$((SECONDS + $1)) ;;
     refuse/1) fail "$1" ;;
     *) fail "the plan has the unknown step $sv_step" ;;
     esac

@@ -56,11 +56,10 @@ final class AllowCommand {
     }
 
     private int add(Allowed entries) throws IOException {
-        Network network = entries.addTo(network());
-        for (int port : network.numbers(Network.Use.PUBLISH)) {
-            if (network.with(Network.Mode.ALLOW_LIST, network.source())
-                    .reached()
-                    .contains(port)) {
+        Network network = network();
+        Network listed = entries.addTo(network.with(Network.Mode.ALLOW_LIST, network.source()));
+        for (int port : listed.numbers(Network.Use.PUBLISH)) {
+            if (listed.reached().contains(port)) {
                 throw new Failure("port " + port + " cannot be both reached and published.");
             }
         }

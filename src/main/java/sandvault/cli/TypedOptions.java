@@ -118,7 +118,6 @@ record TypedOptions(CommandLine line) {
     /** The hosts and ports that {@code sv allow} is given. */
     Allowed toAllow() throws IOException {
         return Allowed.NOTHING.plus(new Allowed(
-                false,
                 entries(line.allWords(), "`sv allow`"),
                 ports(Option.REACH, Network.Use.REACH).stream()
                         .map(Network.Port::number)

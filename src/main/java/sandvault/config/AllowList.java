@@ -41,7 +41,7 @@ public record AllowList(Image image) {
         return grants;
     }
 
-    static boolean isEntry(String text) {
+    public static boolean isEntry(String text) {
         return isPreset(text) || HostPattern.parse(text).isPresent();
     }
 

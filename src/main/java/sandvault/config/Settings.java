@@ -108,9 +108,13 @@ public record Settings(
         return origins.containsKey(ABSTRACT_SOCKETS);
     }
 
+    public boolean forbidsOpen() {
+        return origins.containsKey(FORBID_OPEN);
+    }
+
     /** Refuses an option that would open the network, if the settings forbid those. */
     public void checkMayOpen(String option) {
-        if (origins.containsKey(FORBID_OPEN)) {
+        if (forbidsOpen()) {
             throw new Failure(FORBID_OPEN + " (" + origins.get(FORBID_OPEN) + ") forbids " + option + ".");
         }
     }

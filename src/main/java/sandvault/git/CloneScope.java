@@ -1,9 +1,11 @@
 package sandvault.git;
 
 import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Optional;
 import java.util.stream.Stream;
+import sandvault.os.Lock;
 import sandvault.policy.Network;
 import sandvault.policy.Source;
 import sandvault.session.VaultContext;
@@ -22,6 +24,34 @@ public record CloneScope(VaultContext context) {
         Path inSource = Path.of(clone.get().project()).resolve(folder.relativize(path));
         Optional<Path> project = projects().filter(inSource::startsWith).findFirst();
         return project.isEmpty() ? context : context.inClone(folder, project.get());
+    }
+
+    /** Points the records of a project's clones to its new place. They would else lose its settings and its allow-list. */
+    public void followMove(Path from, Path to) throws IOException {
+        if (!Files.isDirectory(Clone.records(context.vault(), context.host()))) {
+            return;
+        }
+        Lock.holding(Clone.recordsLock(context), () -> {}, () -> {
+            for (Clone clone : Clone.all(context.vault(), context.host())) {
+                Optional<Path> source = clone.project().startsWith("/")
+                        ? afterMove(Path.of(clone.project()), from, to)
+                        : Optional.empty();
+                if (source.isPresent()) {
+                    clone.of(source.get().toString(), clone.origin()).write(context);
+                }
+            }
+        });
+    }
+
+    /** Where a clone's source lies now, if it has moved with the project. In a monorepo it lies above the project. */
+    private static Optional<Path> afterMove(Path source, Path from, Path to) {
+        if (source.startsWith(from)) {
+            return Optional.of(to.resolve(from.relativize(source)));
+        }
+        if (!from.startsWith(source) || Files.exists(source) || !to.endsWith(source.relativize(from))) {
+            return Optional.empty();
+        }
+        return Optional.of(to.resolve(from.relativize(source)).normalize());
     }
 
     /** For sv's own work at a path, which can run what an agent left in the clone. That gets no network either. */

@@ -13,13 +13,17 @@ import sandvault.config.AgentSummary;
 import sandvault.config.AllowList;
 import sandvault.config.Settings;
 import sandvault.network.AllowAdvice;
-import sandvault.network.Allowed;
 import sandvault.os.Digests;
 import sandvault.os.Failure;
 import sandvault.os.Image;
+import sandvault.os.Prompter;
 import sandvault.policy.Destination;
 import sandvault.policy.Network;
+import sandvault.policy.Source;
 import sandvault.session.VaultContext;
+import sandvault.vault.Share;
+import sandvault.vault.ShareKind;
+import sandvault.vault.Vault;
 
 /**
  * Installs a missing agent where {@code sv init} has restricted the network. That happens in a session of its own, so that the
@@ -37,18 +41,53 @@ record FirstInstall(Launcher launcher) {
             return;
         }
         String name = agent.get().name();
-        Agent own = context().settings().agents().get(name);
-        String wish = (own == null ? "" : own.version().orElse(""))
-                + (launcher.options().installInside() ? " inside" : "");
-        Path mark = context().vault().sessions().resolve("has-" + name + "-" + Digests.shortOf(wish));
-        if (Files.exists(mark)) {
+        if (Files.exists(mark("has", name))) {
             return;
         }
         if (context().agents().require(name).install().isPossibleInside()
                 && !HelperSession.askAsLaunch(launcher, List.of("has", name)).equals("true")) {
-            var _ = HelperSession.install(launcher, List.of("install", name));
+            install(name);
         }
-        Files.writeString(mark, "");
+        Files.writeString(mark("has", name), "");
+    }
+
+    /** The launcher for an installation. It has no use for the project, and must not carry that to the installer's hosts. */
+    Launcher withoutProject() throws IOException {
+        if (!applies()) {
+            return launcher;
+        }
+        VaultContext inProject = context().in(context().vault().scope().projectOfSettings(), List.of());
+        Vault vault = inProject.vault();
+        List<Share> toolchains = vault.shares().stream()
+                .filter(share -> share.kind() instanceof ShareKind.Toolchain)
+                .toList();
+        return new Launcher(
+                inProject.with(vault.with(toolchains, vault.neighbours())),
+                launcher.options(),
+                launcher.settings(),
+                launcher.prompter());
+    }
+
+    /** A session could make every attempt fail, so as to get the installer's hosts at each launch. So a second one is the user's to ask for. */
+    private void install(String name) throws IOException {
+        Prompter prompter = launcher.prompter();
+        Path tried = mark("tried", name);
+        if (Files.exists(tried)
+                && !(prompter.isTerminal()
+                        && prompter.confirm("An earlier installation of " + name + " did not finish. Try it again?"))) {
+            throw new Failure(name + " is not installed. `" + context().vault().command("agents update " + name)
+                    + "` installs it.");
+        }
+        Files.writeString(tried, "");
+        var _ = HelperSession.install(launcher, List.of("install", name));
+    }
+
+    /** A file that no session can reach. It is about one version, in one way of installing. */
+    private Path mark(String fact, String name) {
+        Agent own = context().settings().agents().get(name);
+        String wish = (own == null ? "" : own.version().orElse(""))
+                + (launcher.options().installInside() ? " inside" : "");
+        return context().vault().sessions().resolve(fact + "-" + name + "-" + Digests.shortOf(wish));
     }
 
     /** What the installation of the launcher's agent may reach besides the allow-list. */
@@ -67,11 +106,11 @@ record FirstInstall(Launcher launcher) {
             MIRROR_VARIABLES.forEach(name -> entryOf(valueInSession(name)).ifPresent(entries::add));
         }
         return new AllowList(Image.running())
-                .grants(entries, "to install the agent", Allowed.MODE_SOURCE, Failure::new);
+                .grants(entries, "to install the agent", Source.BUILT_IN.label(), Failure::new);
     }
 
     private boolean applies() {
-        return context().settings().network().source().equals(Allowed.MODE_SOURCE);
+        return context().settings().network().isRestrictedByInit();
     }
 
     private String valueInSession(String name) {

@@ -29,7 +29,8 @@ public record HelperSession(VaultContext context, Reporter reporter) {
 
     /** For a task that installs the launcher's agent. */
     public static String install(Launcher launcher, List<String> task) throws IOException {
-        return askAsLaunch(launcher, task, new FirstInstall(launcher).grants());
+        var install = new FirstInstall(launcher);
+        return askAsLaunch(install.withoutProject(), task, install.grants());
     }
 
     private static String askAsLaunch(Launcher launcher, List<String> task, List<Network.Grant> more)

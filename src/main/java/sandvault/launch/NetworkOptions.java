@@ -34,12 +34,21 @@ public record NetworkOptions(List<Network.Grant> allowed, List<Network.Port> por
         Network network = withMode(context.settings().network().with(allowed, ports), context.settings());
         for (Network.Port port : network.ports()) {
             if (port.use() == Network.Use.PUBLISH
-                    && !port.source().equals(Allowed.SOURCE)
+                    && !Allowed.added(port)
                     && network.reached().contains(port.number())) {
                 throw new Failure("port " + port.number() + " cannot be both reached and published.");
             }
         }
         return context.with(context.settings().with(network));
+    }
+
+    /** For settings that have changed while the session runs. If they forbid it now, the session stops learning. */
+    VaultContext overChanged(VaultContext context) {
+        if (wish != Wish.LEARN || !context.settings().forbidsOpen()) {
+            return over(context);
+        }
+        Network network = context.settings().network().with(allowed, ports);
+        return context.with(context.settings().with(network.with(Network.Mode.ALLOW_LIST, LEARN)));
     }
 
     private Network withMode(Network network, Settings settings) {
@@ -48,7 +57,7 @@ public record NetworkOptions(List<Network.Grant> allowed, List<Network.Port> por
                 allowed.isEmpty() || network.mode() == Network.Mode.ALLOW_LIST
                         ? network
                         : network.with(Network.Mode.ALLOW_LIST, "--allow");
-            case OFFLINE -> network.with(Network.Mode.OFFLINE, "--offline");
+            case OFFLINE -> Allowed.withoutPortsIfOffline(network.with(Network.Mode.OFFLINE, "--offline"));
             case OPEN -> {
                 settings.checkMayOpen("--open");
                 yield network.with(Network.Mode.OPEN, "--open");

@@ -153,7 +153,8 @@ final class Services {
 
     private Network presentNetwork() throws IOException {
         Optional<AgentSummary> agent = launcher.options().agent();
-        VaultContext now = launcher.options().network().over(launcher.settings().load(launcher.context()));
+        VaultContext now =
+                launcher.options().network().overChanged(launcher.settings().load(launcher.context()));
         return AgentNetwork.of(
                 now.settings(),
                 agent.isEmpty() ? agent : now.agents().summary(agent.get().name()));

@@ -107,24 +107,23 @@ final class SupervisedSession {
         }
     }
 
+    /** The record ends first, so that an undo can follow soon. It gains each later message before the user is told of the end. */
     private void finish(Services services, int status, String id) throws IOException {
         learnedHosts(id).list();
         services.events().stopWriting();
         services.recorder().finish(status, messages::all);
-        int recorded = messages.all().size();
         services.commits().finish();
-        recordMessagesAfter(recorded, services);
-        recorded = messages.all().size();
+        recordLaterMessages(services.recorder());
         services.events()
                 .notifyOfEnd(options.agent().isEmpty() && options.arguments().isEmpty());
         notifier.problem().ifPresent(problem -> prompter.notice("warning: " + problem));
-        recordMessagesAfter(recorded, services);
+        recordLaterMessages(services.recorder());
     }
 
-    private void recordMessagesAfter(int recorded, Services services) {
+    private void recordLaterMessages(Recorder recorder) {
         List<String> all = messages.all();
-        if (all.size() > recorded) {
-            services.recorder().amend(record -> record.withAll(SessionRecord.Field.MESSAGES, all));
+        if (!all.isEmpty()) {
+            recorder.amend(record -> record.withAll(SessionRecord.Field.MESSAGES, all));
         }
     }
 

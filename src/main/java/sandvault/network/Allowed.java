@@ -12,33 +12,24 @@ import sandvault.policy.Network;
 /**
  * What {@code sv allow} and {@code sv init} have added to the settings' network.
  *
- * @param restricts whether the network is an allow-list where the settings choose no mode
  * @param hosts entries of an allow-list, which may be presets
  */
-public record Allowed(boolean restricts, List<String> hosts, List<Integer> reach, List<Integer> publish) {
-    public static final Allowed NOTHING = new Allowed(false, List.of(), List.of(), List.of());
+public record Allowed(List<String> hosts, List<Integer> reach, List<Integer> publish) {
+    public static final Allowed NOTHING = new Allowed(List.of(), List.of(), List.of());
 
     /** The source of its entries in a policy. */
-    public static final String SOURCE = "sv allow";
-
-    /** The source of the mode that it chooses. */
-    public static final String MODE_SOURCE = "sv init";
+    private static final String SOURCE = "sv allow";
 
     public static Allowed ofHosts(List<String> hosts) {
-        return new Allowed(false, hosts, List.of(), List.of());
+        return new Allowed(hosts, List.of(), List.of());
     }
 
     public boolean hasEntries() {
         return !hosts.isEmpty() || !reach.isEmpty() || !publish.isEmpty();
     }
 
-    public Allowed restricting(boolean on) {
-        return new Allowed(on, hosts, reach, publish);
-    }
-
     public Allowed plus(Allowed more) {
-        var sum = new Allowed(
-                restricts, union(hosts, more.hosts), union(reach, more.reach), union(publish, more.publish));
+        var sum = new Allowed(union(hosts, more.hosts), union(reach, more.reach), union(publish, more.publish));
         if (sum.hosts.size() > AllowList.MAX_ENTRIES
                 || Math.max(sum.reach.size(), sum.publish.size()) > Network.MAX_PORTS) {
             throw new Failure("`sv allow` keeps up to " + AllowList.MAX_ENTRIES + " hosts, and " + Network.MAX_PORTS
@@ -49,10 +40,7 @@ public record Allowed(boolean restricts, List<String> hosts, List<Integer> reach
 
     public Allowed minus(Allowed others) {
         return new Allowed(
-                restricts,
-                without(hosts, others.hosts),
-                without(reach, others.reach),
-                without(publish, others.publish));
+                without(hosts, others.hosts), without(reach, others.reach), without(publish, others.publish));
     }
 
     /** The entries, as they follow {@code sv allow}. */
@@ -71,15 +59,31 @@ public record Allowed(boolean restricts, List<String> hosts, List<Integer> reach
         for (int port : publish) {
             ports.add(new Network.Port(port, Network.Use.PUBLISH, SOURCE));
         }
-        Network network = base.with(
+        return withoutPortsIfOffline(base.with(
                 new AllowList(Image.running())
                         .grants(
                                 hosts,
                                 "listed",
                                 SOURCE,
                                 problem -> new Failure("the list of `sv allow` " + problem + ".")),
-                ports);
-        return restricts && !base.hasChosenMode() ? network.with(Network.Mode.ALLOW_LIST, MODE_SOURCE) : network;
+                ports));
+    }
+
+    /** Whether {@code sv allow} has added it, and not a setting or an option. */
+    public static boolean added(Network.Port port) {
+        return port.source().equals(SOURCE);
+    }
+
+    /** Offline, the ports of the settings and the options are still open, and those of {@code sv allow} are not. */
+    public static Network withoutPortsIfOffline(Network network) {
+        return network.mode() != Network.Mode.OFFLINE
+                ? network
+                : new Network(
+                        network.mode(),
+                        network.source(),
+                        network.grants(),
+                        network.ports().stream().filter(port -> !added(port)).toList(),
+                        network.abstractSocketsClosedBy());
     }
 
     private static <T> List<T> union(List<T> first, List<T> second) {

@@ -2,6 +2,7 @@ package sandvault.network;
 
 import java.io.IOException;
 import java.nio.charset.CharacterCodingException;
+import java.nio.file.AccessDeniedException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -10,11 +11,14 @@ import java.util.Optional;
 import java.util.Properties;
 import java.util.function.UnaryOperator;
 import java.util.stream.Collectors;
+import sandvault.config.AllowList;
 import sandvault.os.Digests;
 import sandvault.os.Disk;
 import sandvault.os.Failure;
 import sandvault.os.Fields;
 import sandvault.os.Lock;
+import sandvault.policy.Destination;
+import sandvault.policy.Network;
 import sandvault.session.VaultContext;
 import sandvault.vault.Host;
 import sandvault.vault.SessionDirectory;
@@ -47,21 +51,17 @@ public record AllowedFile(Path path, Host host) {
         return new AllowedFile(AllowChannel.folder(directory).resolve("allowed"), host);
     }
 
+    /** A file that is missing allows nothing. */
     public Allowed read() throws IOException {
-        // A file that is out of reach must not count as none, as that would open the network.
-        if (Files.notExists(path) || (!Files.exists(path) && !Files.isDirectory(host.stateFolder()))) {
+        if (!Files.exists(path)) {
             return Allowed.NOTHING;
         }
-        String remedy = "Upgrade this sv, or delete that file and run `sv init --allow HOST` again.";
+        String remedy = "Upgrade this sv, or delete that file and allow its hosts again.";
         try {
             Properties fields = Fields.read(path, FORMAT, remedy);
-            return new Allowed(
-                    !fields.getProperty("restricts", "").equals("false"),
-                    words(fields, "hosts"),
-                    ports(fields, "reach"),
-                    ports(fields, "publish"));
-        } catch (IllegalArgumentException | CharacterCodingException damaged) {
-            throw new Failure(path + " is damaged. " + remedy);
+            return new Allowed(hosts(fields), ports(fields, "reach"), ports(fields, "publish"));
+        } catch (IllegalArgumentException | CharacterCodingException | AccessDeniedException damaged) {
+            throw new Failure(path + " is damaged or unreadable. " + remedy);
         }
     }
 
@@ -75,20 +75,34 @@ public record AllowedFile(Path path, Host host) {
     }
 
     private void write(Allowed allowed) throws IOException {
-        if (!allowed.restricts() && !allowed.hasEntries()) {
+        if (!allowed.hasEntries()) {
             delete();
             return;
         }
         var fields = new Properties();
         fields.setProperty("format", FORMAT);
-        fields.setProperty("restricts", Boolean.toString(allowed.restricts()));
         fields.setProperty("hosts", joined(allowed.hosts()));
         fields.setProperty("reach", joined(allowed.reach()));
         fields.setProperty("publish", joined(allowed.publish()));
-        if (path.startsWith(host.stateFolder())) {
-            Files.createDirectories(Disk.parent(path));
+        try {
+            // A session's folder is its supervisor's to make.
+            if (path.startsWith(host.stateFolder())) {
+                Disk.createPrivateFolders(Disk.parent(path));
+            }
+            Disk.replace(path, Fields.text(fields, "Written by sv allow and sv init"), 0600);
+        } catch (IOException e) {
+            throw new Failure("cannot write " + path + ", so the list is as it was: " + Failure.textOf(e));
         }
-        Disk.replace(path, Fields.text(fields, "Written by sv allow and sv init"), 0600);
+    }
+
+    private static List<String> hosts(Properties fields) {
+        List<String> hosts = words(fields, "hosts");
+        for (String host : hosts) {
+            if (!AllowList.isEntry(host)) {
+                throw new IllegalArgumentException("no entry of an allow-list");
+            }
+        }
+        return hosts;
     }
 
     private static String joined(List<?> items) {
@@ -103,7 +117,11 @@ public record AllowedFile(Path path, Host host) {
     private static List<Integer> ports(Properties fields, String name) {
         var ports = new ArrayList<Integer>();
         for (String word : words(fields, name)) {
-            ports.add(Integer.valueOf(word));
+            int port = Integer.parseInt(word);
+            if (port < Network.LOWEST_PORT || port > Destination.MAX_PORT) {
+                throw new IllegalArgumentException("no port that can be opened");
+            }
+            ports.add(port);
         }
         return ports;
     }

@@ -50,25 +50,14 @@ final class ConnectionFilter {
                                     .orElse(""),
                     preset.orElse(destination.entry()));
         }
-        Dialer.Route found = dialer.route(destination);
-        Predicate<InetAddress> isOwn = dialer.resolver()::isOwn;
-        List<InetAddress> addresses = found.addresses().stream()
+        List<InetAddress> found = dialer.route(destination).addresses();
+        List<InetAddress> addresses = found.stream()
                 .filter(address -> network.grantFor(Destination.of(address, destination.port()))
                                 .isPresent()
-                        || (isListed
-                                ? !LocalAddresses.include(address, isOwn)
-                                : LocalAddresses.isPublic(address, isOwn)))
+                        || needsNoEntry(address, isListed))
                 .toList();
-        if (addresses.isEmpty() && !found.addresses().isEmpty()) {
-            InetAddress first = found.addresses().getFirst();
-            String local = Destination.of(first, destination.port()).entry();
-            throw LocalAddresses.include(first, isOwn)
-                    ? refusal(
-                            destination, " leads to the local address " + local + ", which is not listed itself", local)
-                    : refusal(
-                            destination,
-                            " is not on the allow-list, and --learn admits no private address",
-                            destination.entry());
+        if (addresses.isEmpty() && !found.isEmpty()) {
+            throw refusalOfAddress(destination, found.getFirst());
         }
         if (isListed) {
             traffic.noteReached(destination);
@@ -76,6 +65,24 @@ final class ConnectionFilter {
             traffic.noteLearned(destination);
         }
         return new Dialer.Route(destination, addresses);
+    }
+
+    /** A listed name may lead into a private network, and one that only --learn admits may not. */
+    private boolean needsNoEntry(InetAddress address, boolean nameIsListed) {
+        return nameIsListed
+                ? !LocalAddresses.include(address, dialer.resolver()::isOwn)
+                : LocalAddresses.isPublic(address, dialer.resolver()::isOwn);
+    }
+
+    private Refusal refusalOfAddress(Destination destination, InetAddress address) {
+        if (!LocalAddresses.include(address, dialer.resolver()::isOwn)) {
+            return refusal(
+                    destination,
+                    " is not on the allow-list, and --learn admits no private address",
+                    destination.entry());
+        }
+        String local = Destination.of(address, destination.port()).entry();
+        return refusal(destination, " leads to the local address " + local + ", which is not listed itself", local);
     }
 
     /** Whether the user has allowed the host's loopback under this name or address. */

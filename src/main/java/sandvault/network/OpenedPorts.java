@@ -46,7 +46,7 @@ final class OpenedPorts {
         }
         for (Network.Port port : network.ports()) {
             Optional<String> problem = port.use() == Network.Use.PUBLISH ? publish(port.number()) : Optional.empty();
-            if (problem.isPresent() && !port.source().equals(Allowed.SOURCE)) {
+            if (problem.isPresent() && !Allowed.added(port)) {
                 throw new Failure(problem.get() + ". Choose another.");
             }
             problem.ifPresent(reporter::notice);

@@ -17,6 +17,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.SecureDirectoryStream;
 import java.nio.file.StandardCopyOption;
+import java.nio.file.attribute.FileAttribute;
 import java.nio.file.attribute.PosixFilePermissions;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -66,8 +67,16 @@ public final class Disk {
 
     /** Makes a folder that is closed to others from its first moment. */
     public static Path createPrivateFolder(Path folder) throws IOException {
-        return Files.createDirectory(
-                folder, PosixFilePermissions.asFileAttribute(PosixFilePermissions.fromString("rwx------")));
+        return Files.createDirectory(folder, ownerOnly());
+    }
+
+    /** The same for a folder and those above it, where they are missing. */
+    public static Path createPrivateFolders(Path folder) throws IOException {
+        return Files.createDirectories(folder, ownerOnly());
+    }
+
+    private static FileAttribute<?> ownerOnly() {
+        return PosixFilePermissions.asFileAttribute(PosixFilePermissions.fromString("rwx------"));
     }
 
     /** Makes a folder, or corrects its owner and mode. Refuses a symlink or file in its place. */

@@ -51,7 +51,11 @@ public final class Throttle {
             for (Duration pause = delay;
                     !stopped.await(pause.toMillis(), TimeUnit.MILLISECONDS) && takeRequest();
                     pause = interval) {
-                work.run();
+                try {
+                    work.run();
+                } catch (RuntimeException e) {
+                    // The next request is still to be served, and the terminal is not ours to print on.
+                }
             }
         } catch (InterruptedException e) {
             Thread.currentThread().interrupt();

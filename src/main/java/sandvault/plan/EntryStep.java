@@ -75,6 +75,14 @@ public sealed interface EntryStep extends Step {
         }
     }
 
+    /** Linux: ends the session after that many seconds, for the case that its program has had the supervisor suspended. */
+    record EndAfter(long seconds) implements EntryStep {
+        @Override
+        public List<?> words() {
+            return List.of("end-after", seconds);
+        }
+    }
+
     /** macOS: the command that applies the profile, which is empty with {@code -x}. */
     record UseSeatbelt(Path home, Path temporaryFolder, List<String> command) implements EntryStep {
         @Override

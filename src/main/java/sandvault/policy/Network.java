@@ -19,6 +19,9 @@ public record Network(
         Mode mode, String source, List<Grant> grants, List<Port> ports, Optional<String> abstractSocketsClosedBy) {
     public static final Network OPEN = new Network(Mode.OPEN, Source.BUILT_IN.label(), List.of(), List.of());
 
+    /** The source of the mode in a project that {@code sv init} has restricted. */
+    private static final String INIT = "sv init";
+
     /** Only root may listen on a lower port. */
     public static final int LOWEST_PORT = 1024;
 
@@ -78,6 +81,15 @@ public record Network(
     /** Whether a setting, an option or {@code sv init} has chosen the mode. */
     public boolean hasChosenMode() {
         return !source.equals(OPEN.source);
+    }
+
+    /** For a project that {@code sv init} has restricted. A mode that the settings choose wins. */
+    public Network restrictedByInit() {
+        return hasChosenMode() ? this : with(Mode.ALLOW_LIST, INIT);
+    }
+
+    public boolean isRestrictedByInit() {
+        return source.equals(INIT);
     }
 
     public Network with(Mode other, String otherSource) {

@@ -14,10 +14,12 @@ import sandvault.vault.Share;
 /**
  * The network that {@code sv init} gives a project.
  *
- * @param allowed what is to be stored for it
+ * @param restricted what root is to record
+ * @param kept the entries that the project has already
+ * @param added the entries that it gains
  * @param chosen the network, if the settings choose its mode. They always win
  */
-public record NetworkProposal(Allowed allowed, Optional<Network> chosen) {
+public record NetworkProposal(boolean restricted, Allowed kept, Allowed added, Optional<Network> chosen) {
     /**
      * What the user has asked of {@code sv init}.
      *
@@ -30,45 +32,48 @@ public record NetworkProposal(Allowed allowed, Optional<Network> chosen) {
     /**
      * A project that exists keeps its network unless the user asks for another. Its sessions can write lock files, so those must
      * not widen it.
+     *
+     * @param inProject with the project's settings, and without the restriction that root may have on record
      */
     static NetworkProposal of(VaultContext inProject, Path folder, Optional<Share> earlier, Wish wish)
             throws IOException {
-        Optional<Path> known = earlier.filter(Share::isProject).map(Share::path);
-        Allowed before = known.isPresent() ? AllowedFile.of(inProject, known).read() : Allowed.NOTHING;
-        Optional<Network> chosen = Optional.of(inProject.settings().network())
-                .filter(network -> network.hasChosenMode() && !network.source().equals(Allowed.MODE_SOURCE));
+        Optional<Share> known = earlier.filter(Share::isProject);
+        Allowed kept = known.isPresent()
+                ? AllowedFile.of(inProject, known.map(Share::path)).read()
+                : Allowed.NOTHING;
+        Optional<Network> chosen = Optional.of(inProject.settings().network()).filter(Network::hasChosenMode);
         if (wish.open()) {
             inProject.settings().checkMayOpen("--open");
             if (chosen.filter(Network::isRestricted).isPresent()) {
                 throw new Failure(chosen.get().source()
                         + " restricts the network, so --open cannot open it. Change that setting.");
             }
-            return new NetworkProposal(before.restricting(false), chosen);
+            return new NetworkProposal(false, kept, Allowed.NOTHING, chosen);
         }
-        Allowed wanted = before.plus(Allowed.ofHosts(wish.hosts()));
-        boolean beginsToRestrict = chosen.isEmpty()
-                && !before.restricts()
-                && (known.isEmpty() || !wish.hosts().isEmpty());
-        return new NetworkProposal(
-                beginsToRestrict
-                        ? wanted.plus(Allowed.ofHosts(LockFiles.presetsFor(folder)))
-                                .restricting(true)
-                        : wanted,
-                chosen);
+        boolean wasRestricted = known.filter(Share::isRestrictedProject).isPresent();
+        Allowed asked = Allowed.ofHosts(wish.hosts());
+        return chosen.isEmpty() && !wasRestricted && (known.isEmpty() || asked.hasEntries())
+                ? new NetworkProposal(true, kept, asked.plus(Allowed.ofHosts(LockFiles.presetsFor(folder))), chosen)
+                : new NetworkProposal(wasRestricted, kept, asked, chosen);
+    }
+
+    public Allowed allowed() {
+        return kept.plus(added);
     }
 
     public Network.Mode mode() {
-        return chosen.map(Network::mode).orElse(allowed.restricts() ? Network.Mode.ALLOW_LIST : Network.Mode.OPEN);
+        return chosen.map(Network::mode).orElse(restricted ? Network.Mode.ALLOW_LIST : Network.Mode.OPEN);
     }
 
     public String description() {
         if (chosen.isPresent()) {
             return chosen.get().mode() + ", as " + chosen.get().source() + " says";
         }
-        return allowed.restricts()
+        return restricted
                 ? "restricted to the agent's own hosts"
-                        + (allowed.hasEntries() ? " and " + String.join(", ", allowed.words()) : "")
-                        + ". `sv allow` adds more, and `sv init --open` opens it"
+                        + (allowed().hasEntries()
+                                ? " and " + String.join(", ", allowed().words())
+                                : "") + ". `sv allow` adds more, and `sv init --open` opens it"
                 : "open. `sv init --allow HOST` restricts it";
     }
 }

@@ -57,7 +57,7 @@ public record ProjectCheckup(VaultContext context, Reporter reporter) {
                 "secrets",
                 Text.count(policy.pathsFrom(Source.SECRET).size(), "path") + " hidden, which `sv policy` lists")));
         var survey = new Survey(
-                project, Share.Mode.WRITABLE, new ShareKind.Project(List.of()), context.platform(), reporter);
+                project, Share.Mode.WRITABLE, new ShareKind.Project(List.of(), false), context.platform(), reporter);
         var warnings = new ArrayList<>(new ProjectWarnings(context, policy).all(survey));
         for (Path key : survey.otherKeys()) {
             if (policy.shows(key) && !Secrets.isAmongTests(project.relativize(key))) {

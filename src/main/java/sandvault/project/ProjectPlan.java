@@ -6,6 +6,8 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import sandvault.git.CloneScope;
+import sandvault.network.Allowed;
 import sandvault.network.AllowedFile;
 import sandvault.policy.Policy;
 import sandvault.policy.Source;
@@ -51,8 +53,7 @@ public record ProjectPlan(
     /** Has root record the shares, after building the vault if that is due. */
     public void carryOut(Setup setup) throws IOException {
         VaultContext context = setup.context();
-        // This comes first, so that no session starts in a new project while its network is still open.
-        AllowedFile.of(context, Optional.of(folder())).change(_ -> network.allowed());
+        storeAllowList(context);
         if (new Shares(context.vault()).read().containsAll(shares)
                 && movedFrom().isEmpty()) {
             setup.ensure();
@@ -66,6 +67,21 @@ public record ProjectPlan(
         new StartChoices(context.host()).forget(folder());
         if (movedFrom().isPresent()) {
             AllowedFile.of(context, movedFrom()).delete();
+            new CloneScope(context).followMove(movedFrom().get(), folder());
         }
+    }
+
+    /** The list is read again, as `sv allow` may have changed it while the user read the plan. */
+    private void storeAllowList(VaultContext context) throws IOException {
+        var file = AllowedFile.of(context, Optional.of(folder()));
+        Optional<Path> before = earlier.filter(Share::isProject).map(Share::path);
+        if (!before.equals(Optional.of(folder()))) {
+            // What an earlier project at this path has left is not this one's.
+            file.delete();
+        }
+        Allowed moved = before.isPresent() && movedFrom().isPresent()
+                ? AllowedFile.of(context, before).read()
+                : Allowed.NOTHING;
+        file.change(present -> present.plus(moved).plus(network.added()));
     }
 }

@@ -18,6 +18,7 @@ import sandvault.policy.Policy;
 import sandvault.policy.Rule;
 import sandvault.secret.Secrets;
 import sandvault.session.RunningSessions;
+import sandvault.session.SessionIds;
 import sandvault.session.VaultContext;
 import sandvault.setup.SettingsLoader;
 import sandvault.share.Refusals;
@@ -38,7 +39,7 @@ import sandvault.vault.Vault;
  * @param context outside any project
  */
 public record ProjectPlanner(VaultContext context, SettingsLoader settings, Reporter progress) {
-    private static final ShareKind NEW_PROJECT = new ShareKind.Project(List.of());
+    private static final ShareKind NEW_PROJECT = new ShareKind.Project(List.of(), false);
 
     /** The folder that is meant where the user names none: the project or repository around the current one, or else that. */
     public static Path usualFolder(VaultContext context) {
@@ -88,7 +89,14 @@ public record ProjectPlanner(VaultContext context, SettingsLoader settings, Repo
                 .filter(Secrets::isIndirect)
                 .map(Rule::path)
                 .forEach(secrets::add);
-        shares.set(0, shares.getFirst().as(new ShareKind.Project(List.copyOf(secrets))));
+        NetworkProposal network = NetworkProposal.of(inProject, folder, earlier, wish);
+        shares.set(0, shares.getFirst().as(new ShareKind.Project(List.copyOf(secrets), network.restricted())));
+        if (network.restricted()
+                && earlier.filter(share -> share.isProject() && !share.isRestrictedProject())
+                        .isPresent()
+                && new RunningSessions(context).anyOtherHas(folder, SessionIds.NONE)) {
+            warnings.add("a session that is running keeps its open network until it ends. `sv ps` lists it.");
+        }
         ToolchainSearch.Found toolchains = new ToolchainSearch(inProject, folder).run(withoutTools);
         shares.addAll(toolchains.shares());
         warnings.addAll(toolchains.refused());
@@ -102,7 +110,7 @@ public record ProjectPlanner(VaultContext context, SettingsLoader settings, Repo
                 List.copyOf(shares),
                 earlier,
                 policy,
-                NetworkProposal.of(inProject, folder, earlier, wish),
+                network,
                 toolchains.folders(),
                 warnings,
                 sessionsToEnd(earlier, shares));
@@ -162,6 +170,7 @@ public record ProjectPlanner(VaultContext context, SettingsLoader settings, Repo
         staying.removeIf(
                 old -> shares.stream().anyMatch(old::isSameEntry) || old.owner().equals(Optional.of(project.path())));
         var projects = new ArrayList<>(vault.scope().allProjects());
+        projects.removeIf(old -> old.vault().equals(vault.name()) && old.path().equals(project.path()));
         projects.add(new Project(vault.name(), project, project.path()));
         Scope scope = Scope.of(Optional.of(project.path()), Optional.empty(), List.of(), staying, projects);
         var usable = new ArrayList<>(new Shares(vault).usable(scope.among(staying), (_, _) -> {}));

@@ -1,6 +1,7 @@
 package sandvault.session;
 
 import java.io.IOException;
+import java.util.ArrayList;
 import java.util.List;
 import sandvault.os.Failure;
 import sandvault.os.Reporter;
@@ -53,7 +54,9 @@ public record SessionRunner(
     private Ending supervise(Launch launch) throws IOException {
         new PrivateRepositories(context).makeFolders(launch.policy());
         directory.write(SessionDirectory.POLICY, PolicyText.of(launch.policy()), 0644);
-        String plan = SessionPlan.text(context, launch, directory.isOverSsh(), transport.firstSteps());
+        var first = new ArrayList<>(transport.firstSteps());
+        first.addAll(timeLimit.entrySteps());
+        String plan = SessionPlan.text(context, launch, directory.isOverSsh(), first);
         HiddenFiles hidden = HiddenFiles.of(launch.policy());
         Ending ending = new Supervisor(context, transport, timeLimit, reporter).run(directory, plan, streams);
         atEnd.accept(ending);

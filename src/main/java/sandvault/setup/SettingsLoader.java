@@ -18,6 +18,7 @@ import sandvault.os.Disk;
 import sandvault.os.Failure;
 import sandvault.os.Image;
 import sandvault.os.Route;
+import sandvault.policy.Network;
 import sandvault.session.VaultContext;
 
 /**
@@ -36,13 +37,15 @@ public record SettingsLoader(Set<String> commandNames) {
     }
 
     private static Settings withAllowed(Settings settings, VaultContext context) throws IOException {
+        Network network =
+                context.vault().isInRestrictedProject() ? settings.network().restrictedByInit() : settings.network();
         var file = AllowedFile.of(context);
         Allowed allowed = file.read();
-        if (!allowed.restricts() && !allowed.hasEntries()) {
-            return settings;
+        if (allowed.hasEntries()) {
+            var _ = context.trust().require(file.path(), file.path() + " lies where the sandbox can change it.");
+            network = allowed.addTo(network);
         }
-        var _ = context.trust().require(file.path(), file.path() + " lies where the sandbox can change it.");
-        return settings.with(allowed.addTo(settings.network()));
+        return settings.with(network);
     }
 
     private Settings read(VaultContext context) throws IOException {

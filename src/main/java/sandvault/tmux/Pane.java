@@ -10,7 +10,6 @@ import java.io.IOException;
 import java.net.UnixDomainSocketAddress;
 import java.nio.channels.Channels;
 import java.nio.channels.SocketChannel;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.HashMap;
 import java.util.List;
@@ -80,7 +79,7 @@ public final class Pane implements Closeable {
             Optional<String> screen = tmux.run("capture-pane", "-p", "-J", "-S", "-" + KEPT_LINES);
             if (screen.isPresent() && !screen.get().isEmpty()) {
                 Path file = new Journal(context.host()).screenFile(handover.sessionId());
-                Files.createDirectories(Disk.parent(file));
+                Disk.createPrivateFolders(Disk.parent(file));
                 Disk.replace(
                         file,
                         Text.printable(screen.get()

@@ -81,8 +81,11 @@ public record Tmux(VaultContext context, TrustedPath program, TmuxFolder folder)
                 "-n",
                 title));
         arguments.addAll(FIRST_SIZE);
+        String limit = Image.running().libexec("limit-tmux").toString();
+        arguments.addAll(List.of(limit, "off"));
         arguments.addAll(command);
         ProcessBuilder builder = builder(arguments);
+        builder.command().addAll(0, List.of(limit, "on"));
         builder.environment().keySet().retainAll(SERVER_VARIABLES);
         builder.environment().put("PATH", String.join(":", Programs.SYSTEM_FOLDERS));
         builder.environment().put("SV_REPORTS", reports.toString());
@@ -93,7 +96,8 @@ public record Tmux(VaultContext context, TrustedPath program, TmuxFolder folder)
         }
         Programs.Result result = Programs.run(builder);
         if (!result.succeeded()) {
-            throw new Failure("tmux did not start, so nothing ran: " + result.output());
+            throw new Failure(
+                    ("tmux ended with status " + result.status() + ", so nothing ran. " + result.output()).strip());
         }
     }
 

@@ -36,6 +36,10 @@ public record Share(Path path, FileId id, Mode mode, Map<Path, FileId> repositor
         this(path, id, mode, repositories, ShareKind.PLAIN);
     }
 
+    public boolean isRestrictedProject() {
+        return kind instanceof ShareKind.Project project && project.restricted();
+    }
+
     public boolean isProject() {
         return kind instanceof ShareKind.Project;
     }

@@ -22,6 +22,9 @@ public final class ShareFile {
     /** An older sv would take a project for a share that every session sees, so it has to refuse such a list. */
     private static final String FORMAT_WITH_KINDS = "3";
 
+    /** An older sv would give a restricted project an open network. */
+    private static final String FORMAT_WITH_RESTRICTION = "4";
+
     private ShareFile() {}
 
     /** Reads the shares, or returns an empty list if the file is missing. */
@@ -70,7 +73,8 @@ public final class ShareFile {
         }
         // A lost entry would make the host trust that folder.
         if (!formatOne
-                && !(List.of(PLAIN_FORMAT, FORMAT_WITH_KINDS).contains(field(fields, "format"))
+                && !(List.of(PLAIN_FORMAT, FORMAT_WITH_KINDS, FORMAT_WITH_RESTRICTION)
+                                .contains(field(fields, "format"))
                         && Integer.parseInt(field(fields, "count")) == shares.size())) {
             throw new IllegalArgumentException("another format, or entries are missing");
         }
@@ -82,7 +86,8 @@ public final class ShareFile {
             case "share" -> ShareKind.PLAIN;
             case "project" ->
                 new ShareKind.Project(
-                        list(fields, prefix + "secret.").stream().map(Path::of).toList());
+                        list(fields, prefix + "secret.").stream().map(Path::of).toList(),
+                        fields.containsKey(prefix + "restricted"));
             case "repository" -> new ShareKind.RepositoryOf(Path.of(field(fields, prefix + "project")));
             case "toolchain" ->
                 new ShareKind.Toolchain(list(fields, prefix + "only."), list(fields, prefix + "except."));
@@ -95,7 +100,12 @@ public final class ShareFile {
             case ShareKind.Plain _ -> {
                 return;
             }
-            case ShareKind.Project project -> putList(fields, prefix + "secret.", project.secrets());
+            case ShareKind.Project project -> {
+                putList(fields, prefix + "secret.", project.secrets());
+                if (project.restricted()) {
+                    fields.setProperty(prefix + "restricted", "true");
+                }
+            }
             case ShareKind.RepositoryOf repository ->
                 fields.setProperty(prefix + "project", repository.project().toString());
             case ShareKind.Toolchain toolchain -> {
@@ -104,7 +114,6 @@ public final class ShareFile {
             }
         }
         fields.setProperty(prefix + "kind", share.noun());
-        fields.setProperty("format", FORMAT_WITH_KINDS);
     }
 
     private static List<String> list(Properties fields, String prefix) {
@@ -129,9 +138,19 @@ public final class ShareFile {
         return value;
     }
 
+    /** The oldest that holds all of it. */
+    private static String formatFor(List<Share> shares) {
+        if (shares.stream().anyMatch(Share::isRestrictedProject)) {
+            return FORMAT_WITH_RESTRICTION;
+        }
+        return shares.stream().allMatch(share -> share.kind() instanceof ShareKind.Plain)
+                ? PLAIN_FORMAT
+                : FORMAT_WITH_KINDS;
+    }
+
     static byte[] bytes(List<Share> shares, String comment) throws IOException {
         var fields = new Properties();
-        fields.setProperty("format", PLAIN_FORMAT);
+        fields.setProperty("format", formatFor(shares));
         fields.setProperty("count", Integer.toString(shares.size()));
         for (int i = 0; i < shares.size(); i++) {
             Share share = shares.get(i);

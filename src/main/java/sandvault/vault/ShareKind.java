@@ -14,8 +14,10 @@ public sealed interface ShareKind {
      * Only the sessions that are started in it see it.
      *
      * @param secrets the files that {@code sv init} found to hide, and that no search by name would find again
+     * @param restricted whether its network is an allow-list where the settings choose no mode. Root records that, so that a lost
+     *     state folder cannot open the network
      */
-    record Project(List<Path> secrets) implements ShareKind {}
+    record Project(List<Path> secrets, boolean restricted) implements ShareKind {}
 
     /** A repository that a project belongs to and does not contain. That project's sessions can read it. */
     record RepositoryOf(Path project) implements ShareKind {}

@@ -6,6 +6,7 @@ import java.nio.file.Path;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import sandvault.os.Disk;
 import sandvault.os.Failure;
 import sandvault.os.Image;
@@ -124,6 +125,16 @@ public record Vault(
                 scope,
                 trust,
                 false);
+    }
+
+    /** Whether {@code sv init} has restricted the network of the project whose settings apply. */
+    public boolean isInRestrictedProject() {
+        for (Project project : scope.allProjects()) {
+            if (project.vault().equals(name) && scope.projectOfSettings().equals(Optional.of(project.path()))) {
+                return project.share().isRestrictedProject();
+            }
+        }
+        return false;
     }
 
     /** What the user types to run a command on this vault. */

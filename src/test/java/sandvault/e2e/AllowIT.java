@@ -159,6 +159,29 @@ class AllowIT extends OnInternet {
     }
 
     @Test
+    void anOfflineSessionGetsNoPortThatSvAllowHasAdded() {
+        user.sv("allow", "--reach", 5432).output();
+        assertThat(user.sv("why", "--host", "localhost:5432").output()).containsPattern("access +reach");
+
+        assertThat(user.sv("why", "--offline", "--host", "localhost:5432").output())
+                .containsPattern("access +none");
+        user.settings("network.mode = 'offline'");
+        assertThat(user.sv("why", "--host", "localhost:5432").output()).containsPattern("access +none");
+    }
+
+    @Test
+    void aSessionStopsLearningOnceTheSettingsForbidIt() {
+        try (var shell = new LiveShell("--learn")) {
+            assertThat(shell.run(STATUS + "public.test/hello")).isEqualTo("200");
+
+            user.settings("network = { allow = ['allowed.test'], forbid_open = true }");
+
+            assertThat(shell.run(STATUS + "public.test/hello; " + STATUS + "allowed.test/hello"))
+                    .isEqualTo("403200");
+        }
+    }
+
+    @Test
     void noSessionReachesWhatSvAllowWritesOrSpeaksTo() {
         try (var shell = new LiveShell()) {
             user.sv("allow", "--once", "sub.allowed.test").output();
@@ -260,9 +283,13 @@ class AllowIT extends OnInternet {
         private int count;
 
         LiveShell() {
+            this("");
+        }
+
+        LiveShell(String options) {
             String loop =
                     "cd $1; echo $SV_SESSION_ID; n=0; until [ -e end ]; do if [ -e $n.sh ]; then . ./$n.sh >out; mv out $n.out; n=$((n + 1)); else sleep 0.02; fi; done";
-            session = inside("", loop, folder).start().awaitOut("\n");
+            session = inside(options, loop, folder).start().awaitOut("\n");
             log = new SessionLog(user, session.out().substring(0, 8));
         }
 

@@ -185,6 +185,22 @@ class DetachIT extends InProject {
         assertThat(peakKilobytes(processes[1])).as("the supervisor").isBetween(1L, 150_000L);
     }
 
+    @Test
+    void tmuxHasALimitOnItsMemoryThatTheSessionDoesNotInherit() {
+        SessionLog session = detach("ulimit -d >limit.new; mv limit.new limit; sleep 600");
+        Await.until("the limit is written", () -> Files.exists(project.resolve("limit")));
+
+        assertThat(project.resolve("limit"))
+                .hasContent(user.outside("ulimit -d").output());
+        assertThat(Command.of(
+                                "cat",
+                                "/proc/"
+                                        + session.tmux("display-message", "-p", "#{pid}")
+                                                .output() + "/limits")
+                        .output())
+                .containsPattern("Max data size +409600000 ");
+    }
+
     @ParameterizedTest
     @CsvSource({"KILL, '#{pid}', ended", "TERM, '#{pid}', ended", "KILL, '#{pane_pid}', crashed"})
     void killingTmuxOrTheSupervisorLeavesNoProcessAndARecordThatCanBeUndone(

@@ -33,7 +33,7 @@ class ProjectIsolationIT extends WithProjects {
     @BeforeEach
     void makeProject() {
         onHost("echo A=hush >.env");
-        init(project);
+        init(project, "--open");
     }
 
     @ParameterizedTest

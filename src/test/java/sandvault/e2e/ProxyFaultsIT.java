@@ -95,7 +95,8 @@ class ProxyFaultsIT extends OnInternet {
         Result result = inside("--allow @go,@maven", "curl -s http://storage.googleapis.com; curl -s http://github.com")
                 .run();
 
-        assertThat(result.out()).containsSubsequence("`--allow @go-downloads`", "`--allow @gradle-wrapper`");
+        assertThat(result.out())
+                .containsSubsequence("`sv allow @go-downloads --session", "`sv allow @gradle-wrapper --session");
         result.assertOneMessage("`--allow @go-downloads,@gradle-wrapper`");
     }
 

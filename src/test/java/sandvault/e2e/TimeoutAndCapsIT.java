@@ -45,6 +45,22 @@ class TimeoutAndCapsIT extends InProject {
     }
 
     @Test
+    void aProgramThatHasItsSupervisorSuspendedIsEndedAllTheSame() {
+        user.write(project.resolve("stop"), "setsid sleep 600 & kill -STOP $$");
+        try (var terminal = new Terminal(user)) {
+            terminal.type("sv shell --timeout 5s " + project + " -- sh stop")
+                    .await("Stopped")
+                    .awaitPrompt();
+            assertThat(user.sandboxProcesses()).anyMatch(process -> process.contains("sleep 600"));
+
+            Await.untilAsserted(
+                    () -> assertThat(user.sandboxProcesses()).noneMatch(process -> process.contains("sleep 600")));
+
+            terminal.type("fg; echo status $?").awaitLine("status 124");
+        }
+    }
+
+    @Test
     void aProgramThatEndsInTimeKeepsItsStatusAndABadTimeRunsNothing() {
         sv("shell", "--timeout", "1h30m", "--", "sh", "-c", "exit 3")
                 .run()

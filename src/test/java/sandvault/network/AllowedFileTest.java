@@ -13,12 +13,13 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
+import sandvault.os.Disk;
 import sandvault.os.Failure;
 import sandvault.vault.Host;
 
 class AllowedFileTest {
     private static final Allowed SAMPLE = new Allowed(
-            true, List.of("@npm", "*.example.com", "[2001:db8:0:0:0:0:0:1]:22"), List.of(5432, 6379), List.of(3000));
+            List.of("@npm", "*.example.com", "[2001:db8:0:0:0:0:0:1]:22"), List.of(5432, 6379), List.of(3000));
 
     @TempDir
     Path home;
@@ -33,16 +34,23 @@ class AllowedFileTest {
     void whatIsStoredComesBackAndAnEmptyListLeavesNoFile() throws IOException {
         file().change(_ -> SAMPLE);
         assertThat(file().read()).isEqualTo(SAMPLE);
+        assertThat(Disk.mode(host().stateFolder().resolve("allowed")) & 0777).isEqualTo(0700);
 
         file().change(allowed -> allowed.minus(SAMPLE));
-        assertThat(file().read()).isEqualTo(Allowed.NOTHING.restricting(true));
 
-        file().change(allowed -> allowed.restricting(false));
         assertThat(file().path()).doesNotExist();
     }
 
     @ParameterizedTest
-    @ValueSource(strings = {"", "format=2\nrestricts=false", "format=1\nreach=x", "format=1\nhosts=\\u12"})
+    @ValueSource(
+            strings = {
+                "",
+                "format=2",
+                "format=1\nreach=99999",
+                "format=1\nhosts=a/b",
+                "format=1\nreach=x",
+                "format=1\nhosts=\\u12"
+            })
     void aDamagedOrNewerFileIsRefusedAndKept(String text) throws IOException {
         file().change(_ -> SAMPLE);
         Files.writeString(file().path(), text);

@@ -164,7 +164,7 @@ class VaultTest {
         assertThat(shares)
                 .extracting(Share::kind)
                 .containsExactly(
-                        new ShareKind.Project(List.of(Path.of("/home/a/all/app/deploy"))),
+                        new ShareKind.Project(List.of(Path.of("/home/a/all/app/deploy")), false),
                         new ShareKind.RepositoryOf(Path.of("/home/a/all/app")),
                         new ShareKind.Toolchain(List.of("uv"), List.of("store")));
         assertThat(ShareFile.parse(ShareFile.words(shares))).isEqualTo(shares);
@@ -173,12 +173,27 @@ class VaultTest {
                 .contains("format=2");
     }
 
+    @Test
+    void aRestrictedProjectMakesAFormatThatAnOlderSvRefuses() throws IOException {
+        List<Share> shares = ShareFile.parse(List.of(
+                "format=4",
+                "count=1",
+                "0.path=/a",
+                "0.id=1:2",
+                "0.mode=WRITABLE",
+                "0.kind=project",
+                "0.restricted=true"));
+
+        assertThat(shares).singleElement().matches(Share::isRestrictedProject);
+        assertThat(ShareFile.words(shares)).contains("format=4", "0.restricted=true");
+    }
+
     @ParameterizedTest
     @ValueSource(
             strings = {
                 "",
                 "format=2",
-                "format=4\ncount=0",
+                "format=5\ncount=0",
                 "format=3\ncount=1\n0.path=/a\n0.id=1:2\n0.mode=WRITABLE\n0.kind=other",
                 "format=2\ncount=1",
                 "format=2\ncount=0\nx=\\u12",

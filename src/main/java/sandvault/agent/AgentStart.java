@@ -14,6 +14,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.stream.Stream;
 import sandvault.config.Agent;
+import sandvault.config.Version;
 import sandvault.os.Reporter;
 import sandvault.os.Text;
 import sandvault.plan.Environment;
@@ -25,6 +26,9 @@ import sandvault.vault.Vault;
 
 /** Readies an agent from inside a session, and plans its start for {@code guest/launch}. */
 public final class AgentStart {
+    /** Is "outer" below an agent that has hooks, and "inner" below any agent that it starts, whose reports are dropped. */
+    static final String LEVEL = "SV_AGENT_LEVEL";
+
     private final Agent agent;
     private final VaultContext context;
     private final Host host;
@@ -67,7 +71,10 @@ public final class AgentStart {
         Placeholders all = notes.write(
                 placeholders, Arguments.of(agent, given, placeholders).declined());
         variables = variables.with(notes.variables(all, known.variables()));
-        if (!agent.isStock() && !agent.command().equals(agent.name())) {
+        Optional<String> version = new AgentCopies(agent, context).cheapVersion(copy);
+        Agent.Hooks hooks = hooksFor(version);
+        variables = variables.with(hookVariables(hooks, placeholders));
+        if (mayBeWrapper()) {
             variables = variables.with("SV_WRAPPED", agent.name());
         }
         List<String> forKeys = waysWithKeys().stream()
@@ -75,11 +82,9 @@ public final class AgentStart {
                 .distinct()
                 .flatMap(List::stream)
                 .toList();
-        var arguments = Arguments.of(agent, given, forKeys, all);
+        var arguments = Arguments.of(agent, given, forKeys, hooks.args(), all);
         List<LauncherStep> first = List.of(
-                new LauncherStep.Announce(
-                        agent.name(),
-                        new AgentCopies(agent, context).cheapVersion(copy).orElse("")),
+                new LauncherStep.Announce(agent.name(), version.orElse("")),
                 new LauncherStep.Say(Text.printable(summary(arguments))),
                 new LauncherStep.Export(variables),
                 new LauncherStep.AddWords(new NodeJs(context, reporter).command(agent, copy.program())));
@@ -141,6 +146,34 @@ public final class AgentStart {
             way.env().forEach((name, template) -> variables.put(name, placeholders.fill(template)));
         }
         return Environment.EMPTY.with(variables);
+    }
+
+    /** A version that is too old would stop at a question about hooks that it does not know. */
+    private Agent.Hooks hooksFor(Optional<String> version) {
+        boolean isTooOld = version.flatMap(Version::in)
+                .flatMap(found -> agent.hooks().oldest().filter(found::isBefore))
+                .isPresent();
+        return isTooOld ? Agent.Hooks.NONE : agent.hooks();
+    }
+
+    private Map<String, String> hookVariables(Agent.Hooks hooks, Placeholders placeholders) {
+        var variables = new LinkedHashMap<String, String>();
+        hooks.env().forEach((name, template) -> {
+            if (host.variable(name).isEmpty() && !agent.env().containsKey(name)) {
+                variables.put(name, placeholders.fill(template));
+            }
+        });
+        if (!host.variable(LEVEL).isEmpty()) {
+            variables.put(LEVEL, "inner");
+        } else if (!hooks.isEmpty() && !mayBeWrapper()) {
+            // A wrapper is not marked, since the agent that it calls is still the outer one.
+            variables.put(LEVEL, "outer");
+        }
+        return variables;
+    }
+
+    private boolean mayBeWrapper() {
+        return !agent.isStock() && !agent.command().equals(agent.name());
     }
 
     /** Of the agent's environment variables, those for which the user has no value of their own. */

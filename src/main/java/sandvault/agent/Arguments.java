@@ -1,12 +1,14 @@
 package sandvault.agent;
 
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.stream.Stream;
 import sandvault.config.Agent;
 
 /**
- * An agent's arguments: its switches and notes, less what the user has said already, and then the user's own.
+ * An agent's arguments: its switches, notes and hooks, less what the user has said already, and then the user's own.
  *
  * @param switches those that were added, with no value that could be a key
  * @param declined whether the user gave a switch that excludes one of ours
@@ -15,10 +17,11 @@ record Arguments(List<String> words, List<String> switches, boolean declined) {
     private static final String NOTES = "{notes}";
 
     static Arguments of(Agent agent, List<String> given, Placeholders placeholders) {
-        return of(agent, given, List.of(), placeholders);
+        return of(agent, given, List.of(), List.of(), placeholders);
     }
 
-    static Arguments of(Agent agent, List<String> given, List<String> forKeys, Placeholders placeholders) {
+    static Arguments of(
+            Agent agent, List<String> given, List<String> forKeys, List<String> forHooks, Placeholders placeholders) {
         if (isSubcommand(agent, given)) {
             return new Arguments(given, List.of(), false);
         }
@@ -34,8 +37,7 @@ record Arguments(List<String> words, List<String> switches, boolean declined) {
             }
         }
         for (List<String> group : groups(forKeys)) {
-            // The user's own -c key=value stands. Any other switch may come twice.
-            if ((!name(group).endsWith("=") || find(name(group), own) < 0) && !conflicts(agent, group, own)) {
+            if (fitsBeside(agent, group, own)) {
                 group.forEach(word -> words.add(placeholders.fill(word)));
             }
         }
@@ -49,6 +51,14 @@ record Arguments(List<String> words, List<String> switches, boolean declined) {
                 if (text < own.size() && !own.get(text).contains(placeholders.fill(NOTES))) {
                     own.set(text, own.get(text) + "\n\n" + placeholders.fill(NOTES));
                 }
+            }
+        }
+        // The settings' args can load the user's own hooks too, and a wrapper passes ours on to a second launcher.
+        List<String> others = Stream.concat(words.stream(), own.stream()).toList();
+        for (List<String> group : groups(forHooks)) {
+            List<String> filled = group.stream().map(placeholders::fill).toList();
+            if (fitsBeside(agent, group, others) && Collections.indexOfSubList(others, filled) < 0) {
+                words.addAll(filled);
             }
         }
         words.addAll(own);
@@ -67,8 +77,11 @@ record Arguments(List<String> words, List<String> switches, boolean declined) {
         var names = new LinkedHashSet<>(agent.switches().subcommands());
         names.addAll(agent.switches().follow());
         agent.switches().conflicts().values().forEach(names::addAll);
-        for (List<String> args :
-                List.of(agent.switches().args(), forKeys, agent.notes().args())) {
+        for (List<String> args : List.of(
+                agent.switches().args(),
+                forKeys,
+                agent.notes().args(),
+                agent.hooks().args())) {
             groups(args).forEach(group -> names.add(name(group)));
         }
         return names.stream()
@@ -98,6 +111,11 @@ record Arguments(List<String> words, List<String> switches, boolean declined) {
         return keyed
                 ? group.getLast().split("=", -1)[0] + "="
                 : group.getFirst().split("=", -1)[0];
+    }
+
+    /** The user's own {@code -c key=value} stands. Any other switch may come twice, unless it is listed as a conflict. */
+    private static boolean fitsBeside(Agent agent, List<String> group, List<String> own) {
+        return (!name(group).endsWith("=") || find(name(group), own) < 0) && !conflicts(agent, group, own);
     }
 
     private static boolean conflicts(Agent agent, List<String> group, List<String> own) {

@@ -35,6 +35,7 @@ record PlanConditions(
             "PATH",
             "TMPDIR",
             "SV_NATIVE_INSTALL",
+            AgentStart.LEVEL,
             SessionVariables.SETTINGS,
             SessionVariables.API_KEYS);
 
@@ -44,7 +45,9 @@ record PlanConditions(
                 agent, ways.stream().flatMap(way -> way.args().stream()).toList());
         boolean argumentsMatter = given.stream()
                 .anyMatch(word -> names.stream().anyMatch(name -> word.equals(name) || word.startsWith(name + "=")));
+        // The plan for an agent that another has started would replace the one that the user's next start needs.
         if (argumentsMatter
+                || isSet(AgentStart.LEVEL)
                 || host().variable(Launchers.DIGEST).isEmpty()
                 || holdsUsersValue()
                 || asksAScriptForItsVersion()) {
@@ -71,6 +74,7 @@ record PlanConditions(
                         .anyMatch(one -> one.getKey().startsWith("$")
                                 && isSet(one.getKey().substring(1))
                                 && !one.getKey().equals("$PWD")
+                                && !one.getKey().equals("$SV_GUEST")
                                 && !one.getValue().equals(":last20"));
     }
 
@@ -93,7 +97,8 @@ record PlanConditions(
         Stream.of(
                         List.of(Notes.BROWSER, Notes.SIMULATOR),
                         agent.env().keySet(),
-                        agent.notes().env().keySet())
+                        agent.notes().env().keySet(),
+                        agent.hooks().env().keySet())
                 .flatMap(Collection::stream)
                 .forEach(name -> endings.put(name, ""));
         agent.firstRun().forEach(entry -> entry.when().ifPresent(name -> endings.put(name, "")));
@@ -187,6 +192,7 @@ record PlanConditions(
         Agent.Notes notes = agent.notes();
         var parts = new ArrayList<Object>(
                 List.of(agent.switches().args(), agent.env(), notes.args(), notes.env(), notes.displaces()));
+        parts.addAll(List.of(agent.hooks().args(), agent.hooks().env()));
         ways.forEach(way -> parts.addAll(List.of(way.args(), way.env())));
         agent.firstRun().forEach(entry -> parts.add(entry.values()));
         return Placeholders.in(parts);

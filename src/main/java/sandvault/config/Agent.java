@@ -22,6 +22,7 @@ public record Agent(
         Switches switches,
         Map<String, String> env,
         Notes notes,
+        Hooks hooks,
         List<FirstRun> firstRun,
         Install install,
         List<String> hosts,
@@ -60,6 +61,19 @@ public record Agent(
             Map<String, String> env,
             Optional<String> block,
             List<String> displaces) {}
+
+    /**
+     * The arguments and environment that load the hooks with which the agent reports whether it is working or waiting.
+     *
+     * @param oldest the oldest version of the agent that accepts them
+     */
+    public record Hooks(List<String> args, Map<String, String> env, Optional<Version> oldest) {
+        public static final Hooks NONE = new Hooks(List.of(), Map.of(), Optional.empty());
+
+        public boolean isEmpty() {
+            return args.isEmpty() && env.isEmpty();
+        }
+    }
 
     /**
      * Values that a JSON or TOML file gets where it lacks them.

@@ -2,7 +2,9 @@ package sandvault.config;
 
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.Collections;
 import java.util.HashMap;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -30,6 +32,7 @@ final class AgentFile {
                 "args_follow",
                 "env",
                 "notes",
+                "hooks",
                 "first_run",
                 "install",
                 "hosts",
@@ -55,6 +58,7 @@ final class AgentFile {
                 switches(agent),
                 Variables.values(agent.section("env")),
                 notes(agent.section("notes")),
+                hooks(agent.section("hooks")),
                 firstRun(agent),
                 install(installers(agent, command, replaced)),
                 agent.strings("hosts", AllowList::isEntry, HostPattern.FORMS),
@@ -96,6 +100,18 @@ final class AgentFile {
                 Variables.values(notes.section("env")),
                 notes.string("block", AgentFile::isInHome, IN_HOME),
                 notes.strings("displaces"));
+    }
+
+    private static Agent.Hooks hooks(Section hooks) {
+        hooks.allowing("args", "env", "oldest");
+        // An override cannot remove an entry from a table, so it gives an empty value instead.
+        var env = new LinkedHashMap<>(Variables.values(hooks.section("env")));
+        env.values().removeIf(String::isEmpty);
+        return new Agent.Hooks(
+                hooks.strings("args"),
+                Collections.unmodifiableMap(env),
+                hooks.string("oldest", Version::isNumbers, "a version, as in \"1.2\"")
+                        .map(Version::new));
     }
 
     private static List<Agent.FirstRun> firstRun(Section agent) {

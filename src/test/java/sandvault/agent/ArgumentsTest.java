@@ -68,11 +68,45 @@ class ArgumentsTest {
                 Objects.requireNonNull(codex.withKey().get("openai")).args();
         var placeholders = new Placeholders(Map.of("notes", "N"), Map.of());
 
-        assertThat(Arguments.of(codex, List.of("exec"), forKey, placeholders).words())
+        assertThat(Arguments.of(codex, List.of("exec"), forKey, List.of(), placeholders)
+                        .words())
                 .contains("model_provider=sandvault");
-        assertThat(Arguments.of(codex, List.of("exec", "--cloud"), forKey, placeholders)
+        assertThat(Arguments.of(codex, List.of("exec", "--cloud"), forKey, List.of(), placeholders)
                         .words())
                 .containsExactly("--no-daemon", "exec", "--cloud");
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', textBlock = """
+            claude  | -p hi                                | 1
+            claude  | --permission-mode=plan               | 1
+            claude  | --settings mine.json                 | 0
+            claude  | --settings={}                        | 0
+            claude  | attach id                            | 0
+            codex   | -c model=x                           | 1
+            codex   | -c hooks.SessionStart=[]             | 1
+            codex   | -c hooks.Stop=[]                     | 0
+            codex   | -c hooks={}                          | 0
+            codex   | --cloud                              | 0
+            pi      | --extension mine.js                  | 1
+            pi      | --extension /G/hooks/sandvault-pi.js | 1
+            pi      | list                                 | 0
+            copilot | --plugin-dir mine                    | 1
+            """)
+    void hooksAreLoadedOnceUnlessTheyWouldDisplaceTheUsersOwn(String name, String given, int times) throws IOException {
+        Agent agent = AGENTS.require(name);
+        var placeholders = new Placeholders(Map.of("notes", "N"), Map.of("SV_GUEST", "/G"));
+        List<String> own = List.of(given.split(" ", -1));
+        String ours = placeholders.fill(agent.hooks().args().getLast());
+
+        Arguments arguments = Arguments.of(agent, own, List.of(), agent.hooks().args(), placeholders);
+
+        assertThat(arguments.words())
+                .endsWith(own.toArray(String[]::new))
+                .filteredOn(ours::equals)
+                .hasSize(times);
+        assertThat(arguments.switches())
+                .isEqualTo(Arguments.of(agent, own, placeholders).switches());
     }
 
     @Test

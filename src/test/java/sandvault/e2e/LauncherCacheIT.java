@@ -51,6 +51,48 @@ class LauncherCacheIT {
     }
 
     @Test
+    void hooksOutlastTheUsersOwnArgsAndYieldToTheUsersOwnSettingsFile() {
+        assertThat(sv("claude").output()).endsWith("/hooks/claude.json]");
+        assertThat(sv("claude", "--", "--settings", "mine.json").output()).doesNotContain("/hooks/claude.json");
+
+        user.settings("agents.claude.args = ['--mine']");
+        Result result = sv("claude").run().assertSuccess();
+        assertThat(result.out()).endsWith("/hooks/claude.json]");
+        assertThat(result.err()).contains("--mine").doesNotContain("--settings");
+
+        user.settings("agents.claude.extra_args = ['--settings', 'mine.json']");
+        assertThat(sv("claude").output()).contains("[mine.json]").doesNotContain("/hooks/claude.json");
+
+        user.settings("agents.claude.hooks.args = []");
+        assertThat(sv("claude").output()).startsWith("first").doesNotContain("--settings");
+    }
+
+    @Test
+    void aVariableThatLoadsHooksYieldsToTheUsersValueAndCanBeTurnedOff() {
+        Scratch.write(software.resolve("opencode"), "rwxr-xr-x", "#!/bin/sh\necho \"${OPENCODE_TUI_CONFIG-unset}\"\n");
+        user.settings("env.pass = ['OPENCODE_TUI_CONFIG']");
+        warm("opencode");
+
+        assertThat(sv("opencode").output()).endsWith("/hooks/opencode.json");
+        assertThat(sv("opencode").env("OPENCODE_TUI_CONFIG", "mine.json").output())
+                .isEqualTo("mine.json");
+
+        user.settings("agents.opencode.hooks.env.OPENCODE_TUI_CONFIG = ''");
+        assertThat(sv("opencode").output()).isEqualTo("unset");
+    }
+
+    @Test
+    void aVersionThatIsTooOldForTheHooksRunsWithoutThem() {
+        Path npmPackage = software.resolve("node_modules/@anthropic-ai/claude-code");
+        Command.sh("umask 022; mkdir -p \"$1\"", npmPackage).output();
+        Scratch.write(npmPackage.resolve("package.json"), "rw-r--r--", "{\"version\": \"2.1.50\"}");
+        standIn(npmPackage, "claude", "old");
+        Command.of("ln", "-s", npmPackage.resolve("claude"), earlierOnPath).output();
+
+        assertThat(sv("claude").output()).startsWith("old").doesNotContain("--settings");
+    }
+
+    @Test
     void anArgumentThatExcludesASwitchStillDoes() {
         assertThat(sv("claude", "--", "--permission-mode=plan").output())
                 .doesNotContain("[--dangerously-skip-permissions]");

@@ -17,9 +17,15 @@ bench_project() {
     times=$(start=$project RUNS=10 prepare="sh -c '$sv --vault project unshare . || :'" medians \
         init "$sv --vault project init --yes" status 'git status')
     compare 'sv init with 50,000 files, beside git status, ms' "$(figure init)" "$(figure status)" '< 15'
-    as_user "$sv" --vault project init --yes "$project" >&2
+    # A share has an open network too.
+    as_user "$sv" --vault project init --yes --open "$project" >&2
     times=$(medians project "$in_project claude $project -- --version" share "$in_share claude $share -- --version")
     compare 'sv claude in that project, beside a share, ms' "$(figure project)" "$(figure share)" '<= 1.2'
+    as_user "$sv" --vault project unshare "$project" >&2
+    as_user sh -c 'echo {} >"$0/package-lock.json"' "$project"
+    as_user env "XDG_STATE_HOME=$home/project-state" "$sv" --vault project init --yes "$project" >&2
+    times=$(medians listed "$in_project claude $project -- --version" open "$in_project claude --open $project -- --version")
+    echo "sv claude there with the allow-list of sv init, and with --open, ms: $(figure listed) and $(figure open)"
     as_user "$sv" --vault project uninstall --yes >&2
     as_user "$sv" --vault share uninstall --yes >&2
 }

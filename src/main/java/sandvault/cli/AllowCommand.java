@@ -4,6 +4,7 @@ import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Optional;
+import sandvault.config.Presets;
 import sandvault.history.History;
 import sandvault.network.Allowed;
 import sandvault.os.Console;
@@ -67,6 +68,7 @@ final class AllowCommand {
         boolean followed = once ? editor.addOnce(entries) : editor.add(entries);
         console.notice("allowed " + String.join(", ", entries.words()) + " " + editor.place()
                 + (once ? ", until the session ends" : ", from now on"));
+        warnOfLikelyMistakes(entries.hosts());
         if (!once
                 && network.mode() != Network.Mode.ALLOW_LIST
                 && editor.running().isEmpty()) {
@@ -96,6 +98,19 @@ final class AllowCommand {
         console.notice("withdrew " + String.join(", ", entries.words()) + " " + editor.place());
         warnOfOtherGrants(entries.hosts());
         return followed ? 0 : 1;
+    }
+
+    private void warnOfLikelyMistakes(List<String> hosts) {
+        List<String> presets = new Presets(Image.running()).names();
+        for (String host : hosts) {
+            if (presets.contains("@" + host)) {
+                console.notice("warning: " + host + " is a host's name. The preset is @" + host + ".");
+            } else if (host.matches("localhost(:\\d+)?")) {
+                console.notice("warning: " + host + " opens no port of this machine. `sv allow --reach PORT` does.");
+            } else if (host.matches("\\*\\.[a-z]{2,3}(:\\d+)?")) {
+                console.notice("warning: anyone can register a name that " + host + " allows.");
+            }
+        }
     }
 
     private void warnOfOtherGrants(List<String> hosts) throws IOException {

@@ -81,7 +81,7 @@ final class AllowListing {
                     .append('\n');
         }
         if (refusals.isEmpty()) {
-            return text + "Nothing else was refused lately.\n";
+            return text + "No recent refusal is left to allow. `sv policy` shows the whole list.\n";
         }
         var table = new Table("", "REFUSED", "TIMES", "");
         var presets = new Presets(Image.running());

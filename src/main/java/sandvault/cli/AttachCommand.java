@@ -4,6 +4,7 @@ import java.io.IOException;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.stream.Collectors;
 import sandvault.history.History;
 import sandvault.os.Console;
 import sandvault.os.Failure;
@@ -80,8 +81,20 @@ record AttachCommand(Invocation invocation) {
         if (here.size() == 1) {
             return named(here.getFirst().shortId(), all, history);
         }
-        throw new Failure("name one of the detached sessions: "
-                + String.join(", ", all.stream().map(TmuxFolder::shortId).toList()) + ". `sv ps` describes them.");
+        throw new Failure("name one of the detached sessions:"
+                + all.stream()
+                        .map(folder -> "\n  " + described(folder, detached))
+                        .collect(Collectors.joining()));
+    }
+
+    private static String described(TmuxFolder folder, List<SessionRecord> records) {
+        return folder.shortId()
+                + records.stream()
+                        .filter(record -> record.shortId().equals(folder.shortId()))
+                        .findFirst()
+                        .map(record -> "  " + record.text(Field.COMMAND).orElse("") + " in "
+                                + Text.oneLine(record.text(Field.FOLDER).orElse("")))
+                        .orElse("");
     }
 
     private boolean isHere(SessionRecord record) {

@@ -144,7 +144,7 @@ enum Command {
             .traits(Trait.WORKS_IN_PROJECT, Trait.TAKES_ARGUMENTS)),
     ALLOW(Declaration.of(Group.SECURITY, "allow", "Let a host or a port in for this project, at once and from now on.")
             .details(
-                    "HOST is a name, *.NAME, NAME:PORT or a preset such as @npm. Without one, it lists what was refused, and on a terminal lets you pick. Outside a project it is about the vault's sessions that are in no project.")
+                    "HOST is any entry of an allow-list, such as a name or the preset @npm. Without one, it lists what was refused, and on a terminal lets you pick. Outside a project it is about the vault's sessions that are in no project.")
             .operands("[HOST...]", Integer.MAX_VALUE, Names.PRESETS)
             .options(Option.ONCE, Option.REMOVE, Option.REACH, Option.PUBLISH, Option.SESSION, Option.JSON)
             .examples(

@@ -9,6 +9,7 @@ import java.util.Optional;
 import java.util.Set;
 import sandvault.agent.AgentChannel;
 import sandvault.config.AgentSummary;
+import sandvault.notify.Notifier;
 import sandvault.os.Background;
 import sandvault.os.Console;
 import sandvault.os.Failure;
@@ -43,10 +44,11 @@ record DetachedStart(Invocation invocation) {
 
     private static final Duration PATIENCE = Duration.ofSeconds(3);
 
-    /** The setting leaves a session alone if any of its streams is redirected, as tmux would swallow that. */
+    /** The setting leaves a session alone if any of its streams is redirected, as tmux would swallow that, or if tmux cannot draw on its terminal. */
     boolean isWanted() throws IOException {
         return invocation.line().has(Option.DETACH)
                 || (context().settings().supervision().detachable()
+                        && !Set.of("", "dumb").contains(context().host().variable("TERM"))
                         && invocation.console().isTerminal()
                         && invocation.console().hasOneDestination());
     }
@@ -103,6 +105,10 @@ record DetachedStart(Invocation invocation) {
         if (console.isTerminal()) {
             console.notice(
                     "it runs in the background. `sv attach " + shortId + "` shows it, and Ctrl-\\ leaves it again.");
+            new Notifier(context())
+                    .obstacle()
+                    .ifPresent(obstacle -> console.notice("you will get no notifications, as " + obstacle
+                            + ". `command` under [notify] in the settings can send them."));
         }
         return 0;
     }

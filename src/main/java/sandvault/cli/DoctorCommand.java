@@ -15,6 +15,7 @@ import sandvault.project.ProjectCheckup;
 import sandvault.session.VaultContext;
 import sandvault.setup.SettingsCheckup;
 import sandvault.setup.SnapshotCheckup;
+import sandvault.setup.UnattendedCheckup;
 import sandvault.verify.Doctor;
 
 record DoctorCommand(Invocation invocation) {
@@ -53,6 +54,7 @@ record DoctorCommand(Invocation invocation) {
         try {
             var findings = new ArrayList<>(new Doctor(invocation.context()).findings());
             findings.addAll(new SettingsCheckup(configured).findings());
+            findings.addAll(new UnattendedCheckup(configured).findings());
             findings.addAll(new ProjectCheckup(configured, invocation.console()).findings());
             findings.addAll(new SnapshotCheckup(invocation.context(), invocation.console()).findings());
             return findings;

@@ -1,6 +1,7 @@
 package sandvault.cli;
 
 import java.io.IOException;
+import java.nio.file.Files;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.ZoneId;
@@ -15,7 +16,11 @@ import sandvault.os.Text;
 import sandvault.session.Journal;
 import sandvault.session.SessionRecord;
 import sandvault.session.SessionRecord.Field;
+import sandvault.session.VaultContext;
+import sandvault.tmux.Tmux;
+import sandvault.tmux.TmuxFolder;
 import sandvault.vault.SessionDirectory;
+import sandvault.vault.Vault;
 
 /** {@code sv log} and {@code sv ps}. */
 record LogCommand(Invocation invocation) {
@@ -29,7 +34,7 @@ record LogCommand(Invocation invocation) {
             list(history, history.records());
         } else {
             SessionRecord record = history.named(invocation.line().operands().getFirst());
-            String screen = journal().screen(record.id());
+            String screen = screen(record);
             invocation.report(() -> details(history, record) + ending(record, screen), () -> {
                 Map<String, Object> object = SessionJson.of(history, record);
                 if (!screen.isEmpty()) {
@@ -81,7 +86,7 @@ record LogCommand(Invocation invocation) {
         if (!lines.isEmpty()) {
             text.append("\nIts last lines")
                     .append(
-                            lines.size() > MAX_LINES
+                            lines.size() > MAX_LINES && Files.exists(journal().screenFile(record.id()))
                                     ? " (more are in " + journal().screenFile(record.id()) + ")"
                                     : "")
                     .append(":\n");
@@ -96,6 +101,19 @@ record LogCommand(Invocation invocation) {
                     .forEach(message -> text.append("sv: ").append(message).append('\n'));
         }
         return text.toString();
+    }
+
+    private String screen(SessionRecord record) throws IOException {
+        VaultContext context = invocation.context();
+        for (Vault vault : record.isDetachable() && record.text(Field.ENDED).isEmpty()
+                ? context.vaults().all()
+                : List.<Vault>of()) {
+            var folder = TmuxFolder.of(vault, record.id());
+            if (folder.hasServer()) {
+                return Tmux.of(context, folder).screen(MAX_LINES);
+            }
+        }
+        return journal().screen(record.id());
     }
 
     private Journal journal() {

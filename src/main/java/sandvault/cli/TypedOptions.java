@@ -117,8 +117,13 @@ record TypedOptions(CommandLine line) {
 
     /** The hosts and ports that {@code sv allow} is given. */
     Allowed toAllow() throws IOException {
+        for (String word : line.allWords()) {
+            if (word.matches(":?\\d+")) {
+                throw new Failure(word + " is no host. A port follows --reach or --publish.");
+            }
+        }
         return Allowed.NOTHING.plus(new Allowed(
-                entries(line.allWords(), "`sv allow`"),
+                entries(line.allWords(), "the list for `sv allow`"),
                 ports(Option.REACH, Network.Use.REACH).stream()
                         .map(Network.Port::number)
                         .toList(),

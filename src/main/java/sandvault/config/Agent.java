@@ -89,6 +89,7 @@ public record Agent(
      * @param oldest the oldest version of the agent that knows our switches
      * @param scriptVersion the arguments that make the script install one version
      * @param brewHelpers programs beside a Homebrew copy that need a first run too
+     * @param hosts those that the script downloads from, besides its own
      */
     public record Install(
             Optional<String> npm,
@@ -98,7 +99,8 @@ public record Agent(
             List<String> scriptVersion,
             Map<String, String> scriptEnv,
             Optional<String> brew,
-            List<String> brewHelpers) {
+            List<String> brewHelpers,
+            List<String> hosts) {
         public boolean isPossibleInside() {
             return npm.isPresent() || script.isPresent();
         }

@@ -142,7 +142,8 @@ final class AgentFile {
     }
 
     private static Agent.Install install(Section install) {
-        install.allowing("npm", "node", "oldest", "script", "script_version", "script_env", "brew", "brew_helpers");
+        install.allowing(
+                "npm", "node", "oldest", "script", "script_version", "script_env", "brew", "brew_helpers", "hosts");
         return new Agent.Install(
                 install.string(
                         "npm",
@@ -159,7 +160,8 @@ final class AgentFile {
                 install.strings("script_version"),
                 Variables.values(install.section("script_env")),
                 install.string("brew", text -> text.matches("\\w[\\w@./+-]*"), "a Homebrew package's name"),
-                install.strings("brew_helpers", text -> text.matches("\\w[\\w.-]*"), "a program's name"));
+                install.strings("brew_helpers", text -> text.matches("\\w[\\w.-]*"), "a program's name"),
+                install.strings("hosts", AllowList::isEntry, HostPattern.FORMS));
     }
 
     private static boolean isInHome(String text) {

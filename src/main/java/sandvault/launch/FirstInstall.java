@@ -99,7 +99,7 @@ record FirstInstall(Launcher launcher) {
                 .agents()
                 .require(launcher.options().agent().orElseThrow().name())
                 .install();
-        var entries = new ArrayList<String>();
+        var entries = new ArrayList<>(install.hosts());
         install.script().flatMap(FirstInstall::entryOf).ifPresent(entries::add);
         if (install.npm().isPresent()) {
             entries.addAll(List.of("registry.npmjs.org", "nodejs.org"));

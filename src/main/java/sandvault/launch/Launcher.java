@@ -2,6 +2,7 @@ package sandvault.launch;
 
 import java.io.IOException;
 import java.nio.file.Path;
+import java.util.List;
 import java.util.Optional;
 import sandvault.agentsview.Export;
 import sandvault.notify.Notifier;
@@ -21,7 +22,10 @@ import sandvault.setup.SettingsLoader;
 import sandvault.setup.Setup;
 import sandvault.ssh.SshTransport;
 import sandvault.tmux.Pane;
+import sandvault.tmux.TmuxFolder;
 import sandvault.vault.Projects;
+import sandvault.vault.SessionDescription;
+import sandvault.vault.SessionDirectory;
 
 /**
  * Carries out what the user asked for, from the check of the installation to the last snapshot.
@@ -40,11 +44,10 @@ public record Launcher(VaultContext context, LaunchOptions options, SettingsLoad
         if (options.simulator().isPresent() && !context.platform().system().hasSimulators()) {
             throw new Failure("the iOS Simulator exists only on macOS.");
         }
-        if (options.overSsh()) {
-            refuseCapsOverSsh(context);
-        }
+        refuseCapsThatWouldNotHold(context, options.overSsh());
         new Notifier(context).checkCommand();
         context.warnOfShares(prompter);
+        warnOfDetachedNeighbour();
         new Setup(context, options.setup(), prompter).ensure();
         new HostPreparation(context, options, prompter).ensure();
         new FirstInstall(this).ensure();
@@ -56,10 +59,16 @@ public record Launcher(VaultContext context, LaunchOptions options, SettingsLoad
         return supervise(pane.handover().sessionId(), request(), Optional.of(pane));
     }
 
-    static void refuseCapsOverSsh(VaultContext context) {
+    static void refuseCapsThatWouldNotHold(VaultContext context, boolean overSsh) throws IOException {
         Caps caps = context.settings().limits().caps();
-        if (caps.areSet()) {
-            throw new Failure(caps.refusal("a session over SSH belongs to sshd"));
+        if (!caps.areSet()) {
+            return;
+        }
+        Optional<String> obstacle = overSsh
+                ? Optional.of("a session over SSH belongs to sshd")
+                : context.platform().system().obstacleToCaps(caps);
+        if (obstacle.isPresent()) {
+            throw new Failure(caps.refusal(obstacle.get()));
         }
     }
 
@@ -79,6 +88,20 @@ public record Launcher(VaultContext context, LaunchOptions options, SettingsLoad
                 && (options.agent().isPresent()
                         ? !Disk.real(context.host().home()).startsWith(here)
                         : new Projects(context.vault()).around(here).isPresent());
+    }
+
+    /** A session in the background is easily forgotten. */
+    private void warnOfDetachedNeighbour() throws IOException {
+        Optional<Path> project = context.vault().scope().project();
+        for (TmuxFolder folder : project.isEmpty() ? List.<TmuxFolder>of() : TmuxFolder.served(context.vault())) {
+            Optional<SessionDescription> other =
+                    SessionDirectory.of(context.vault(), folder.shortId()).description();
+            if (other.isPresent() && other.get().shares().contains(project.orElseThrow())) {
+                prompter.notice(
+                        "the detached session " + folder.shortId()
+                                + " works in this project too, so each will count the other's changes as its own. --task keeps sessions apart.");
+            }
+        }
     }
 
     private SessionRequest request() throws IOException {

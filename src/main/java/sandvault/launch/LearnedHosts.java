@@ -19,8 +19,8 @@ record LearnedHosts(VaultContext context, String sessionId, List<String> hosts, 
         }
         prompter.notice(
                 hosts.isEmpty()
-                        ? "the session reached no host that the allow-list lacks"
-                        : "the session reached " + Text.count(hosts.size(), "host") + " that the allow-list lacks"
+                        ? "the session asked for no host that the allow-list lacks"
+                        : "the session asked for " + Text.count(hosts.size(), "host") + " that the allow-list lacks"
                                 + (hosts.size() == Traffic.MAX_HOSTS ? ", and maybe more" : "")
                                 + ". Leave out any that you do not know, and allow the rest with:\n  "
                                 + new AllowAdvice(Optional.of(sessionId)).command(hosts));

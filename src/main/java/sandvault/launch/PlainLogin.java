@@ -27,7 +27,7 @@ public record PlainLogin(VaultContext context, SettingsLoader settings) {
                         "the sandbox is not ready. Run `" + vault.explicitCommand("build") + "` on the host.");
             }
             VaultContext configured = settings.load(context);
-            Launcher.refuseCapsOverSsh(configured);
+            Launcher.refuseCapsThatWouldNotHold(configured, true);
             LaunchOptions options = LaunchOptions.ofLogin();
             SessionRequest request = options.request(new StartFolder(vault.workspace(), false), false);
             new StandingPlan(configured)

@@ -1,9 +1,13 @@
 package sandvault.launch;
 
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
 import sandvault.agent.ActivityReport;
 import sandvault.config.Supervision.EventKind;
 import sandvault.network.Traffic;
@@ -38,9 +42,14 @@ final class SessionEvents {
     private final Throttle waiting = notifying(this::notifyOfWaiting);
     private final Throttle refused = notifying(this::notifyOfRefusals);
     private final Throttle memory = notifying(this::notifyOfMemory);
+    private final Set<String> toldHosts = ConcurrentHashMap.newKeySet();
+
+    /** How often each host was refused before the first prompt. Agents look for updates and plugins then, and do without. */
+    private volatile Map<String, Long> refusalsAtStart = Map.of();
+
     private volatile Activity activity = Activity.UNKNOWN;
     private volatile boolean userKnowsThatItWaits;
-    private volatile int refusalsTold;
+
     private volatile long memoryKills;
     private volatile long memoryMb;
 
@@ -53,6 +62,9 @@ final class SessionEvents {
 
     synchronized void report(ActivityReport report) {
         Activity earlier = activity;
+        if (earlier.state() == Activity.State.READY) {
+            refusalsAtStart = traffic.refusals();
+        }
         activity = earlier.after(report, System.currentTimeMillis());
         if (!activity.equals(earlier)) {
             userKnowsThatItWaits = activity.state() == Activity.State.READY;
@@ -82,7 +94,7 @@ final class SessionEvents {
      *
      * @param isPromptingShell whether the program was a shell that its user typed into
      */
-    void notifyOfEnd(boolean isPromptingShell) {
+    void notifyOfEnd(boolean isPromptingShell, boolean timedOut) {
         var _ = waiting.stop();
         boolean refusalsAreDue = refused.stop();
         boolean memoryIsDue = memory.stop();
@@ -99,8 +111,16 @@ final class SessionEvents {
         long status = record.number(Field.STATUS).orElse(1L);
         send(
                 EventKind.ENDED,
-                "has ended with status " + status + ". `sv log " + record.shortId() + "` has the details.",
+                (timedOut ? "has reached its timeout." : "has ended with status " + status + ".")
+                        + (record.all(Field.MESSAGES).stream().anyMatch(SessionEvents::isWarning)
+                                ? " sv has a warning about it."
+                                : "")
+                        + " `sv log " + record.shortId() + "` has the details.",
                 Json.object("status", status, "messages", record.all(Field.MESSAGES)));
+    }
+
+    private static boolean isWarning(String message) {
+        return message.toLowerCase(Locale.ROOT).startsWith("warning:");
     }
 
     private boolean mayHaveEndedUnseen(SessionRecord record, boolean isPromptingShell) {
@@ -112,7 +132,7 @@ final class SessionEvents {
 
     private void trafficChanged() {
         writing.request();
-        if (traffic.refused().size() > refusalsTold) {
+        if (!untoldRefusals().isEmpty()) {
             refused.request();
         }
     }
@@ -136,9 +156,8 @@ final class SessionEvents {
     }
 
     private void notifyOfRefusals() {
-        List<String> all = traffic.refused();
-        List<String> hosts = all.subList(refusalsTold, all.size());
-        refusalsTold = all.size();
+        List<String> hosts = untoldRefusals();
+        toldHosts.addAll(hosts);
         Optional<SessionRecord> record = recorder.record();
         if (!hosts.isEmpty() && record.isPresent()) {
             send(
@@ -147,6 +166,18 @@ final class SessionEvents {
                             + record.get().shortId() + "` lets you choose.",
                     Map.of("hosts", hosts));
         }
+    }
+
+    private List<String> untoldRefusals() {
+        var hosts = new ArrayList<String>();
+        if (activity.state() != Activity.State.READY) {
+            traffic.refusals().forEach((host, count) -> {
+                if (count > refusalsAtStart.getOrDefault(host, 0L) && !toldHosts.contains(host)) {
+                    hosts.add(host);
+                }
+            });
+        }
+        return hosts;
     }
 
     private void notifyOfMemory() {

@@ -115,7 +115,7 @@ final class SupervisedSession {
         services.commits().finish();
         recordLaterMessages(services.recorder());
         services.events()
-                .notifyOfEnd(options.agent().isEmpty() && options.arguments().isEmpty());
+                .notifyOfEnd(options.agent().isEmpty() && options.arguments().isEmpty(), timeLimit.wasReached());
         notifier.problem().ifPresent(problem -> prompter.notice("warning: " + problem));
         recordLaterMessages(services.recorder());
     }

@@ -99,7 +99,8 @@ final class OpenedPorts {
             }
             return Optional.empty();
         } catch (BindException taken) {
-            return Optional.of("cannot publish port " + port + ", which is in use on the host");
+            return Optional.of(
+                    "cannot publish port " + port + ", which is in use on the host, perhaps by another session");
         }
     }
 

@@ -38,6 +38,20 @@ public final class Notifier {
         }
     }
 
+    /** Says why no notification could reach the user, if they want any. */
+    public Optional<String> obstacle() {
+        if (hasCommand() || settings.events().isEmpty()) {
+            return Optional.empty();
+        }
+        List<String> words = context.platform().system().notificationCommand(context.host(), "", "");
+        if (words.isEmpty()) {
+            return Optional.of("there is no desktop here");
+        }
+        return context.userPrograms().find(words.getFirst()).isPresent()
+                ? Optional.empty()
+                : Optional.of(words.getFirst() + " is not installed");
+    }
+
     /** Returns once the program has ended, or has been killed for taking too long. */
     public void send(Event event) {
         if (!settings.events().contains(event.kind())) {

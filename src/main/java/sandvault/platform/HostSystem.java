@@ -32,7 +32,10 @@ public interface HostSystem {
     /** The command that prints the image on the user's clipboard as a PNG file, or as AppleScript's text for that. */
     List<String> clipboardCommand(Host host);
 
-    /** Fails, and says why, where the caps would not hold. */
+    /** Says why the caps would not hold here, if that is so. */
+    Optional<String> obstacleToCaps(Caps caps) throws IOException;
+
+    /** For caps that have no obstacle. */
     CappedScope cap(Caps caps, String shortId) throws IOException;
 
     /** The words, if it takes any, that go before a command so that it lives on when its user logs out. */

@@ -34,6 +34,6 @@ public record Caps(long memoryMb, long cpuPercent, String memorySource, String c
             settings.add("limits.cpus (" + cpuSource + ")");
         }
         return String.join(" and ", settings) + " cannot be enforced, as " + cause
-                + ". No session starts this way while a cap is set.";
+                + ". Nothing ran. A cap of 0, also in a vault's or a project's table, is no cap.";
     }
 }

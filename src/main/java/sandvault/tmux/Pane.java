@@ -14,12 +14,9 @@ import java.nio.file.Path;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
-import java.util.stream.Collectors;
 import sandvault.os.Disk;
 import sandvault.os.Failure;
 import sandvault.os.Programs;
-import sandvault.os.Text;
 import sandvault.session.Journal;
 import sandvault.session.VaultContext;
 import sandvault.vault.Host;
@@ -76,17 +73,11 @@ public final class Pane implements Closeable {
         try {
             Tmux tmux = Tmux.of(context, folder);
             awaitOutput(tmux);
-            Optional<String> screen = tmux.run("capture-pane", "-p", "-J", "-S", "-" + KEPT_LINES);
-            if (screen.isPresent() && !screen.get().isEmpty()) {
+            String screen = tmux.screen(KEPT_LINES);
+            if (!screen.isEmpty()) {
                 Path file = new Journal(context.host()).screenFile(handover.sessionId());
                 Disk.createPrivateFolders(Disk.parent(file));
-                Disk.replace(
-                        file,
-                        Text.printable(screen.get()
-                                .lines()
-                                .map(String::stripTrailing)
-                                .collect(Collectors.joining("\n", "", "\n"))),
-                        0600);
+                Disk.replace(file, screen, 0600);
             }
         } catch (Failure | IOException tmuxIsGoneOrDiskIsFull) {
             // The record and the snapshot matter more, and are yet to come.

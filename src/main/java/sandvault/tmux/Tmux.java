@@ -11,10 +11,12 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.Collectors;
 import sandvault.config.Version;
 import sandvault.os.Failure;
 import sandvault.os.Image;
 import sandvault.os.Programs;
+import sandvault.os.Text;
 import sandvault.session.VaultContext;
 import sandvault.vault.TrustedPath;
 
@@ -40,14 +42,25 @@ public record Tmux(VaultContext context, TrustedPath program, TmuxFolder folder)
 
     /** Shows the session on this process's terminal until the user detaches or the session ends. */
     public void attach() throws IOException {
-        ProcessBuilder builder = builder(List.of("attach-session"))
-                .redirectInput(ProcessBuilder.Redirect.INHERIT)
-                .redirectOutput(ProcessBuilder.Redirect.DISCARD);
-        Process client = builder.start();
-        String complaint = new String(client.getErrorStream().readAllBytes(), UTF_8).strip();
-        if (Programs.await(client) != 0 && !complaint.isEmpty() && isRunning()) {
-            throw new Failure("tmux cannot show session " + folder.shortId() + ", which keeps running: " + complaint);
+        Optional<String> complaint = attachAs(context.host().variable("TERM"));
+        // As over SSH from a terminal whose description this machine lacks. Nearly all of those understand xterm's
+        // sequences.
+        if (complaint
+                .filter(text -> text.contains("missing or unsuitable terminal"))
+                .isPresent()) {
+            complaint = attachAs("xterm-256color");
         }
+        if (complaint.isPresent() && isRunning()) {
+            throw new Failure(
+                    "tmux cannot show session " + folder.shortId() + ", which keeps running: " + complaint.get());
+        }
+    }
+
+    /** The screen and so many lines above it as plain text, or an empty string if tmux has gone. */
+    public String screen(int linesAbove) throws IOException {
+        String text = run("capture-pane", "-p", "-J", "-S", "-" + linesAbove).orElse("");
+        return Text.printable(
+                text.lines().map(line -> line.stripTrailing() + "\n").collect(Collectors.joining()));
     }
 
     /** Whether the server still has the session. */
@@ -55,7 +68,7 @@ public record Tmux(VaultContext context, TrustedPath program, TmuxFolder folder)
         return folder.hasServer() && run("has-session").isPresent();
     }
 
-    void requireRecentVersion() throws IOException {
+    public void requireRecentVersion() throws IOException {
         String said = Programs.run(context.userPrograms().builder(program, List.of("-V")))
                 .output();
         Matcher number = Pattern.compile("\\d+\\.\\d+").matcher(said);
@@ -106,6 +119,20 @@ public record Tmux(VaultContext context, TrustedPath program, TmuxFolder folder)
         return Programs.runWithin(builder(List.of(command)), PATIENCE)
                 .filter(Programs.Result::succeeded)
                 .map(Programs.Result::output);
+    }
+
+    /** Returns what tmux said if it failed. */
+    private Optional<String> attachAs(String terminalType) throws IOException {
+        boolean hasAllColours =
+                Set.of("truecolor", "24bit").contains(context.host().variable("COLORTERM"));
+        ProcessBuilder builder = builder(
+                        hasAllColours ? List.of("-T", "RGB", "attach-session") : List.of("attach-session"))
+                .redirectInput(ProcessBuilder.Redirect.INHERIT)
+                .redirectOutput(ProcessBuilder.Redirect.DISCARD);
+        builder.environment().put("TERM", terminalType);
+        Process client = builder.start();
+        String complaint = new String(client.getErrorStream().readAllBytes(), UTF_8).strip();
+        return Programs.await(client) == 0 || complaint.isEmpty() ? Optional.empty() : Optional.of(complaint);
     }
 
     private ProcessBuilder builder(List<String> arguments) {

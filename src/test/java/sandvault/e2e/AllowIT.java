@@ -202,6 +202,11 @@ class AllowIT extends OnInternet {
         for (String bad : List.of("https://other.test/x", "*", "@nothing", "a b", "")) {
             user.sv("allow", "good.test", bad).run().assertRefused("`sv allow` holds");
         }
+        user.sv("allow", 3000).run().assertRefused("--reach or --publish");
+        user.outside("sv allow npm localhost '*.com' && sv allow --remove npm localhost '*.com'")
+                .run()
+                .assertSuccess()
+                .assertErrContains("The preset is @npm", "opens no port", "anyone can register");
         user.sv("allow", "--reach", 4000, "--publish", 4000).run().assertRefused("both");
         user.sv("allow", "--reach", 6000)
                 .env("SANDVAULT_ARGS", "--reach 5432 --allow preset.test")

@@ -278,6 +278,26 @@ class DetachIT extends InProject {
     }
 
     @Test
+    void aTerminalThatThisMachineDoesNotKnowWorksAndADumbOneIsLeftAlone() {
+        settings("detachable = true");
+        try (var terminal = new Terminal(user)) {
+            terminal.type("TERM=dumb sv shell -- echo plain; echo status $?").awaitLine("status 0");
+            assertThat(SessionLog.latest(user).field("detachable")).isEqualTo("false");
+
+            terminal.type("TERM=xterm-unknown COLORTERM=truecolor sv shell -- sh -c 'echo shown; read line'");
+
+            awaitAttached(terminal.awaitLine("shown"));
+            SessionLog session = SessionLog.latest(user);
+            assertThat(session.tmux("list-clients", "-F", "#{client_termfeatures}")
+                            .output())
+                    .contains("RGB");
+            assertThat(session.text())
+                    .as("the screen of a session that is running")
+                    .contains("| shown");
+        }
+    }
+
+    @Test
     void attachSaysWhatToDoWhenItCannotChoose() {
         user.sv("attach").run().assertRefused("no detached session");
         try (Running foreground =

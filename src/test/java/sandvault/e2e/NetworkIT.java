@@ -46,8 +46,7 @@ class NetworkIT extends OnInternet {
 
         result.assertSuccess().assertOneMessage("refused other.test, sub.allowed.test, allowed.test:8080", "--allow");
         assertThat(result.lines()).hasSize(3).startsWith("hello", "hello");
-        assertThat(result.lines().getLast())
-                .contains("other.test:80 is not on the allow-list", "--allow other.test", "[network]");
+        assertThat(result.lines().getLast()).contains("other.test:80 is not on the allow-list", "sv allow other.test");
         assertThat(internet.seen())
                 .allMatch(line -> line.toLowerCase(Locale.ROOT).startsWith("get allowed.test"));
     }

@@ -30,7 +30,7 @@ class NotifyIT extends InProject {
     @Test
     void psShowsWhetherItWorksOrWaitsAndTheCommandGetsEachEvent() {
         String script = REPORT
-                + "report ready; step() { until [ -e $1 ]; do sleep 0.05; done; }; echo ready; step a; report working; step b; report waiting; curl -s refused.test >/dev/null; step c; exit 3";
+                + "report ready; curl -s at-start.test >/dev/null; step() { until [ -e $1 ]; do sleep 0.05; done; }; echo ready; step a; report working; step b; report waiting; curl -s refused.test >/dev/null; step c; exit 3";
         try (Running session =
                 sv("wreck", "--allow", "allowed.test", "--", script).start().awaitOut("ready")) {
             SessionLog log = SessionLog.latest(user).await("activity", "waiting");
@@ -51,6 +51,9 @@ class NotifyIT extends InProject {
                             && event.get("folder").asString().equals(project.toString()));
             assertThat(received())
                     .anyMatch(event -> event.at("/hosts/0").asString("").equals("refused.test"));
+            assertThat(received())
+                    .filteredOn(event -> event.has("hosts"))
+                    .allMatch(event -> event.get("hosts").size() == 1);
             assertThat(received().getLast().toString())
                     .contains("\"event\":\"ended\"", "\"status\":3", "3 files changed");
             assertThat(log.json().has("activity")).isFalse();
@@ -77,6 +80,13 @@ class NotifyIT extends InProject {
                         .mapToInt(event -> event.path("hosts").size())
                         .sum())
                 .isEqualTo(150);
+    }
+
+    @Test
+    void theEndNamesATimeoutAndPointsToAWarning() {
+        sv("wreck", "--timeout", "5s", "--", "touch .envrc; sleep 600").run().assertStatus(124);
+
+        assertThat(received().getLast().get("message").asString()).contains("has reached its timeout", "has a warning");
     }
 
     @Test

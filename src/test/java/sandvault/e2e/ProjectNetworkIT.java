@@ -82,6 +82,21 @@ class ProjectNetworkIT extends WithProjects {
     }
 
     @Test
+    void aSecondSessionIsToldOfADetachedOneInTheSameFolder() {
+        init(project);
+        SessionLog detached = SessionLog.detach(user, sv("shell", "--detach", "--", "sleep", 600));
+
+        inside("true").run().assertOneMessage(detached.id(), "--task");
+        assertThat(sv("shell", "--task", "apart", "--", "true")
+                        .run()
+                        .assertSuccess()
+                        .err())
+                .doesNotContain(detached.id());
+
+        user.sv("kill", detached.id()).output();
+    }
+
+    @Test
     void aLockFileThatASessionAddsWidensNothing() {
         init(project);
         inside("touch go.sum").run().assertSuccess();

@@ -88,11 +88,11 @@ class RealAgentsIT {
                         git init -q -b main && git config user.name Test && git config user.email test@example.com &&
                             echo .claude >.gitignore && git add . && git commit -qm first
                         """).in(project).output();
-        user.withSudo(user.sv("init", "--yes", "--open", project)).assertSuccess();
+        user.withSudo(user.sv("init", "--yes", project)).assertSuccess();
         try (var model = new ModelServer(
                 network, RealAgent.CLAUDE.shell("echo new >made && git add made && git commit -m 'By the agent'"))) {
             RealAgent.CLAUDE.pointAt(model, user);
-
+            user.sv("allow", model.url().replace("http://", "")).in(project).output();
             sv(RealAgent.CLAUDE, project, "--")
                     .args((Object[]) words.split(" ", -1))
                     .args("Commit it.")

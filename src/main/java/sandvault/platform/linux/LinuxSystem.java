@@ -3,6 +3,7 @@ package sandvault.platform.linux;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Optional;
 import java.util.stream.Stream;
 import sandvault.os.Failure;
 import sandvault.os.NativeFunctions;
@@ -36,6 +37,11 @@ final class LinuxSystem implements HostSystem {
                     "there is no clipboard here, as neither WAYLAND_DISPLAY nor DISPLAY is set. Save the image, and name that file.");
         }
         return List.of("xclip", "-selection", "clipboard", "-target", "image/png", "-out");
+    }
+
+    @Override
+    public Optional<String> obstacleToCaps(Caps caps) throws IOException {
+        return SystemdScope.obstacle(caps);
     }
 
     @Override

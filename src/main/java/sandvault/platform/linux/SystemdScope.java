@@ -13,7 +13,6 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.TimeUnit;
-import sandvault.os.Failure;
 import sandvault.plan.EntryStep;
 import sandvault.platform.CappedScope;
 import sandvault.policy.Caps;
@@ -28,16 +27,15 @@ record SystemdScope(Systemd systemd, int version, String name, Caps caps) implem
 
     private static final long LOOK_AGAIN_MILLIS = 20;
 
-    /** Refuses caps that this machine would ignore. */
-    static SystemdScope of(Caps caps, String shortId) throws IOException {
+    /** Says why this machine would ignore the caps, if it would. */
+    static Optional<String> obstacle(Caps caps) throws IOException {
         Systemd systemd = Systemd.ofCaller();
         Optional<String> obstacle = systemd.obstacle();
-        if (obstacle.isEmpty()) {
-            obstacle = missingController(systemd, caps);
-        }
-        if (obstacle.isPresent()) {
-            throw new Failure(caps.refusal(obstacle.get()));
-        }
+        return obstacle.isPresent() ? obstacle : missingController(systemd, caps);
+    }
+
+    static SystemdScope of(Caps caps, String shortId) throws IOException {
+        Systemd systemd = Systemd.ofCaller();
         return new SystemdScope(systemd, systemd.version(), "sandvault-" + shortId, caps);
     }
 

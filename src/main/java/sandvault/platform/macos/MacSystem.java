@@ -50,8 +50,13 @@ final class MacSystem implements HostSystem {
     }
 
     @Override
+    public Optional<String> obstacleToCaps(Caps caps) {
+        return Optional.of("macOS cannot cap a group of processes");
+    }
+
+    @Override
     public CappedScope cap(Caps caps, String shortId) {
-        throw new Failure(caps.refusal("macOS cannot cap a group of processes"));
+        throw new Failure(caps.refusal(obstacleToCaps(caps).orElseThrow()));
     }
 
     @Override

@@ -25,7 +25,7 @@ class MacUnattendedIT {
                         "while read host; do curl -s -o /dev/null -w 'got %{http_code}\\n' $host; done; exit 3")
                 .output();
         try (var terminal = new Terminal(alice)) {
-            terminal.type("sv attach; echo status $?")
+            terminal.type(SimulatedMac.SV + " attach; echo status $?")
                     .await("detaches")
                     .type("other.test")
                     .await("got 403");

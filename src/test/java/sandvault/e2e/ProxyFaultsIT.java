@@ -97,7 +97,7 @@ class ProxyFaultsIT extends OnInternet {
 
         assertThat(result.out())
                 .containsSubsequence("`sv allow @go-downloads --session", "`sv allow @gradle-wrapper --session");
-        result.assertOneMessage("`--allow @go-downloads,@gradle-wrapper`");
+        result.assertOneMessage("`sv allow @go-downloads @gradle-wrapper`");
     }
 
     /** The tests' Node.js does not warn, so this emits the warning as the undici of Node.js 22 does. */

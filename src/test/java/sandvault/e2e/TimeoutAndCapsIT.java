@@ -46,7 +46,9 @@ class TimeoutAndCapsIT extends InProject {
 
     @Test
     void aProgramThatHasItsSupervisorSuspendedIsEndedAllTheSame() {
-        user.write(project.resolve("stop"), "setsid sleep 600 & kill -STOP $$");
+        user.write(
+                project.resolve("stop"),
+                "setsid sh -c 'touch apart; exec sleep 600' & until [ -e apart ]; do sleep 0.05; done; kill -STOP $$");
         try (var terminal = new Terminal(user)) {
             terminal.type("sv shell --timeout 5s " + project + " -- sh stop")
                     .await("Stopped")

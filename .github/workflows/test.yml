@@ -39,3 +39,24 @@ jobs:
       # sudo drops these variables, and on Ubuntu replaces PATH. -H keeps root's files out of the runner's home.
       - name: Run every check and test
         run: sudo -H env CI=true "JAVA_HOME=$JAVA_HOME" "PATH=$PATH:$RUNNER_TEMP/micromamba" scripts/test
+
+  vm:
+    runs-on: ubuntu-24.04
+    timeout-minutes: 75
+    steps:
+      - uses: actions/checkout@v7
+        with:
+          persist-credentials: false
+
+      - uses: actions/setup-java@v5
+        with:
+          distribution: temurin
+          java-version: '25'
+
+      # The script installs Debian's keyring. Ubuntu's copy may end at Debian 12, whose archive key also signs Debian 13.
+      - name: Test the package in a virtual machine
+        run: sudo -H env "JAVA_HOME=$JAVA_HOME" "PATH=$PATH" scripts/test vm
+
+      - if: failure()
+        name: Show the logs
+        run: tail -n +1 target/vm/*.log

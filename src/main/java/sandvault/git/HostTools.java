@@ -49,8 +49,15 @@ record HostTools(VaultContext context, Reporter reporter, Map<String, String> se
     }
 
     HostTools(VaultContext context, Reporter reporter) throws IOException {
-        this(context, reporter, WITHOUT_HOOKS);
+        this(context, reporter, usualSettings());
         GitGuard.of(Path.of("/"), context).sayWhatIsLeftOut(reporter);
+    }
+
+    /** By default git does not flush refs, and a power cut would leave one of ours empty in the user's repository. */
+    private static Map<String, String> usualSettings() {
+        var settings = new HashMap<>(WITHOUT_HOOKS);
+        settings.put("core.fsync", "committed");
+        return settings;
     }
 
     HostTools with(Map<String, String> more) {

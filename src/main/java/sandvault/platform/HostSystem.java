@@ -39,7 +39,7 @@ public interface HostSystem {
     CappedScope cap(Caps caps, String shortId) throws IOException;
 
     /** The words, if it takes any, that go before a command so that it lives on when its user logs out. */
-    default List<String> outlastingLogins(Host host, String name) throws IOException {
+    default List<String> outlastingLogins(Host host, String name) {
         return List.of();
     }
 

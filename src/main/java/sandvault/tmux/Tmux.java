@@ -46,7 +46,7 @@ public record Tmux(VaultContext context, TrustedPath program, TmuxFolder folder)
         // As over SSH from a terminal whose description this machine lacks. Nearly all of those understand xterm's
         // sequences.
         if (complaint
-                .filter(text -> text.contains("missing or unsuitable terminal"))
+                .filter(text -> text.contains("missing or unsuitable terminal") || text.contains("terminfo"))
                 .isPresent()) {
             complaint = attachAs("xterm-256color");
         }

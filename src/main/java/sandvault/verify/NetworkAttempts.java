@@ -15,7 +15,9 @@ import java.nio.file.Path;
 
 /** The attempts that use the network, all on ports of the loopback or on a socket that was made for them. */
 final class NetworkAttempts {
-    private static final int WAIT_MILLIS = 5000;
+    /** A refusal comes at once, so this only keeps a busy machine from looking like one. */
+    private static final int WAIT_MILLIS = 20_000;
+
     private static final InetAddress LOOPBACK = InetAddress.ofLiteral("127.0.0.1");
 
     private NetworkAttempts() {}

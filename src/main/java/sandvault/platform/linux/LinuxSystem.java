@@ -51,7 +51,7 @@ final class LinuxSystem implements HostSystem {
 
     /** Without lingering, the login's own scope is the one that lasts longer. */
     @Override
-    public List<String> outlastingLogins(Host host, String name) throws IOException {
+    public List<String> outlastingLogins(Host host, String name) {
         Systemd systemd = Systemd.ofCaller();
         return systemd.obstacle().isEmpty() && systemd.outlastsLogins(host.user())
                 ? systemd.inScope(name, List.of())

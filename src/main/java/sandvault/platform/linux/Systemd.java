@@ -1,5 +1,6 @@
 package sandvault.platform.linux;
 
+import com.sun.security.auth.module.UnixSystem;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -8,13 +9,12 @@ import java.util.List;
 import java.util.Optional;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
-import sandvault.os.Disk;
 import sandvault.os.Programs;
 
 /** The systemd instance that makes scopes for a user without root: their user manager, or for root the system's. */
 record Systemd(int uid) {
-    static Systemd ofCaller() throws IOException {
-        return new Systemd(Disk.owner(Path.of("/proc/self")));
+    static Systemd ofCaller() {
+        return new Systemd((int) new UnixSystem().getUid());
     }
 
     /** Says why it can make no scope, if that is so. */

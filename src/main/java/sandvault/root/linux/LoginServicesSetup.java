@@ -52,6 +52,7 @@ record LoginServicesSetup(Vault vault) {
     /** Takes the account's entries out again. Its ids are unknown once it is gone. */
     void forget(Optional<Ids> ids) throws IOException {
         new UserListEntry(LoginServices.CRON_DENY, vault.account()).remove();
+        removeUnusedCronDeny();
         new UserListEntry(LoginServices.AT_DENY, vault.account()).remove();
         for (UserList aliases : LoginServices.MAIL_ALIASES) {
             if (aliases.names(vault.account())) {
@@ -64,6 +65,14 @@ record LoginServicesSetup(Vault vault) {
         }
         if (ssh().remove()) {
             reloadSshd();
+        }
+    }
+
+    /** The build makes it on Debian, in case cron is installed later. Where there is a cron, even an empty one may mean something. */
+    private static void removeUnusedCronDeny() throws IOException {
+        Path file = LoginServices.CRON_DENY.file();
+        if (Programs.find("crontab").isEmpty() && Files.isRegularFile(file, NOFOLLOW_LINKS) && Files.size(file) == 0) {
+            Files.delete(file);
         }
     }
 

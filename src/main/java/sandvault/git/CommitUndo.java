@@ -41,7 +41,7 @@ public final class CommitUndo {
     public CommitUndo(Optional<String> sessionId, Path project, VaultContext context, Reporter reporter)
             throws IOException {
         this.project = project;
-        this.tools = new HostTools(context, reporter, HostTools.WITHOUT_HOOKS);
+        this.tools = new HostTools(context, reporter, HostTools.USUAL_SETTINGS);
         var byRepository = new LinkedHashMap<Path, List<RefMove>>();
         for (MoveLog.Entry entry : sessionId.isEmpty()
                 ? List.<MoveLog.Entry>of()

@@ -26,7 +26,7 @@ public record DeletedClone(VaultContext context, Reporter reporter) {
         if (deleted.isEmpty()) {
             return false;
         }
-        var tools = new HostTools(context, reporter, HostTools.WITHOUT_HOOKS);
+        var tools = new HostTools(context, reporter, HostTools.USUAL_SETTINGS);
         // git starts the serving command in the repository that fetches.
         Project.Local project = Project.local(context.host().workingFolder(), tools);
         // gitprotocol-pack(5): the first line has the capabilities after a NUL.

@@ -134,7 +134,7 @@ public record GitInSession(
             throws IOException {
         try {
             return Optional.of(UserGitSettings.in(
-                    repository.top(), new HostTools(context, (_, _) -> {}, HostTools.WITHOUT_HOOKS)));
+                    repository.top(), new HostTools(context, (_, _) -> {}, HostTools.USUAL_SETTINGS)));
         } catch (Failure untrusted) {
             // The host runs no git in a repository that a session could have written, and the session goes without.
             return Optional.empty();

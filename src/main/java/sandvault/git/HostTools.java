@@ -28,8 +28,12 @@ import sandvault.vault.UserPrograms;
  * @param settings git settings, which are passed in environment variables that {@code ps} does not show
  */
 record HostTools(VaultContext context, Reporter reporter, Map<String, String> settings) {
-    /** None of the user's hooks is meant for sv's steps, and in a share they could run a session's code. */
-    static final Map<String, String> WITHOUT_HOOKS = Map.of("core.hooksPath", "/dev/null", "core.fsmonitor", "");
+    /**
+     * None of the user's hooks is meant for sv's steps, and in a share they could run a session's code. By default git does not flush
+     * refs, and a power cut would leave one of ours empty in the user's repository.
+     */
+    static final Map<String, String> USUAL_SETTINGS =
+            Map.of("core.hooksPath", "/dev/null", "core.fsmonitor", "", "core.fsync", "committed");
 
     private static final int MAX_OUTPUT = 256 << 20;
     /** These environment variables, which are set when sv runs from a hook, would point git at another repository. */
@@ -49,15 +53,8 @@ record HostTools(VaultContext context, Reporter reporter, Map<String, String> se
     }
 
     HostTools(VaultContext context, Reporter reporter) throws IOException {
-        this(context, reporter, usualSettings());
+        this(context, reporter, USUAL_SETTINGS);
         GitGuard.of(Path.of("/"), context).sayWhatIsLeftOut(reporter);
-    }
-
-    /** By default git does not flush refs, and a power cut would leave one of ours empty in the user's repository. */
-    private static Map<String, String> usualSettings() {
-        var settings = new HashMap<>(WITHOUT_HOOKS);
-        settings.put("core.fsync", "committed");
-        return settings;
     }
 
     HostTools with(Map<String, String> more) {

@@ -55,7 +55,7 @@ public final class PrivateGit {
                         .filter(repository -> policy.allowances().contains(repository.place()))
                         .toList();
         // The other constructor warns of untrusted global settings, which is too much for every launch.
-        this.tools = new HostTools(context, reporter, HostTools.WITHOUT_HOOKS);
+        this.tools = new HostTools(context, reporter, HostTools.USUAL_SETTINGS);
     }
 
     /** Before that session starts. What crashed or running ones have committed is handed over first, so that its undo spares that. */

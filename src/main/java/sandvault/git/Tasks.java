@@ -53,7 +53,7 @@ public final class Tasks {
 
     public Tasks(VaultContext context, Reporter reporter) {
         this.context = context;
-        this.tools = new HostTools(context, reporter, HostTools.WITHOUT_HOOKS);
+        this.tools = new HostTools(context, reporter, HostTools.USUAL_SETTINGS);
     }
 
     /** Those of the repository around the current folder, or outside any repository all of the vault's. */
@@ -120,7 +120,7 @@ public final class Tasks {
                 Divergence.of(
                                 clone.orElseThrow(),
                                 source.get(),
-                                new HostTools(context, (_, _) -> {}, HostTools.WITHOUT_HOOKS))
+                                new HostTools(context, (_, _) -> {}, HostTools.USUAL_SETTINGS))
                         .sayIfBehind(clone.get(), context, tools.reporter());
             } catch (Failure damaged) {
                 // The session may be meant to mend it.

@@ -72,13 +72,8 @@ final class AllowCommand {
         if (!once
                 && network.mode() != Network.Mode.ALLOW_LIST
                 && editor.running().isEmpty()) {
-            console.notice(
-                    "that counts only in sessions with an allow-list, and the network there is " + network.mode() + ". "
-                            + (network.hasChosenMode()
-                                    ? network.source() + " sets that."
-                                    : context.vault().scope().project().isPresent()
-                                            ? "`sv init --allow HOST` restricts it."
-                                            : "`mode = \"allow-list\"` under [network] in the settings restricts it."));
+            console.notice("that counts only in sessions with an allow-list, and the network there is " + network.mode()
+                    + ". " + howToRestrict(network));
         }
         return followed ? 0 : 1;
     }
@@ -98,6 +93,15 @@ final class AllowCommand {
         console.notice("withdrew " + String.join(", ", entries.words()) + " " + editor.place());
         warnOfOtherGrants(entries.hosts());
         return followed ? 0 : 1;
+    }
+
+    private String howToRestrict(Network network) {
+        if (network.hasChosenMode()) {
+            return network.source() + " sets that.";
+        }
+        return context.vault().scope().project().isPresent()
+                ? "`sv init --allow HOST` restricts it."
+                : "`sv init` makes a project with one, and `mode` under [network] in the settings restricts every session.";
     }
 
     private void warnOfLikelyMistakes(List<String> hosts) {

@@ -105,12 +105,12 @@ record HostCommands(Host host, Platform platform) implements Commands {
             case PULL -> new PullCommand(invocation).run();
             case TASKS -> new TasksCommand(invocation).run();
             case GIT_SERVE -> new PullCommand(invocation).serve();
-            case PS -> new LogCommand(invocation).ps();
+            case PS -> new PsCommand(invocation).run();
             case ATTACH -> new AttachCommand(invocation).run();
             case TMUX_PANE -> new DetachedStart(invocation).supervise();
             case ALLOW -> new AllowCommand(invocation).run();
             case KILL -> new KillCommand(invocation).run();
-            case LOG -> new LogCommand(invocation).log();
+            case LOG -> new LogCommand(invocation).run();
             case DIFF -> new DiffCommand(invocation).run();
             case UNDO -> new UndoCommand(invocation).run();
             case POLICY -> new PolicyCommand(invocation, new HostViewpoint(invocation)).run();

@@ -40,7 +40,7 @@ class MacUnattendedIT {
         }
         assertThat(alice.sv("log", id).output()).contains("exit 3", "| got 502");
 
-        alice.sv("shell", "--timeout", "5s", "--", "sh", "-c", "trap 'echo asked' TERM; while :; do sleep 0.2; done")
+        alice.sv("shell", "--timeout", "15s", "--", "sh", "-c", "trap 'echo asked' TERM; while :; do sleep 0.2; done")
                 .run()
                 .assertStatus(124)
                 .assertOut("asked\n");

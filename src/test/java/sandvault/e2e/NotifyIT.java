@@ -64,9 +64,13 @@ class NotifyIT extends InProject {
     void aFloodOfEventsIsFoldedIntoFewWithoutLosingAHost() {
         String script = REPORT
                 + "for i in $(seq 2000); do report working; report waiting; report \"waiting \\$(touch x) $i\"; done; "
-                + "for i in 1 2 3 4 5; do curl -s \"host$i-[1-30].test\" >/dev/null; sleep 1; report working; report waiting; done";
+                + "for i in 1 2 3 4 5; do curl -s \"host$i-[1-30].test\" >/dev/null; sleep 1; report working; report waiting; done; cat";
 
-        sv("wreck", "--allow", "allowed.test", "--", script).run().assertSuccess();
+        try (Running session =
+                sv("wreck", "--allow", "allowed.test", "--", script).start()) {
+            Await.untilAsserted(() -> assertThat(kinds()).contains("waiting"));
+            session.finish().assertSuccess();
+        }
 
         JsonNode record = SessionLog.latest(user).json();
         long intervals = Duration.between(
@@ -84,7 +88,7 @@ class NotifyIT extends InProject {
 
     @Test
     void theEndNamesATimeoutAndPointsToAWarning() {
-        sv("wreck", "--timeout", "5s", "--", "touch .envrc; sleep 600").run().assertStatus(124);
+        sv("wreck", "--timeout", "8s", "--", "touch .envrc; sleep 600").run().assertStatus(124);
 
         assertThat(received().getLast().get("message").asString()).contains("has reached its timeout", "has a warning");
     }

@@ -8,6 +8,7 @@ import java.time.Duration;
 import java.util.List;
 import java.util.regex.Pattern;
 import org.junit.jupiter.api.AutoClose;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.EnumSource;
@@ -127,6 +128,29 @@ class RealAgentsIT {
 
             Await.untilAsserted(() ->
                     user.command("cat", below.resolve("made-by-agent")).run().assertPrints(user.account()));
+        }
+    }
+
+    @Test
+    void claudeCodeWorksDetachedAndTakesItsNextPromptFromWhoeverAttaches() {
+        Path project = project();
+        try (var model = new ModelServer(network, RealAgent.CLAUDE.shell("id -un >made-by-agent"));
+                var terminal = new Terminal(user)) {
+            RealAgent.CLAUDE.pointAt(model, user);
+            SessionLog session =
+                    SessionLog.detach(user, sv(RealAgent.CLAUDE, "--detach", project, "--", "Do as you are told."));
+            Await.untilAsserted(() -> assertThat(session.field("screen")).contains(ModelServer.LAST_WORDS));
+            session.await("activity", "waiting");
+
+            terminal.type("sv attach")
+                    .await(ModelServer.LAST_WORDS)
+                    .fill("/exit")
+                    .await("/exit")
+                    .submitAfterPause();
+
+            terminal.await("sv: 1 file changed");
+            assertThat(session.field("status")).isEqualTo("0");
+            assertThat(project.resolve("made-by-agent")).hasContent(user.account());
         }
     }
 

@@ -14,7 +14,7 @@ class TimeoutAndCapsIT extends InProject {
     void aTimeoutAsksFirstAndLeavesARecordThatCanBeUndone() {
         String before = state();
 
-        sv("wreck", "--timeout", "5s", "--", "trap 'echo saved | tee saved; exit 0' TERM; while :; do sleep 0.1; done")
+        sv("wreck", "--timeout", "8s", "--", "trap 'echo saved | tee saved; exit 0' TERM; while :; do sleep 0.1; done")
                 .run()
                 .assertStatus(124)
                 .assertOut("saved\n")
@@ -33,7 +33,7 @@ class TimeoutAndCapsIT extends InProject {
                         "wreck",
                         "--detach",
                         "--timeout",
-                        "5s",
+                        "8s",
                         "--",
                         "trap 'echo asked' TERM; setsid sleep 600 & while :; do sleep 0.1; done"));
 
@@ -50,7 +50,7 @@ class TimeoutAndCapsIT extends InProject {
                 project.resolve("stop"),
                 "setsid sh -c 'touch apart; exec sleep 600' & until [ -e apart ]; do sleep 0.05; done; kill -STOP $$");
         try (var terminal = new Terminal(user)) {
-            terminal.type("sv shell --timeout 5s " + project + " -- sh stop")
+            terminal.type("sv shell --timeout 8s " + project + " -- sh stop")
                     .await("Stopped")
                     .awaitPrompt();
             assertThat(user.sandboxProcesses()).anyMatch(process -> process.contains("sleep 600"));

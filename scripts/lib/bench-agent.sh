@@ -15,6 +15,7 @@ install_claude() {
 bench_agent() {
     local times small=/srv/sandvault/$user/small/app large=/srv/sandvault/$user/large/app claude='claude -- --version'
     # With a store of its own, or the small project's sessions would clean away its lists.
+    local hooks=$scratch/checkout/src/main/resources/guest/hooks/claude.json
     local in_large="env XDG_STATE_HOME=$home/large-state $sv --vault large claude $large -- --version"
     install_srt
     install_claude
@@ -25,7 +26,7 @@ bench_agent() {
     make_repository "$large" 50000
     times=$(start=$small medians \
         srt 'srt -- claude --version' \
-        switches 'srt -- claude --dangerously-skip-permissions --append-system-prompt notes --version' \
+        switches "srt -- claude --dangerously-skip-permissions --append-system-prompt notes --settings $hooks --version" \
         small "$sv --vault small $claude" \
         allow "$sv --vault small --allow example.com $claude" \
         large "$in_large")

@@ -106,7 +106,7 @@ public final class Training {
         }
     }
 
-    /** Makes the share a project with a secret and a toolchain, and starts there. No session sets up its private git directory. */
+    /** Makes the share a project with an allow-list, a secret and a toolchain, and starts there. No session sets up its private git directory. */
     private static void rehearseProject(Host host, Vault vault, Platform platform) throws IOException {
         Path project = host.workingFolder();
         Files.writeString(project.resolve(".env"), "A=b\n");
@@ -114,8 +114,9 @@ public final class Training {
         share(
                 vault,
                 project,
-                "0.kind=project\n1.kind=toolchain\n1.mode=READ_ONLY\n1.path=%s\n1.id=%s\ncount=2\n"
+                "0.kind=project\n0.restricted=true\n1.kind=toolchain\n1.mode=READ_ONLY\n1.path=%s\n1.id=%s\ncount=2\n"
                         .formatted(toolchain, FileId.of(toolchain)));
+        Main.run(List.of("allow", "@npm"), host, platform);
         Main.run(List.of("cl", "-N", "-n"), host, platform);
     }
 

@@ -108,10 +108,7 @@ final class AgentFile {
         var env = new LinkedHashMap<>(Variables.values(hooks.section("env")));
         env.values().removeIf(String::isEmpty);
         return new Agent.Hooks(
-                hooks.strings("args"),
-                Collections.unmodifiableMap(env),
-                hooks.string("oldest", Version::isNumbers, "a version, as in \"1.2\"")
-                        .map(Version::new));
+                hooks.strings("args"), Collections.unmodifiableMap(env), version(hooks, "oldest", "1.2"));
     }
 
     private static List<Agent.FirstRun> firstRun(Section agent) {
@@ -149,10 +146,8 @@ final class AgentFile {
                         "npm",
                         text -> text.matches("(@\\w[\\w.-]*/)?\\w[\\w.-]*"),
                         "a package's name, with no version"),
-                install.string("node", Version::isNumbers, "a version, as in \"22.19\"")
-                        .map(Version::new),
-                install.string("oldest", Version::isNumbers, "a version, as in \"1.2\"")
-                        .map(Version::new),
+                version(install, "node", "22.19"),
+                version(install, "oldest", "1.2"),
                 install.string(
                         "script",
                         text -> text.matches("(https://\\w|http://(127\\.0\\.0\\.1|localhost)(:\\d+)?/)\\S*"),
@@ -162,6 +157,11 @@ final class AgentFile {
                 install.string("brew", text -> text.matches("\\w[\\w@./+-]*"), "a Homebrew package's name"),
                 install.strings("brew_helpers", text -> text.matches("\\w[\\w.-]*"), "a program's name"),
                 install.strings("hosts", AllowList::isEntry, HostPattern.FORMS));
+    }
+
+    private static Optional<Version> version(Section table, String key, String example) {
+        return table.string(key, Version::isNumbers, "a version, as in \"" + example + "\"")
+                .map(Version::new);
     }
 
     private static boolean isInHome(String text) {

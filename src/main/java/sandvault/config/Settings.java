@@ -70,37 +70,11 @@ public record Settings(
     }
 
     public Settings with(Network other) {
-        return new Settings(
-                shell,
-                pass,
-                set,
-                agents,
-                sshPort,
-                limits,
-                snapshots,
-                other,
-                keys,
-                folders,
-                supervision,
-                forSession,
-                origins);
+        return with(pass, other, keys, folders);
     }
 
     Settings with(FolderSettings other) {
-        return new Settings(
-                shell,
-                pass,
-                set,
-                agents,
-                sshPort,
-                limits,
-                snapshots,
-                network,
-                keys,
-                other,
-                supervision,
-                forSession,
-                origins);
+        return with(pass, network, keys, other);
     }
 
     /** Whether the settings say if abstract sockets are to be open, in either way. */
@@ -148,7 +122,7 @@ public record Settings(
     }
 
     public Settings passing(Predicate<String> harmless) {
-        return with(pass.stream().filter(harmless).toList(), keys);
+        return with(pass.stream().filter(harmless).toList(), network, keys, folders);
     }
 
     /**
@@ -167,21 +141,21 @@ public record Settings(
             passed.removeAll(key.secretVariables());
             all.add(key);
         }
-        return with(List.copyOf(passed), List.copyOf(all));
+        return with(List.copyOf(passed), network, List.copyOf(all), folders);
     }
 
-    private Settings with(List<String> passed, List<ApiKey> all) {
+    private Settings with(List<String> newPass, Network newNetwork, List<ApiKey> newKeys, FolderSettings newFolders) {
         return new Settings(
                 shell,
-                passed,
+                newPass,
                 set,
                 agents,
                 sshPort,
                 limits,
                 snapshots,
-                network,
-                all,
-                folders,
+                newNetwork,
+                newKeys,
+                newFolders,
                 supervision,
                 forSession,
                 origins);

@@ -4,7 +4,6 @@ import java.util.List;
 import java.util.Optional;
 import java.util.stream.Collectors;
 import sandvault.os.Text;
-import sandvault.policy.Destination;
 import sandvault.vault.SessionDirectory;
 
 /**
@@ -28,9 +27,7 @@ public record AllowAdvice(Optional<String> sessionId) {
     /** The entry that admits what was refused under that name. No name of the loopback opens a port of the host's. */
     public static String entryFor(String refused) {
         return OwnLoopback.Target.of(refused, 80)
-                .map(target -> Destination.of(
-                                Dialer.LOOPBACK.getFirst(), target.destination().port())
-                        .entry())
+                .map(target -> Dialer.loopbackPort(target.destination().port()).entry())
                 .orElse(refused);
     }
 }

@@ -90,7 +90,7 @@ final class ConnectionFilter {
         Network network = list.current();
         return network.grantFor(destination).isPresent()
                 && (destination.isAddress()
-                        || network.grantFor(Destination.of(Dialer.LOOPBACK.getFirst(), destination.port()))
+                        || network.grantFor(Dialer.loopbackPort(destination.port()))
                                 .isPresent());
     }
 
@@ -99,12 +99,12 @@ final class ConnectionFilter {
         return refusal(
                 destination,
                 " is not on the allow-list as the host's port, and no server of the session listens there",
-                Destination.of(Dialer.LOOPBACK.getFirst(), destination.port()).entry());
+                Dialer.loopbackPort(destination.port()).entry());
     }
 
     /** Admits a loopback port that the session connects to without the proxy. */
     Destination admitPort(int port) throws Refusal {
-        var destination = Destination.of(Dialer.LOOPBACK.getFirst(), port);
+        var destination = Dialer.loopbackPort(port);
         if (!list.current().reached().contains(port)) {
             throw refusal(destination, " is no longer listed", destination.entry());
         }

@@ -44,6 +44,11 @@ record Dialer(Resolver resolver, Optional<CompanyProxy> forHttp, Optional<Compan
                 new Tls(context.host(), context.vault()));
     }
 
+    /** A port of the host's loopback, in the spelling that an allow-list takes. */
+    static Destination loopbackPort(int port) {
+        return Destination.of(LOOPBACK.getFirst(), port);
+    }
+
     Route route(Destination destination) {
         if (destination.isAddress()) {
             return new Route(destination, List.of(InetAddress.ofLiteral(destination.host())));

@@ -106,6 +106,8 @@ class AllowIT extends OnInternet {
 
             assertThat(shell.run(STATUS + "other.test/hello; " + STATUS + "sub.allowed.test/hello"))
                     .isEqualTo("200403");
+            // The supervisor writes refusals to the record a moment later, and the list is sorted by their counts.
+            Await.untilAsserted(() -> assertThat(shell.log.text()).contains("sub.allowed.test (2 times)"));
             JsonNode listed =
                     JsonMapper.shared().readTree(user.sv("allow", "--json").output());
             assertThat(listed.at("/allowed/hosts/0").asString()).isEqualTo("other.test");

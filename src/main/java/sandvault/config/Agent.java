@@ -27,6 +27,7 @@ public record Agent(
         Install install,
         List<String> hosts,
         List<Integer> signInPorts,
+        List<String> keyVariables,
         Map<String, WithKey> withKey,
         Optional<String> transcripts,
         List<String> imports,

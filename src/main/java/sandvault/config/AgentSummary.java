@@ -8,9 +8,20 @@ import java.util.List;
  * summaries, because parsing a TOML file would add a quarter to the time of a launch.
  */
 public record AgentSummary(
-        String name, List<String> aliases, boolean isStock, List<String> hosts, List<Integer> signInPorts) {
+        String name,
+        List<String> aliases,
+        boolean isStock,
+        List<String> hosts,
+        List<Integer> signInPorts,
+        List<String> keyVariables) {
     public static AgentSummary of(Agent agent) {
-        return new AgentSummary(agent.name(), agent.aliases(), agent.isStock(), agent.hosts(), agent.signInPorts());
+        return new AgentSummary(
+                agent.name(),
+                agent.aliases(),
+                agent.isStock(),
+                agent.hosts(),
+                agent.signInPorts(),
+                agent.keyVariables());
     }
 
     /** A line for each agent, with a tab between its fields and a space between the items of a list. */
@@ -24,7 +35,8 @@ public record AgentSummary(
                             agent.name(),
                             String.join(" ", agent.aliases()),
                             String.join(" ", agent.hosts()),
-                            String.join(" ", ports))
+                            String.join(" ", ports),
+                            String.join(" ", agent.keyVariables()))
                     + "\n");
         }
         return text.toString();
@@ -36,7 +48,8 @@ public record AgentSummary(
             String[] fields = line.split("\t", -1);
             List<Integer> ports =
                     items(fields[3]).stream().map(Integer::valueOf).toList();
-            summaries.add(new AgentSummary(fields[0], items(fields[1]), true, items(fields[2]), ports));
+            summaries.add(
+                    new AgentSummary(fields[0], items(fields[1]), true, items(fields[2]), ports, items(fields[4])));
         }
         return summaries;
     }

@@ -112,7 +112,7 @@ public record ApiKey(
                 origin);
     }
 
-    private static From from(Section key) {
+    static From from(Section key) {
         // A vault's own source replaces the one for all vaults.
         Section nearest = key.nearestWith("env", "command");
         if (nearest.sets("env") && nearest.sets("command")) {

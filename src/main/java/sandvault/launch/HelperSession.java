@@ -6,6 +6,7 @@ import java.util.Optional;
 import sandvault.agent.Launchers;
 import sandvault.home.GitIdentity;
 import sandvault.home.UserSetup;
+import sandvault.network.Credentials;
 import sandvault.network.LiveAllowList;
 import sandvault.network.NetworkAccess;
 import sandvault.network.NetworkFeature;
@@ -47,7 +48,7 @@ public record HelperSession(VaultContext context, Reporter reporter) {
                 ? List.of(new NetworkAccess(
                         context,
                         LiveAllowList.fixed(network.network()),
-                        List.of(),
+                        Credentials.NONE,
                         false,
                         new Traffic(),
                         launcher.prompter()))
@@ -64,7 +65,12 @@ public record HelperSession(VaultContext context, Reporter reporter) {
                 : session.with(
                         List.of(Planner.network(context, network, false, false)),
                         List.of(new NetworkAccess(
-                                context, LiveAllowList.fixed(network), List.of(), false, new Traffic(), (_, _) -> {})));
+                                context,
+                                LiveAllowList.fixed(network),
+                                Credentials.NONE,
+                                false,
+                                new Traffic(),
+                                (_, _) -> {})));
     }
 
     public String deliver(List<String> task, List<Parcel.Entry> parcel) throws IOException {

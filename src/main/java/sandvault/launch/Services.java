@@ -11,6 +11,7 @@ import sandvault.config.AgentSummary;
 import sandvault.config.ApiKey;
 import sandvault.ios.Simulator;
 import sandvault.network.AllowedFile;
+import sandvault.network.Credentials;
 import sandvault.network.LiveAllowList;
 import sandvault.network.NetworkAccess;
 import sandvault.network.Traffic;
@@ -145,7 +146,14 @@ final class Services {
         return new NetworkAccess(
                 context,
                 list,
-                spec.withApiKeys() ? context.settings().keys() : List.of(),
+                spec.withApiKeys()
+                        ? new Credentials(
+                                context.settings().keys(),
+                                launcher.options()
+                                        .agent()
+                                        .map(AgentSummary::keyVariables)
+                                        .orElse(List.of()))
+                        : Credentials.NONE,
                 spec.withBrowser(),
                 traffic,
                 launcher.prompter());

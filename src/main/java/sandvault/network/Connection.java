@@ -108,8 +108,8 @@ final class Connection implements AutoCloseable {
         write(bytes, bytes.length);
     }
 
-    /** Waits for input without taking it. Returns false at its end. */
-    boolean awaitInput() throws IOException {
+    /** Waits for input without taking it. Returns false at its end. Both trips of a repeated request may wait here. */
+    synchronized boolean awaitInput() throws IOException {
         input.mark(1);
         boolean more = input.read() >= 0;
         input.reset();

@@ -1,5 +1,6 @@
 package sandvault.network;
 
+import java.io.Closeable;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.util.List;
@@ -126,13 +127,16 @@ final class ConnectionFilter {
 
     /** Does the work, and closes the connection if the network stops admitting it meanwhile. */
     void whileAdmitted(Connection connection, Predicate<Network> admits, Lock.Work work) throws IOException {
+        try (var _ = closingUnless(connection, admits)) {
+            work.run();
+        }
+    }
+
+    /** Watches the connection in that way until the result is closed. */
+    Closeable closingUnless(Connection connection, Predicate<Network> admits) {
         open.put(connection, admits);
         startWatching();
-        try {
-            work.run();
-        } finally {
-            open.remove(connection);
-        }
+        return () -> open.remove(connection);
     }
 
     private void startWatching() {

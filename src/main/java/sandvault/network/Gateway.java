@@ -3,16 +3,17 @@ package sandvault.network;
 import io.netty.handler.codec.http.HttpHeaders;
 import io.netty.handler.codec.http.HttpMethod;
 import io.netty.handler.codec.http.HttpRequest;
+import io.netty.handler.codec.http.HttpResponseStatus;
 import java.io.IOException;
 import java.net.URI;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.concurrent.Semaphore;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import sandvault.config.ApiKey;
-import sandvault.os.Randomness;
 
 /**
  * Passes a request for /NAME/PATH to the upstream of the API key NAME, with the real API key in place of the
@@ -24,55 +25,63 @@ record Gateway(List<Service> services, ConnectionFilter filter, Dialer dialer) {
     /** Matches a ".." path segment in any encoding that a server might accept. */
     private static final Pattern UPWARD = Pattern.compile("(?i)(/|\\\\|%2f|%5c)(\\.|%2e){2}");
 
-    /** This is not a record, because a record's toString would show the API key. */
-    static final class Service {
-        final ApiKey key;
-        final String placeholder;
-        private final String secret;
+    /** A request is kept in memory until its API key has been accepted. One that finds no room here cannot be repeated. */
+    private static final Semaphore BYTES_TO_REPEAT = new Semaphore(32 << 20);
 
-        Service(ApiKey key, String secret) throws IOException {
-            this.key = key;
-            this.secret = secret;
-            // Claude Code keeps the last 20 characters of an API key in its home, which other sessions read, so those
-            // are not secret.
-            this.placeholder = "sk-sv-" + Randomness.token() + "-sandvault-placeholder";
-        }
-    }
+    record Service(ApiKey key, Credential credential) {}
 
     void serve(HttpStream client, HttpRequest request) throws IOException {
         Matcher parts = TARGET.matcher(request.uri());
         String name = parts.matches() ? parts.group(1) : "";
         Service service = services.stream()
-                .filter(one -> one.key.name().equals(name))
+                .filter(one -> one.key().name().equals(name))
                 .findFirst()
                 .orElseThrow(() -> new Refusal(404, "this session has no API key of that name"));
-        ApiKey key = service.key;
-        String target = URI.create(key.upstream().toASCIIString()).getRawPath() + parts.group(2);
-        HttpRequest onward = RoundTrip.onward(
-                request,
-                target.startsWith("/") ? target : "/" + target,
-                key.upstream().getRawAuthority());
-        if (!takePlaceholder(onward.headers(), service)) {
-            throw new Refusal(401, "the request lacks this session's " + key.keyVariable());
+        if (!takePlaceholder(request.headers(), service)) {
+            throw new Refusal(
+                    401, "the request lacks this session's " + service.key().keyVariable());
         }
         if (UPWARD.matcher(parts.group(3)).find()
                 || Set.of(HttpMethod.TRACE, HttpMethod.CONNECT).contains(request.method())) {
             throw new Refusal(400, "a request with an API key may not use TRACE or CONNECT, or have .. in its path");
         }
+        filter.admitUpstream(service.key().destination());
+        String target = URI.create(service.key().upstream().toASCIIString()).getRawPath() + parts.group(2);
+        request.setUri(target.startsWith("/") ? target : "/" + target);
+        var body = new RequestBody(client, request);
+        int length = (int) Math.min(body.announcedLength().orElse(Integer.MAX_VALUE), Integer.MAX_VALUE);
+        boolean keeps = !(service.key().from() instanceof ApiKey.From.Variable) && BYTES_TO_REPEAT.tryAcquire(length);
+        try {
+            if (keeps) {
+                body.keepAll(length);
+                request.headers().remove("Expect");
+            }
+            if (!forward(client, request, body, service, true)) {
+                var _ = forward(client, request, body, service, false);
+            }
+        } finally {
+            BYTES_TO_REPEAT.release(keeps ? length : 0);
+        }
+    }
+
+    /** Returns false if the API key had expired, and the request is to be repeated with the new one. */
+    private boolean forward(HttpStream client, HttpRequest request, RequestBody body, Service service, boolean isFirst)
+            throws IOException {
+        ApiKey key = service.key();
+        String secret = service.credential().value();
+        HttpRequest onward =
+                RoundTrip.onward(request, request.uri(), key.upstream().getRawAuthority());
         // A compressed reply could not be searched for the API key.
-        onward.headers().set(key.header(), key.prefix() + service.secret).set("Accept-Encoding", "identity");
-        filter.admitUpstream(key.destination());
+        onward.headers().set(key.header(), key.prefix() + secret).set("Accept-Encoding", "identity");
+        Redactor redactor = Secret.isWorthHiding(secret) ? new Redactor(secret) : new Redactor();
         Dialer.Route route = dialer.route(key.destination());
-        try (Connection server = key.usesTls() ? dialer.tunnel(route, true) : dialer.plain(route, onward)) {
-            filter.whileAdmitted(
-                    server,
-                    ConnectionFilter::isOnline,
-                    () -> new RoundTrip(
-                                    client,
-                                    server,
-                                    onward,
-                                    new Redactor(Secret.isWorthHiding(service.secret) ? service.secret : ""))
-                            .run());
+        try (Connection server = key.usesTls() ? dialer.tunnel(route, true) : dialer.plain(route, onward);
+                var _ = filter.closingUnless(server, ConnectionFilter::isOnline)) {
+            return new RoundTrip(client, server, onward, body, redactor)
+                    .run(response -> !(isFirst
+                            && response.status().equals(HttpResponseStatus.UNAUTHORIZED)
+                            && service.credential().renew(secret)
+                            && body.isKept()));
         }
     }
 
@@ -82,8 +91,9 @@ record Gateway(List<Service> services, ConnectionFilter filter, Dialer dialer) {
      */
     private static boolean takePlaceholder(HttpHeaders headers, Service service) {
         List<String> carriers = headers.entries().stream()
-                .filter(header -> Stream.of("", "Bearer ", service.key.prefix())
-                        .anyMatch(prefix -> Proxy.isSecret(header.getValue(), prefix + service.placeholder)))
+                .filter(header -> Stream.of("", "Bearer ", service.key().prefix())
+                        .anyMatch(
+                                prefix -> Proxy.isSecret(header.getValue(), prefix + service.credential().placeholder)))
                 .map(Map.Entry::getKey)
                 .toList();
         carriers.forEach(headers::remove);

@@ -9,6 +9,7 @@ import java.util.SortedSet;
 import org.jspecify.annotations.Nullable;
 import sandvault.config.ApiKey;
 import sandvault.config.Presets;
+import sandvault.os.Failure;
 import sandvault.os.Image;
 import sandvault.os.Randomness;
 import sandvault.os.Reporter;
@@ -31,7 +32,7 @@ public final class NetworkAccess implements Service {
     private final VaultContext context;
     private final LiveAllowList list;
     private final Network network;
-    private final List<ApiKey> keys;
+    private final Credentials credentials;
     private final boolean withBrowser;
     private final Traffic traffic;
     private final Reporter reporter;
@@ -42,14 +43,14 @@ public final class NetworkAccess implements Service {
     public NetworkAccess(
             VaultContext context,
             LiveAllowList list,
-            List<ApiKey> keys,
+            Credentials credentials,
             boolean withBrowser,
             Traffic traffic,
             Reporter reporter) {
         this.context = context;
         this.list = list;
         this.network = list.first();
-        this.keys = ConnectionFilter.isOnline(network) ? keys : List.of();
+        this.credentials = ConnectionFilter.isOnline(network) ? credentials : Credentials.NONE;
         this.withBrowser = withBrowser;
         this.traffic = traffic;
         this.reporter = reporter;
@@ -59,10 +60,10 @@ public final class NetworkAccess implements Service {
     public Launch start(Launch base) throws IOException {
         Launch launch = base;
         var services = new ArrayList<Gateway.Service>();
-        for (ApiKey key : keys) {
-            String secret = Secret.of(key, context);
-            launch = withholding(launch, key, secret);
-            services.add(new Gateway.Service(key, secret));
+        for (ApiKey key : credentials.keys()) {
+            var credential = new Credential(Secret.source(key, context));
+            launch = withholding(launch, Secret.title(key), fetch(credential, credentials.needs(key)));
+            services.add(new Gateway.Service(key, credential));
         }
         if (network.isRestricted() && new RunningSessions(context).anyIsWiderThan(network)) {
             reporter.notice(
@@ -161,14 +162,26 @@ public final class NetworkAccess implements Service {
                 : List.of("on this system a change of ports takes effect only in new sessions");
     }
 
-    private Launch withholding(Launch launch, ApiKey key, String secret) {
+    /** Returns an empty string for a missing secret that the session can start without. */
+    private String fetch(Credential credential, boolean isNeeded) throws IOException {
+        try {
+            return credential.fetchAtStart();
+        } catch (Failure missing) {
+            if (isNeeded) {
+                throw new Failure(missing.text() + " The agent needs it, so nothing ran.");
+            }
+            reporter.notice(missing.text() + " The session starts, and requests that need it fail.");
+            return "";
+        }
+    }
+
+    private Launch withholding(Launch launch, String title, String secret) {
         if (!Secret.isWorthHiding(secret)) {
             return launch;
         }
-        Secret.refuseInSettings(key, secret, context.settings());
+        Secret.refuseInSettings(title, secret, context.settings());
         List<String> names = launch.environment().namesHolding(secret);
-        names.forEach(name ->
-                reporter.notice(name + " holds the API key " + key.name() + ", so it stays outside the sandbox"));
+        names.forEach(name -> reporter.notice(name + " holds " + title + ", so it stays outside the sandbox"));
         return launch.with(launch.environment().without(names));
     }
 
@@ -218,9 +231,11 @@ public final class NetworkAccess implements Service {
         Launch launch = base;
         var names = new ArrayList<String>();
         for (Gateway.Service service : services) {
-            launch = launch.withKeptVariable(service.key.keyVariable(), service.placeholder)
-                    .withKeptVariable(service.key.urlVariable(), "http://127.0.0.1:" + port + "/" + service.key.name());
-            names.add(service.key.name());
+            launch = launch.withKeptVariable(service.key().keyVariable(), service.credential().placeholder)
+                    .withKeptVariable(
+                            service.key().urlVariable(),
+                            "http://127.0.0.1:" + port + "/" + service.key().name());
+            names.add(service.key().name());
         }
         return names.isEmpty() ? launch : launch.withKeptVariable(SessionVariables.API_KEYS, String.join(" ", names));
     }

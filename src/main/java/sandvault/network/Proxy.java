@@ -80,8 +80,7 @@ record Proxy(Gateway gateway, OwnLoopback own, Optional<String> credentials) imp
         Optional<Connection> inside = connectInside(parts.group(1), 80);
         if (inside.isPresent()) {
             try (Connection server = inside.get()) {
-                new RoundTrip(client, server, RoundTrip.onward(request, target, parts.group(1)), new Redactor(""))
-                        .run();
+                new RoundTrip(client, server, RoundTrip.onward(request, target, parts.group(1))).run();
             }
             return;
         }
@@ -94,7 +93,7 @@ record Proxy(Gateway gateway, OwnLoopback own, Optional<String> credentials) imp
             throw new Refusal(405, "TRACE is not passed on");
         }
         try (Connection server = gateway.dialer().plain(route, onward)) {
-            whileListed(server, destination, () -> new RoundTrip(client, server, onward, new Redactor("")).run());
+            whileListed(server, destination, () -> new RoundTrip(client, server, onward).run());
         }
     }
 

@@ -12,22 +12,23 @@ import io.netty.handler.codec.http.HttpObject;
 import io.netty.handler.codec.http.HttpResponse;
 import io.netty.handler.codec.http.HttpResponseStatus;
 import io.netty.handler.codec.http.LastHttpContent;
+import java.util.List;
 
 /**
  * Replaces an API key with asterisks in one reply, in case the server repeats it. Lengths are unchanged, and only text
  * that may be the start of the API key is held back.
  */
 final class Redactor {
-    private final String secret;
+    private final List<String> secrets;
     private String waiting = "";
 
-    /** An empty secret hides nothing. */
-    Redactor(String secret) {
-        this.secret = secret;
+    /** The secrets are the spellings of one API key that the server has seen. */
+    Redactor(String... secrets) {
+        this.secrets = List.of(secrets);
     }
 
     boolean hidesAnything() {
-        return !secret.isEmpty();
+        return !secrets.isEmpty();
     }
 
     HttpObject redact(HttpObject part) throws Refusal {
@@ -56,12 +57,20 @@ final class Redactor {
     /** Returns the text that can be passed on once this piece has arrived. */
     String next(String piece, boolean last) {
         String text = redacted(waiting + piece);
-        int held = last ? 0 : Math.min(text.length(), secret.length() - 1);
-        while (!text.regionMatches(text.length() - held, secret, 0, held)) {
-            held--;
+        int held = 0;
+        for (String secret : last ? List.<String>of() : secrets) {
+            held = Math.max(held, lengthOfStartAtEnd(secret, text));
         }
         waiting = text.substring(text.length() - held);
         return text.substring(0, text.length() - held);
+    }
+
+    private static int lengthOfStartAtEnd(String secret, String text) {
+        int length = Math.min(text.length(), secret.length() - 1);
+        while (!text.regionMatches(text.length() - length, secret, 0, length)) {
+            length--;
+        }
+        return length;
     }
 
     private static boolean hasOnly(HttpResponse response, String header, String value) {
@@ -70,6 +79,10 @@ final class Redactor {
 
     /** Redacts a complete text, which no later piece continues. */
     String redacted(String text) {
-        return text.replace(secret, "*".repeat(secret.length()));
+        String shown = text;
+        for (String secret : secrets) {
+            shown = shown.replace(secret, "*".repeat(secret.length()));
+        }
+        return shown;
     }
 }

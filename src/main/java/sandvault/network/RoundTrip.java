@@ -39,13 +39,26 @@ final class RoundTrip {
     private final HttpStream client;
     private final HttpStream server;
     private final HttpRequest request;
+    private final RequestBody body;
     private final Redactor redactor;
+    private volatile boolean isTakenBack;
 
     /** Whether the connection has become a WebSocket, once that is known. */
     private final CompletableFuture<Boolean> switched = new CompletableFuture<>();
 
-    /** The request is one from {@link #onward}. */
-    RoundTrip(HttpStream client, Connection server, HttpRequest request, Redactor redactor) {
+    /** Sees the head of the reply before the client does, and may change it. */
+    interface Review {
+        /** Returns false to keep the reply from the client, so that the request can be repeated. */
+        boolean passes(HttpResponse response) throws IOException;
+    }
+
+    /** For a request from {@link #onward} that holds no secret. */
+    RoundTrip(HttpStream client, Connection server, HttpRequest request) {
+        this(client, server, request, new RequestBody(client, request), new Redactor());
+    }
+
+    RoundTrip(HttpStream client, Connection server, HttpRequest request, RequestBody body, Redactor redactor) {
+        this.body = body;
         this.client = client;
         this.server = HttpStream.toServer(server, request.method());
         this.request = request;
@@ -65,6 +78,11 @@ final class RoundTrip {
     }
 
     void run() throws IOException {
+        var _ = run(_ -> true);
+    }
+
+    /** Returns whether the client got the reply. */
+    boolean run(Review review) throws IOException {
         if (redactor.hidesAnything()) {
             // Compressed messages could not be searched for the API key.
             request.headers().remove(EXTENSIONS);
@@ -76,7 +94,7 @@ final class RoundTrip {
         // The body is sent on another thread, because a server may answer before it has read all of it.
         Thread upload = Thread.startVirtualThread(this::send);
         try {
-            receive();
+            receive(review);
         } catch (Refusal beforeAnyReply) {
             throw beforeAnyReply;
         } catch (IOException cutShort) {
@@ -86,19 +104,19 @@ final class RoundTrip {
             switched.complete(false);
             server.connection().close();
         }
+        if (isTakenBack) {
+            return false;
+        }
         client.connection().endOutput();
         Future<?> deadline = client.connection().stopReadingAfter(Duration.ofSeconds(1));
         Programs.join(upload);
         deadline.cancel(false);
+        return true;
     }
 
     private void send() {
         try {
-            HttpObject part;
-            do {
-                part = client.next();
-                server.send(part);
-            } while (!(part instanceof LastHttpContent));
+            body.sendTo(server);
         } catch (IOException cutShort) {
             // The half-close tells the server of that. It may have answered already.
             server.connection().endOutput();
@@ -106,6 +124,9 @@ final class RoundTrip {
         try {
             if (client.connection().awaitInput() && switched.join()) {
                 client.connection().copyTo(server.connection());
+                return;
+            }
+            if (isTakenBack) {
                 return;
             }
             client.connection().input().transferTo(OutputStream.nullOutputStream());
@@ -116,7 +137,7 @@ final class RoundTrip {
         }
     }
 
-    private void receive() throws IOException {
+    private void receive(Review review) throws IOException {
         boolean interim = true;
         while (interim) {
             HttpResponse response = server.response();
@@ -125,6 +146,10 @@ final class RoundTrip {
                 return;
             }
             interim = response.status().codeClass() == HttpStatusClass.INFORMATIONAL;
+            if (!interim && !review.passes(response)) {
+                isTakenBack = true;
+                return;
+            }
             if (!interim) {
                 switched.complete(false);
                 forNextHop(response.headers(), false);

@@ -39,12 +39,14 @@ public final class Secret {
             String secret;
             try {
                 // A command may ask questions, so it runs only when its API key is needed.
-                secret = key.from() instanceof ApiKey.From.Command ? "" : of(key, context);
+                secret = key.from() instanceof ApiKey.From.Command
+                        ? ""
+                        : source(key, context).fetch(true);
             } catch (Failure missing) {
                 continue;
             }
             if (isWorthHiding(secret)) {
-                refuseInSettings(key, secret, settings);
+                refuseInSettings(title(key), secret, settings);
                 settings =
                         settings.passing(name -> !context.host().variable(name).contains(secret));
             }
@@ -56,28 +58,38 @@ public final class Secret {
         return secret.length() >= SHORTEST;
     }
 
-    static void refuseInSettings(ApiKey key, String secret, Settings settings) {
+    static String title(ApiKey key) {
+        return "the API key " + key.name();
+    }
+
+    static void refuseInSettings(String title, String secret, Settings settings) {
         if (settings.forSession().contains(secret)) {
-            throw new Failure("the settings hold the API key " + key.name()
+            throw new Failure("the settings hold " + title
                     + " where sessions can read it, as under [env] or [agents]. Remove it there.");
         }
     }
 
-    static String of(ApiKey key, VaultContext context) throws IOException {
-        try {
-            return switch (key.from()) {
-                case ApiKey.From.Variable(String name) ->
-                    read(
-                            new ByteArrayInputStream(
-                                    context.host().variable(name).getBytes(UTF_8)),
-                            "the environment variable " + name);
-                case ApiKey.From.Command(List<String> words) -> run(words, context);
-                case ApiKey.From.Stored() -> new StoredApiKeys(context.host(), context.vault()).read(key.name());
-            };
-        } catch (Failure failure) {
-            throw new Failure("cannot get the API key " + key.name() + " (" + key.origin() + "), so nothing ran: "
-                    + failure.text());
-        }
+    static Credential.Source source(ApiKey key, VaultContext context) {
+        return source(title(key) + " (" + key.origin() + ")", key.name(), key.from(), context);
+    }
+
+    /** The name is the one that {@code sv key set} stores it under. */
+    static Credential.Source source(String title, String name, ApiKey.From from, VaultContext context) {
+        return mayPrint -> {
+            try {
+                return switch (from) {
+                    case ApiKey.From.Variable(String variable) ->
+                        read(
+                                new ByteArrayInputStream(
+                                        context.host().variable(variable).getBytes(UTF_8)),
+                                "the environment variable " + variable);
+                    case ApiKey.From.Command(List<String> words) -> run(words, mayPrint, context);
+                    case ApiKey.From.Stored() -> new StoredApiKeys(context.host(), context.vault()).read(name);
+                };
+            } catch (Failure | IOException e) {
+                throw new Failure("cannot get " + title + ": " + Failure.textOf(e));
+            }
+        };
     }
 
     static String read(InputStream input, String source) throws IOException {
@@ -98,10 +110,10 @@ public final class Secret {
         return text;
     }
 
-    private static String run(List<String> words, VaultContext context) throws IOException {
+    private static String run(List<String> words, boolean mayPrint, VaultContext context) throws IOException {
         Process process = context.userPrograms()
                 .builder(words)
-                .redirectError(ProcessBuilder.Redirect.INHERIT)
+                .redirectError(mayPrint ? ProcessBuilder.Redirect.INHERIT : ProcessBuilder.Redirect.DISCARD)
                 .start();
         var output = new FutureTask<>(() -> {
             try (var stream = process.getInputStream()) {

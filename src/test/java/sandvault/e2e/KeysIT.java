@@ -2,6 +2,11 @@ package sandvault.e2e;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import com.sun.net.httpserver.HttpServer;
+import java.io.IOException;
+import java.net.InetAddress;
+import java.net.InetSocketAddress;
+import java.util.concurrent.CopyOnWriteArrayList;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -68,7 +73,7 @@ class KeysIT extends OnInternet {
 
         user.sv("key", "remove", "anthropic").run().assertSuccess();
 
-        inside("", "echo ran").run().assertRefused("sv key set anthropic");
+        inside("", "echo ran").run().assertOut("ran\n").assertOneMessage("sv key set anthropic");
         user.sv("key", "remove", "anthropic").run().assertRefused("no API key anthropic");
     }
 
@@ -94,13 +99,65 @@ class KeysIT extends OnInternet {
             command = ['printf', 'one\\\\ntwo']      | more than one line
             command = ['head', '-c9999', '/dev/zero'] | more than 8192 bytes
             """)
-    void aKeyThatCannotBeHadStopsTheSession(String source, String cause) {
+    void aKeyThatCannotBeHadStopsOnlyTheAgentThatNeedsIt(String source, String cause) {
         user.settings(TABLE + source.replace("\\\\", "\\") + "\n[env]\npass = ['ANTHROPIC_API_KEY']");
 
-        inside("", "echo ran")
-                .env("ANTHROPIC_API_KEY", KEY)
+        internet.near
+                .enter(user.sv("claude"))
                 .run()
-                .assertRefused("key anthropic", "config.toml:1", cause);
+                .assertRefused("key anthropic", "config.toml:1", cause, "nothing ran");
+        Result shell =
+                inside("", ASK + "ask /echo; env").env("ANTHROPIC_API_KEY", KEY).run();
+
+        shell.assertSuccess().assertOneMessage("key anthropic", "config.toml:1", cause, "The session starts");
+        assertThat(shell.out())
+                .contains("SandVault: cannot get the API key anthropic")
+                .doesNotContain(KEY);
+        assertThat(internet.seen()).isEmpty();
+    }
+
+    @Test
+    void anAgentStartsWithoutTheKeyOfAnotherService() {
+        user.settings(TABLE
+                + "command = ['false']\n[agents.other]\ncommand = '/bin/echo'\nkey_variables = ['OPENAI_API_KEY']");
+
+        user.sv("other", "--", "ran").run().assertSuccess().assertOut("ran\n");
+    }
+
+    @Test
+    void anExpiredKeyIsFetchedAgainAndTheRequestRepeated() throws IOException {
+        user.writeProgram(
+                user.home().resolve("next-key"),
+                "echo >>~/runs; echo noise >&2; echo \"key-that-expires-$(wc -l <~/runs)\"");
+        var seen = new CopyOnWriteArrayList<String>();
+        HttpServer server = HttpServer.create(new InetSocketAddress(InetAddress.getLoopbackAddress(), 0), 0);
+        server.createContext("/", exchange -> {
+            String key = exchange.getRequestHeaders().getFirst("x-api-key");
+            seen.add(key + " " + exchange.getRequestBody().readAllBytes().length);
+            exchange.sendResponseHeaders(seen.size() == 1 || key.endsWith("2") ? 200 : 401, -1);
+            exchange.close();
+        });
+        server.start();
+        try {
+            user.settings("[keys.anthropic]\nupstream = 'http://127.0.0.1:%d'\ncommand = ['~/next-key']"
+                    .formatted(server.getAddress().getPort()));
+
+            Result result = user.inside(
+                            ASK
+                                    + "for n in 1 3000000 2; do head -c $n /dev/zero | ask / --data-binary @- -w '%{http_code} '; done")
+                    .run();
+
+            result.assertSuccess().assertOut("200 200 200 ");
+            assertThat(result.err()).isEqualTo("noise\n");
+            assertThat(seen)
+                    .containsExactly(
+                            "key-that-expires-1 1",
+                            "key-that-expires-1 3000000",
+                            "key-that-expires-2 3000000",
+                            "key-that-expires-2 2");
+        } finally {
+            server.stop(0);
+        }
     }
 
     @Test

@@ -1,0 +1,83 @@
+package sandvault.network;
+
+import java.io.IOException;
+import java.util.ArrayDeque;
+import java.util.concurrent.TimeUnit;
+import java.util.function.LongSupplier;
+import sandvault.os.Failure;
+import sandvault.os.Randomness;
+
+/**
+ * A secret that stays on the host, with the placeholder that one session has for it. This is not a record, because a
+ * record's toString would show the secret.
+ */
+final class Credential {
+    /** A session can have an upstream reject requests at will, and each fetch may run a command of the user's. */
+    static final int MAX_FETCHES_A_MINUTE = 5;
+
+    interface Source {
+        /**
+         * Throws a {@link Failure} that names the cause if there is no secret.
+         *
+         * @param mayPrint whether the terminal is still sv's
+         */
+        String fetch(boolean mayPrint) throws IOException;
+    }
+
+    final String placeholder;
+    private final Source source;
+    private final LongSupplier nanoTime;
+    private final ArrayDeque<Long> recentFetches = new ArrayDeque<>();
+    private String secret = "";
+    private String problem = "";
+
+    Credential(Source source) throws IOException {
+        this(source, System::nanoTime);
+    }
+
+    Credential(Source source, LongSupplier nanoTime) throws IOException {
+        this.source = source;
+        this.nanoTime = nanoTime;
+        // Claude Code keeps the last 20 characters of an API key in its home, which other sessions read, so those are
+        // not secret.
+        this.placeholder = "sk-sv-" + Randomness.token() + "-sandvault-placeholder";
+    }
+
+    synchronized String fetchAtStart() throws IOException {
+        secret = source.fetch(true);
+        return secret;
+    }
+
+    /** Tries the source again if the session started without the secret. */
+    synchronized String value() throws Refusal {
+        if (secret.isEmpty()) {
+            fetchAgain();
+        }
+        if (secret.isEmpty()) {
+            throw new Refusal(401, problem.replaceFirst("\\.$", ""));
+        }
+        return secret;
+    }
+
+    /** Returns whether there is now another secret than the one that the upstream has rejected. */
+    synchronized boolean renew(String rejected) {
+        if (secret.equals(rejected)) {
+            fetchAgain();
+        }
+        return !secret.equals(rejected);
+    }
+
+    /** A failure keeps the old secret, as the upstream may have rejected it for a passing reason. */
+    private void fetchAgain() {
+        long now = nanoTime.getAsLong();
+        recentFetches.removeIf(time -> now - time >= TimeUnit.MINUTES.toNanos(1));
+        if (recentFetches.size() < MAX_FETCHES_A_MINUTE) {
+            recentFetches.add(now);
+            try {
+                secret = source.fetch(false);
+            } catch (Failure | IOException e) {
+                problem = Failure.textOf(e);
+            }
+        }
+    }
+}

@@ -1,0 +1,18 @@
+package sandvault.network;
+
+import java.util.List;
+import sandvault.config.ApiKey;
+
+/**
+ * The secrets that a session gets placeholders for.
+ *
+ * @param neededVariables those in which the session's agent looks for its API key
+ */
+public record Credentials(List<ApiKey> keys, List<String> neededVariables) {
+    public static final Credentials NONE = new Credentials(List.of(), List.of());
+
+    /** Whether the session would be of no use without that API key. */
+    boolean needs(ApiKey key) {
+        return neededVariables.contains(key.keyVariable());
+    }
+}

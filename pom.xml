@@ -74,6 +74,11 @@
       </exclusions>
     </dependency>
     <dependency>
+      <groupId>com.graphql-java</groupId>
+      <artifactId>graphql-java</artifactId>
+      <version>26.2</version>
+    </dependency>
+    <dependency>
       <groupId>org.jspecify</groupId>
       <artifactId>jspecify</artifactId>
       <version>1.0.0</version>
@@ -101,6 +106,12 @@
       <groupId>net.jqwik</groupId>
       <artifactId>jqwik</artifactId>
       <version>1.9.3</version>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>com.code-intelligence</groupId>
+      <artifactId>jazzer</artifactId>
+      <version>0.30.0</version>
       <scope>test</scope>
     </dependency>
     <dependency>
@@ -160,7 +171,13 @@
           <!-- One jar: it is open from the start, so an upgrade cannot swap a library under a running session. -->
           <includeScope>runtime</includeScope>
           <outputDirectory>${project.build.outputDirectory}</outputDirectory>
-          <excludes>module-info.class,META-INF/**</excludes>
+          <!-- Of graphql-java only the parser is used. Every launch reads the jar's list of files. -->
+          <excludeGroupIds>org.reactivestreams</excludeGroupIds>
+          <excludeArtifactIds>java-dataloader</excludeArtifactIds>
+          <excludes>
+            module-info.class,META-INF/**,graphql/analysis/**,graphql/execution/**,graphql/introspection/**,
+            graphql/normalized/**,graphql/relay/**,graphql/scalar/**,graphql/schema/**,graphql/validation/**
+          </excludes>
         </configuration>
       </plugin>
       <plugin>

@@ -41,7 +41,7 @@ class ArchitectureTest {
             Set.of("plan"),
             Set.of("vault", "config"),
             Set.of("platform", "repository"),
-            Set.of("root", "secret", "toolchain"),
+            Set.of("github", "root", "secret", "toolchain"),
             Set.of("session"),
             Set.of(
                     "agent",

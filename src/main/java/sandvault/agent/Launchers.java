@@ -94,6 +94,9 @@ public record Launchers(VaultContext context, Optional<AgentSummary> started, bo
                 rules.append(rule.source() + " " + rule.path() + "\0");
             }
         }
+        if (policy.gitHub().isPresent()) {
+            rules.append(Notes.summaryOf(policy.gitHub().orElseThrow()));
+        }
         var sum = new CRC32();
         sum.update(String.join(
                         "\0",

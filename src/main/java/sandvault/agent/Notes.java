@@ -15,6 +15,7 @@ import sandvault.os.Json;
 import sandvault.os.Reporter;
 import sandvault.os.Text;
 import sandvault.policy.Access;
+import sandvault.policy.Allowance;
 import sandvault.policy.Caps;
 import sandvault.policy.Network;
 import sandvault.policy.Policy;
@@ -41,6 +42,7 @@ record Notes(Agent.Notes ways, VaultContext context, Reporter reporter) {
                 + onPrivateGit(policy)
                 + onMountNamespaces(policy)
                 + onNetwork(policy.network())
+                + onGitHub(policy)
                 + onMemory(policy.limits().caps())
                 + onTool(BROWSER, "browser")
                 + onTool(SIMULATOR, "ios");
@@ -109,6 +111,21 @@ record Notes(Agent.Notes ways, VaultContext context, Reporter reporter) {
         return policy.refuses(Restriction.Feature.MOUNT_NAMESPACES)
                 ? Files.readString(context.copy().guest("notes/no-mount-namespaces.md"))
                 : "";
+    }
+
+    private String onGitHub(Policy policy) throws IOException {
+        return policy.gitHub().isEmpty()
+                ? ""
+                : Files.readString(context.copy().guest("notes/github.md"))
+                        .replace("{rules}", summaryOf(policy.gitHub().orElseThrow()));
+    }
+
+    static String summaryOf(Allowance.GitHub hub) {
+        return "On " + hub.url() + " you can read " + String.join(", ", hub.repositories()) + ". "
+                + (hub.allowsWrites()
+                        ? "In " + hub.origin() + " you can push to `" + String.join("`, `", hub.push())
+                                + "`, so name your branch accordingly, and open, edit and comment on pull requests and issues. You cannot merge, approve or delete."
+                        : "You cannot write there.");
     }
 
     private String onMemory(Caps caps) throws IOException {

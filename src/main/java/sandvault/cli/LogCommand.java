@@ -9,6 +9,7 @@ import java.io.IOException;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Collectors;
+import sandvault.github.Write;
 import sandvault.history.History;
 import sandvault.os.Table;
 import sandvault.os.Text;
@@ -102,9 +103,15 @@ record LogCommand(Invocation invocation) {
                 record.number(Field.CHANGED)
                         .map(count -> Text.count(count, "file"))
                         .orElse("-"));
+        SessionJson.writes(record).forEach(write -> table.add("github", described(write)));
         record.all(Field.RUNS_ON_HOST).forEach(path -> table.add("runs on the host", path));
         record.replaced().forEach(path -> table.add("replaced", path));
         return table.toString();
+    }
+
+    private static String described(Write write) {
+        String what = write.action() + (write.repository().isEmpty() ? "" : " in " + write.repository());
+        return write.isAllowed() ? "allowed: " + what : "refused: " + what + " (" + write.refusal() + ")";
     }
 
     private static String refusals(SessionRecord record) {

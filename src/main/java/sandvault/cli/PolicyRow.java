@@ -38,6 +38,15 @@ record PolicyRow(String access, List<String> targets, String reason, String sour
                     Source.SHARE_GIT_INPUT.label()));
         }
         String builtIn = Source.BUILT_IN.label();
+        settings.github()
+                .filter(github -> github.isEnabled()
+                        && policy.gitHub().isEmpty()
+                        && policy.network().mode() != Network.Mode.OFFLINE)
+                .ifPresent(github -> rows.add(new PolicyRow(
+                        "refuse",
+                        List.of(github.url().toString()),
+                        "any use of your token, as this folder has no origin there that sv can trust",
+                        github.origin())));
         rows.addAll(of(policy.network(), settings));
         for (Restriction restriction : policy.restrictions()) {
             rows.add(new PolicyRow(
@@ -85,6 +94,27 @@ record PolicyRow(String access, List<String> targets, String reason, String sour
         return access.name().toLowerCase(Locale.ROOT);
     }
 
+    private static List<PolicyRow> of(Allowance.GitHub github) {
+        var rows = new ArrayList<PolicyRow>();
+        List<String> repositories = github.repositories().stream()
+                .map(name -> github.url() + "/" + name)
+                .toList();
+        rows.add(new PolicyRow(
+                "fetch", repositories, "git and gh read it with your token, which stays outside", github.source()));
+        if (github.allowsWrites()) {
+            rows.add(new PolicyRow(
+                    "push", github.push(), "in " + github.origin() + ", and no deletion", github.source()));
+            rows.add(new PolicyRow(
+                    "edit",
+                    List.of(repositories.getFirst()),
+                    "pull requests, issues and comments, and no merge or approval",
+                    github.source()));
+        }
+        rows.add(new PolicyRow(
+                "query", List.of(github.url()), "GraphQL reads whatever the token can read", github.source()));
+        return rows;
+    }
+
     private static List<PolicyRow> of(Caps caps) {
         var rows = new ArrayList<PolicyRow>();
         if (caps.memoryMb() > 0) {
@@ -119,6 +149,7 @@ record PolicyRow(String access, List<String> targets, String reason, String sour
                             List.of(git.repository().toString()),
                             Allowance.PrivateGit.REASON,
                             Source.PRIVATE_GIT.label()));
+                case Allowance.GitHub github -> rows.addAll(of(github));
                 case LaunchServices _ ->
                     rows.add(new PolicyRow(
                             "reach", List.of(LaunchServices.SERVICE), LaunchServices.REASON, "--browser"));

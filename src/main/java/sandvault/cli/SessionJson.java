@@ -7,6 +7,7 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.stream.Stream;
+import sandvault.github.Write;
 import sandvault.history.History;
 import sandvault.os.Json;
 import sandvault.policy.Access;
@@ -46,6 +47,8 @@ final class SessionJson {
             object.put(key(field), record.all(field));
         }
         object.put(key(Field.REFUSED_COUNTS), record.refusals());
+        object.put(
+                key(Field.GITHUB), writes(record).stream().map(SessionJson::of).toList());
         object.put(key(Field.DETACHABLE), record.isDetachable());
         if (history.state(record) == History.State.RUNNING) {
             record.text(Field.ACTIVITY).ifPresent(activity -> object.put(key(Field.ACTIVITY), activity));
@@ -72,6 +75,26 @@ final class SessionJson {
                                 "allow",
                                 allowed(policy))));
         return object;
+    }
+
+    static List<Write> writes(SessionRecord record) {
+        return record.all(Field.GITHUB).stream()
+                .flatMap(line -> Write.parse(line).stream())
+                .toList();
+    }
+
+    private static Map<String, Object> of(Write write) {
+        return Json.object(
+                "time",
+                Instant.ofEpochMilli(write.time()).toString(),
+                "repository",
+                write.repository(),
+                "action",
+                write.action(),
+                "allowed",
+                write.isAllowed(),
+                "reason",
+                write.refusal());
     }
 
     private static String key(Field field) {

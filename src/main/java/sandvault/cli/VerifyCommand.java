@@ -2,11 +2,15 @@ package sandvault.cli;
 
 import java.io.IOException;
 import java.util.List;
+import java.util.Optional;
+import sandvault.github.GitHubFeature;
+import sandvault.launch.GitHubAccess;
 import sandvault.launch.HelperSession;
 import sandvault.os.Failure;
 import sandvault.os.Json;
 import sandvault.os.Table;
 import sandvault.os.Text;
+import sandvault.session.VaultContext;
 import sandvault.verify.Probe.Outcome;
 import sandvault.verify.Verifier;
 
@@ -34,8 +38,13 @@ record VerifyCommand(Invocation invocation) {
     }
 
     List<Outcome> outcomes() throws IOException {
-        return new Verifier(invocation.context(), invocation.console())
-                .everything(invocation.isConfined(), HelperSession::withQuietNetwork);
+        VaultContext context = invocation.context();
+        Optional<GitHubFeature> github = GitHubAccess.here(context.policy(true), context);
+        return new Verifier(context, invocation.console())
+                .everything(
+                        invocation.isConfined(),
+                        github.map(GitHubFeature::allowed),
+                        (session, network) -> HelperSession.withQuietNetwork(session, network, github));
     }
 
     String table(List<Outcome> outcomes) {

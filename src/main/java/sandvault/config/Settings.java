@@ -33,6 +33,7 @@ public record Settings(
         SnapshotLimits snapshots,
         Network network,
         List<ApiKey> keys,
+        Optional<GitHubSettings> github,
         FolderSettings folders,
         Supervision supervision,
         String forSession,
@@ -47,6 +48,7 @@ public record Settings(
             SnapshotLimits.USUAL,
             Network.OPEN,
             List.of(),
+            Optional.empty(),
             FolderSettings.NONE,
             Supervision.USUAL,
             "",
@@ -115,6 +117,7 @@ public record Settings(
                 snapshots,
                 network,
                 keys,
+                github,
                 folders,
                 supervision,
                 forSession,
@@ -144,6 +147,27 @@ public record Settings(
         return with(List.copyOf(passed), network, List.copyOf(all), folders);
     }
 
+    /** No session then inherits the environment variable that the token comes from. */
+    public Settings with(GitHubSettings other) {
+        var passed = new ArrayList<>(pass);
+        passed.removeAll(other.secretVariables());
+        return new Settings(
+                shell,
+                List.copyOf(passed),
+                set,
+                agents,
+                sshPort,
+                limits,
+                snapshots,
+                network,
+                keys,
+                Optional.of(other),
+                folders,
+                supervision,
+                forSession,
+                origins);
+    }
+
     private Settings with(List<String> newPass, Network newNetwork, List<ApiKey> newKeys, FolderSettings newFolders) {
         return new Settings(
                 shell,
@@ -155,6 +179,7 @@ public record Settings(
                 snapshots,
                 newNetwork,
                 newKeys,
+                github,
                 newFolders,
                 supervision,
                 forSession,

@@ -26,6 +26,7 @@ record SettingsFile(Selection selection, Image image, Set<String> commands) {
             "ssh",
             "network",
             "keys",
+            "github",
             "limits",
             "snapshots",
             "secrets",
@@ -33,8 +34,8 @@ record SettingsFile(Selection selection, Image image, Set<String> commands) {
             "detachable",
             "notify");
     /** A session's copy of the settings lacks these. */
-    private static final Set<String> ONLY_FOR_THE_HOST =
-            Set.of("vaults", "projects", "network", "keys", "secrets", "tasks", "with", "detachable", "notify");
+    private static final Set<String> ONLY_FOR_THE_HOST = Set.of(
+            "vaults", "projects", "network", "keys", "github", "secrets", "tasks", "with", "detachable", "notify");
 
     Settings read(Path file) throws IOException {
         Section top = TomlFile.read(file).withinLimits();
@@ -141,7 +142,7 @@ record SettingsFile(Selection selection, Image image, Set<String> commands) {
         // disabled.
         var values = new LinkedHashMap<>(top.tree());
         values.keySet().removeAll(ONLY_FOR_THE_HOST);
-        return new Settings(
+        Settings settings = new Settings(
                         top.string("shell", Set.of("bash", "zsh")::contains, "\"bash\" or \"zsh\""),
                         Variables.names(env, "pass"),
                         Variables.values(env.section("set")),
@@ -155,11 +156,15 @@ record SettingsFile(Selection selection, Image image, Set<String> commands) {
                         SnapshotLimits.read(top.section("snapshots")),
                         top.sets("network") ? new AllowList(image).read(top.section("network")) : Network.OPEN,
                         List.of(),
+                        Optional.empty(),
                         FolderSettings.ofTasks(top.section("tasks")),
                         Supervision.read(top),
                         MutableTomlTable.copyOf(values).toToml(),
                         origins)
                 .withKeys(ApiKey.defined(limited(top, "keys"), image));
+        return top.sets("github")
+                ? settings.with(GitHubSettings.read(top.section("github"), top.origin("github")))
+                : settings;
     }
 
     private static Section limited(Section top, String key) {

@@ -13,11 +13,9 @@ import java.util.TreeMap;
 import sandvault.os.Disk;
 import sandvault.os.Failure;
 import sandvault.os.Text;
-import sandvault.plan.Environment;
 import sandvault.plan.Feature;
 import sandvault.plan.Launch;
 import sandvault.plan.SessionStep;
-import sandvault.plan.SessionVariables;
 import sandvault.policy.Access;
 import sandvault.policy.Glob;
 import sandvault.policy.Policy;
@@ -43,8 +41,6 @@ public record GitInSession(
         implements Feature {
     /** For each repository, three lines: its .git, its git directory, and the private one. */
     public static final String WRAPPED = "SV_PRIVATE_GIT";
-
-    private static final String COUNT = "GIT_CONFIG_COUNT";
 
     public static GitInSession read(VaultContext context, Policy policy, Path start) throws IOException {
         var settings = new HashMap<Path, UserGitSettings>();
@@ -151,20 +147,7 @@ public record GitInSession(
 
     /** Has git read a file of settings in that repository alone. */
     private static Launch including(Launch launch, Path gitFolder, Path file) {
-        Environment environment = launch.environment();
-        int count = environment.get(COUNT).matches("\\d{1,4}") ? Integer.parseInt(environment.get(COUNT)) : 0;
-        // A nested session would number its own entries otherwise.
-        for (String name : launch.environment().variables().keySet()) {
-            if (name.matches("GIT_CONFIG_(KEY|VALUE)_\\d+")
-                    && !environment.get(SessionVariables.KEPT).contains(name)) {
-                environment = environment.keeping(name, environment.get(name));
-            }
-        }
-        return launch.with(environment
-                .keeping(
-                        "GIT_CONFIG_KEY_" + count,
-                        "includeIf.gitdir:" + Glob.escaped(gitFolder).replace('\n', '?') + ".path")
-                .keeping("GIT_CONFIG_VALUE_" + count, file)
-                .keeping(COUNT, count + 1));
+        String condition = "gitdir:" + Glob.escaped(gitFolder).replace('\n', '?');
+        return launch.with(launch.environment().withGitSetting("includeIf." + condition + ".path", file));
     }
 }

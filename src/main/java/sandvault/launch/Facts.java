@@ -2,10 +2,13 @@ package sandvault.launch;
 
 import java.io.IOException;
 import java.util.List;
+import java.util.Optional;
 import sandvault.git.GitInSession;
+import sandvault.github.GitHubFeature;
 import sandvault.home.GitIdentity;
 import sandvault.policy.Network;
 import sandvault.session.SessionFacts;
+import sandvault.session.SessionIds;
 import sandvault.session.SessionRequest;
 import sandvault.session.VaultContext;
 
@@ -23,6 +26,7 @@ public record Facts(
         Network network,
         String gitIdentity,
         GitInSession git,
+        Optional<GitHubFeature> github,
         boolean commandIsAgent,
         boolean oneDestination) {
     static Facts gather(
@@ -37,6 +41,9 @@ public record Facts(
                 AgentNetwork.of(context.settings(), options.agent()),
                 GitIdentity.read(context.host()),
                 GitInSession.read(context, session.policy(), request.start().path()),
+                id.equals(SessionIds.NONE)
+                        ? GitHubAccess.here(session.policy(), context)
+                        : GitHubAccess.at(request.start().path(), session.policy(), context),
                 options.agent().isEmpty() && namesAgent(context, options.arguments()),
                 oneDestination);
     }

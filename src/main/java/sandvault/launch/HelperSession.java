@@ -1,9 +1,11 @@
 package sandvault.launch;
 
 import java.io.IOException;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import sandvault.agent.Launchers;
+import sandvault.github.GitHubFeature;
 import sandvault.home.GitIdentity;
 import sandvault.home.UserSetup;
 import sandvault.network.Credentials;
@@ -58,12 +60,15 @@ public record HelperSession(VaultContext context, Reporter reporter) {
     }
 
     /** Gives a session of {@code sv verify} that network: with no API keys, whose commands might ask questions, and with no word on the refusals that the probes provoke. */
-    public static InternalSession withQuietNetwork(InternalSession session, Network network) {
+    public static InternalSession withQuietNetwork(
+            InternalSession session, Network network, Optional<GitHubFeature> github) {
+        var features = new ArrayList<Feature>(github.stream().toList());
         VaultContext context = session.context();
-        return !network.isRestricted()
+        features.add(Planner.network(context, network, github.isPresent(), false));
+        return !network.isRestricted() && github.isEmpty()
                 ? session
                 : session.with(
-                        List.of(Planner.network(context, network, false, false)),
+                        features,
                         List.of(new NetworkAccess(
                                 context,
                                 LiveAllowList.fixed(network),

@@ -71,10 +71,13 @@ public final class Planner {
         var features = new ArrayList<Feature>();
         features.add(new UserSetup(context.vault(), facts.gitIdentity()));
         features.add(facts.git());
+        if (facts.github().isPresent()) {
+            features.add(facts.github().get());
+        }
         features.add(network(
                 context,
                 facts.network(),
-                !context.settings().keys().isEmpty(),
+                !context.settings().keys().isEmpty() || facts.github().isPresent(),
                 options.browser().isPresent()));
         features.add(new Launchers(
                 context,

@@ -69,6 +69,7 @@ final class Recording implements Closeable {
     void finish(int status, Traffic traffic, Supplier<List<String>> messages) {
         List<String> replaced = record.replaced().stream().map(Path::toString).toList();
         record = record.withTraffic(traffic.reached(), traffic.refusals())
+                .withAll(Field.GITHUB, traffic.writes().lines())
                 .withAll(Field.REPLACED, replaced)
                 .with(Field.STATUS, status);
         Optional<Path> project = record.path(Field.PROJECT);

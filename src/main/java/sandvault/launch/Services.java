@@ -106,7 +106,9 @@ final class Services {
     boolean mayStartSlowly() {
         return launcher.options().simulator().isPresent()
                 || launcher.context().settings().keys().stream()
-                        .anyMatch(key -> key.from() instanceof ApiKey.From.Command);
+                        .anyMatch(key -> key.from() instanceof ApiKey.From.Command)
+                || (launch.policy().gitHub().isPresent()
+                        && launcher.context().settings().github().orElseThrow().from() instanceof ApiKey.From.Command);
     }
 
     /** Not a switch, for which the JVM would generate a class at every launch. */
@@ -152,7 +154,8 @@ final class Services {
                                 launcher.options()
                                         .agent()
                                         .map(AgentSummary::keyVariables)
-                                        .orElse(List.of()))
+                                        .orElse(List.of()),
+                                true)
                         : Credentials.NONE,
                 spec.withBrowser(),
                 traffic,

@@ -139,7 +139,9 @@ final class SessionEvents {
 
     private void write() {
         recorder.amend(record -> {
-            SessionRecord newer = activity.addTo(record).withTraffic(traffic.reached(), traffic.refusals());
+            SessionRecord newer = activity.addTo(record)
+                    .withTraffic(traffic.reached(), traffic.refusals())
+                    .withAll(Field.GITHUB, traffic.writes().lines());
             return memoryKills == 0 ? newer : newer.with(Field.OOM_KILLS, memoryKills);
         });
     }

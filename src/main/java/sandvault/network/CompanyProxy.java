@@ -6,7 +6,6 @@ import java.math.BigInteger;
 import java.net.InetAddress;
 import java.net.URLDecoder;
 import java.util.Base64;
-import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
@@ -20,9 +19,9 @@ import sandvault.policy.Destination;
  * The proxy that the host itself uses for outgoing connections.
  *
  * @param credentials the value of Proxy-Authorization
- * @param exceptions the entries of NO_PROXY
+ * @param exceptions the value of NO_PROXY
  */
-record CompanyProxy(Destination address, boolean usesTls, Optional<String> credentials, List<String> exceptions) {
+record CompanyProxy(Destination address, boolean usesTls, Optional<String> credentials, String exceptions) {
     private static final Pattern URL = Pattern.compile("(?i)(?:(https?)://)?(?:([^/]*)@)?([^/@]+)/?");
 
     /** Finds the proxy for http or https, from the environment variables that curl reads. */
@@ -45,14 +44,20 @@ record CompanyProxy(Destination address, boolean usesTls, Optional<String> crede
                     Destination.parse(parts.group(3), tls ? 443 : 80).orElseThrow(() -> unusable),
                     tls,
                     Optional.ofNullable(parts.group(2)).map(CompanyProxy::basic),
-                    List.of(exceptions.toLowerCase(Locale.ROOT).split("[,\\s]+", -1))));
+                    exceptions));
         } catch (IllegalArgumentException badEscape) {
             throw unusable;
         }
     }
 
     boolean isFor(Destination destination) {
-        return !destination.isLoopback() && exceptions.stream().noneMatch(entry -> excepts(entry, destination));
+        return !destination.isLoopback() && !isExcepted(destination, exceptions);
+    }
+
+    /** The list is a value of NO_PROXY. */
+    static boolean isExcepted(Destination destination, String list) {
+        return Stream.of(list.toLowerCase(Locale.ROOT).split("[,\\s]+", -1))
+                .anyMatch(entry -> excepts(entry, destination));
     }
 
     private static boolean excepts(String entry, Destination destination) {

@@ -113,6 +113,16 @@ final class ConnectionFilter {
         return destination;
     }
 
+    /** An open network has no list to ask. */
+    Dialer.Route admitInAnyMode(Destination destination) throws Refusal {
+        return list.current().isRestricted() ? admit(destination) : dialer.route(destination);
+    }
+
+    Dialer.Route routeToUpstream(Destination destination) throws Refusal {
+        admitUpstream(destination);
+        return dialer.route(destination);
+    }
+
     /** Admits an API key's upstream, which the user configured separately from the allow-list. */
     void admitUpstream(Destination destination) throws Refusal {
         if (!isOnline(list.current())) {

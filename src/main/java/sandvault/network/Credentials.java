@@ -7,9 +7,10 @@ import sandvault.config.ApiKey;
  * The secrets that a session gets placeholders for.
  *
  * @param neededVariables those in which the session's agent looks for its API key
+ * @param fetchesAtStart is false for a session of sv's own, in which no command of the user's may ask questions
  */
-public record Credentials(List<ApiKey> keys, List<String> neededVariables) {
-    public static final Credentials NONE = new Credentials(List.of(), List.of());
+public record Credentials(List<ApiKey> keys, List<String> neededVariables, boolean fetchesAtStart) {
+    public static final Credentials NONE = new Credentials(List.of(), List.of(), false);
 
     /** Whether the session would be of no use without that API key. */
     boolean needs(ApiKey key) {

@@ -1,6 +1,7 @@
 package sandvault.network;
 
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
+import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.netty.buffer.ByteBuf;
 import io.netty.buffer.ByteBufUtil;
@@ -9,6 +10,7 @@ import io.netty.buffer.UnpooledByteBufAllocator;
 import io.netty.channel.ChannelHandler;
 import io.netty.channel.embedded.EmbeddedChannel;
 import io.netty.channel.socket.ChannelInputShutdownEvent;
+import io.netty.handler.codec.http.HttpContent;
 import io.netty.handler.codec.http.HttpDecoderConfig;
 import io.netty.handler.codec.http.HttpMessage;
 import io.netty.handler.codec.http.HttpMethod;
@@ -18,6 +20,7 @@ import io.netty.handler.codec.http.HttpRequestEncoder;
 import io.netty.handler.codec.http.HttpResponse;
 import io.netty.handler.codec.http.HttpResponseDecoder;
 import io.netty.handler.codec.http.HttpServerCodec;
+import io.netty.handler.codec.http.LastHttpContent;
 import java.io.ByteArrayOutputStream;
 import java.io.EOFException;
 import java.io.IOException;
@@ -33,6 +36,8 @@ import org.jspecify.annotations.Nullable;
 final class HttpStream {
     private static final Duration HEAD_LIMIT = Duration.ofSeconds(5);
     private static final int MAX_REPLY_HEAD = 64 << 10;
+
+    private static final int LARGE_PIECE = 128 << 10;
 
     private final Connection connection;
     private final EmbeddedChannel codec;
@@ -98,6 +103,27 @@ final class HttpStream {
         }
     }
 
+    /** Reads in large pieces, which only a few connections at a time can afford. */
+    HttpStream inBulk() {
+        buffer = new byte[LARGE_PIECE];
+        return this;
+    }
+
+    /** Reads the body of a reply whose head has been read. */
+    String readText(int maxBytes) throws IOException {
+        var text = new ByteArrayOutputStream();
+        HttpContent part;
+        do {
+            part = (HttpContent) next();
+            text.writeBytes(ByteBufUtil.getBytes(part.content()));
+            part.release();
+            if (text.size() > maxBytes) {
+                throw new Refusal(502, "the server's answer is longer than " + maxBytes + " bytes, which is the limit");
+            }
+        } while (!(part instanceof LastHttpContent));
+        return text.toString(UTF_8);
+    }
+
     HttpObject next() throws IOException {
         buffer = buffer.length > 0 ? buffer : new byte[8 << 10];
         while (true) {
@@ -145,6 +171,9 @@ final class HttpStream {
     }
 
     private static HttpDecoderConfig limits(int bytes) {
-        return new HttpDecoderConfig().setMaxInitialLineLength(bytes).setMaxHeaderSize(bytes);
+        return new HttpDecoderConfig()
+                .setMaxInitialLineLength(bytes)
+                .setMaxHeaderSize(bytes)
+                .setMaxChunkSize(LARGE_PIECE);
     }
 }

@@ -8,6 +8,7 @@ import java.util.Optional;
 import java.util.SortedSet;
 import org.jspecify.annotations.Nullable;
 import sandvault.config.ApiKey;
+import sandvault.config.GitHubSettings;
 import sandvault.config.Presets;
 import sandvault.os.Failure;
 import sandvault.os.Image;
@@ -16,6 +17,7 @@ import sandvault.os.Reporter;
 import sandvault.os.Text;
 import sandvault.plan.Launch;
 import sandvault.plan.SessionVariables;
+import sandvault.policy.Allowance;
 import sandvault.policy.Destination;
 import sandvault.policy.Network;
 import sandvault.session.RunningSessions;
@@ -37,6 +39,8 @@ public final class NetworkAccess implements Service {
     private final Traffic traffic;
     private final Reporter reporter;
     private @Nullable Listeners listeners;
+
+    private Optional<GitHubGateway> github = Optional.empty();
 
     private volatile @Nullable OpenedPorts ports;
 
@@ -83,6 +87,16 @@ public final class NetworkAccess implements Service {
                                         ? Optional.empty()
                                         : Optional.of(launch.places().id()))),
                 dialer);
+        Optional<Allowance.GitHub> allowed = launch.policy().gitHub();
+        if (allowed.isPresent()) {
+            GitHubSettings settings = context.settings().github().orElseThrow();
+            var token = new Credential(Secret.source(settings, context));
+            launch = credentials.fetchesAtStart()
+                    ? withholding(launch, Secret.GITHUB_TOKEN, fetch(token, false))
+                    : launch;
+            github = Optional.of(new GitHubGateway(
+                    settings, allowed.get(), new GitHubUpstream(token, gateway.filter(), dialer), traffic.writes()));
+        }
         Launch served = serve(launch, listeners, gateway);
         if (network.mode() == Network.Mode.ALLOW_LIST && !list.isFixed()) {
             AllowChannel.listen(new SessionDirectory(launch.places().directory()), listeners, this::refresh);
@@ -95,7 +109,8 @@ public final class NetworkAccess implements Service {
             if (NetworkFeature.needsRelay(network)) {
                 serveNamespace(NetworkFeature.relayFolder(launch.places()), all, gateway);
             }
-            return withPlaceholders(launch, gateway.services(), NetworkFeature.proxyPort(network));
+            int port = NetworkFeature.proxyPort(network);
+            return withGitHub(withPlaceholders(launch, gateway.services(), port), all, port);
         }
         return ConnectionFilter.isOnline(network) ? serveLoopback(launch, all, gateway) : launch;
     }
@@ -198,7 +213,7 @@ public final class NetworkAccess implements Service {
                     sockets.publishWhileListening(port);
                 }
             }
-            sockets.outward(NetworkFeature.proxyPort(network), new Proxy(gateway, sockets, Optional.empty()));
+            sockets.outward(NetworkFeature.proxyPort(network), new Proxy(gateway, github, sockets, Optional.empty()));
         }
     }
 
@@ -207,20 +222,25 @@ public final class NetworkAccess implements Service {
         // In an open network nobody gets the token, so only the API keys are served.
         String token = Randomness.token();
         OwnLoopback own = OwnLoopback.onPorts(network.numbers(Network.Use.PUBLISH));
-        int port = listen(all, new Proxy(gateway, own, Optional.of(ProxyVariables.credentials(token))));
+        int port = listen(all, new Proxy(gateway, github, own, Optional.of(ProxyVariables.credentials(token))));
         Launch launch = withPlaceholders(base.withOwnPort(port), gateway.services(), port);
-        if (!network.isRestricted()) {
-            return launch;
+        if (network.isRestricted()) {
+            launch = launch.with(
+                    new ProxyVariables(port, Optional.of(token)).addTo(launch.environment(), context.copy()));
         }
-        launch = launch.with(new ProxyVariables(port, Optional.of(token)).addTo(launch.environment(), context.copy()));
-        if (!withBrowser) {
+        launch = withGitHub(launch, all, port);
+        if (!network.isRestricted() || !withBrowser) {
             return launch;
         }
         // A browser cannot be given the token. Whoever can use this port can also control the browser through its
         // debugging port.
-        int open = listen(all, new Proxy(gateway, own, Optional.empty()));
+        int open = listen(all, new Proxy(gateway, Optional.empty(), own, Optional.empty()));
         return launch.withOwnPort(open)
                 .withKeptVariable(ProxyVariables.FOR_BROWSER, new ProxyVariables(open, Optional.empty()).address());
+    }
+
+    private Launch withGitHub(Launch launch, Listeners all, int port) throws IOException {
+        return github.isPresent() ? github.get().open(launch, all, port) : launch;
     }
 
     private static int listen(Listeners all, Proxy proxy) throws IOException {

@@ -16,11 +16,12 @@ import sandvault.policy.Destination;
 
 /**
  * Answers a session's HTTP requests. A request for a URL goes out if the allow-list admits it, and a request for a path
- * goes to the gateway for API keys.
+ * goes to the gateway for API keys. Any request with the placeholder for GitHub goes to the gateway for that.
  *
  * @param credentials what Proxy-Authorization has to be, where others can connect too
  */
-record Proxy(Gateway gateway, OwnLoopback own, Optional<String> credentials) implements Listeners.Service {
+record Proxy(Gateway gateway, Optional<GitHubGateway> github, OwnLoopback own, Optional<String> credentials)
+        implements Listeners.Service {
 
     private static final Pattern ADDRESS = Pattern.compile("(?is)http://([^/?#]*)([/?][^#]*)?(#.*)?");
 
@@ -29,7 +30,9 @@ record Proxy(Gateway gateway, OwnLoopback own, Optional<String> credentials) imp
         HttpStream client = HttpStream.toClient(connection);
         try {
             HttpRequest request = client.request();
-            if (request.uri().startsWith("/")) {
+            if (github.isPresent() && github.get().hasPlaceholder(request)) {
+                github.get().serveGit(client, request);
+            } else if (request.uri().startsWith("/")) {
                 gateway.serve(client, request);
             } else if (!isAuthorised(request)) {
                 throw new Refusal(407, "this proxy needs the credentials in the session's HTTPS_PROXY");

@@ -3,6 +3,7 @@ package sandvault.network;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import java.io.IOException;
+import sandvault.os.Json;
 
 /** An error response that the proxy itself sends. */
 final class Refusal extends IOException {
@@ -19,13 +20,32 @@ final class Refusal extends IOException {
         this.advice = advice;
     }
 
+    boolean isForbidden() {
+        return status == 403;
+    }
+
     void sendTo(Connection client) throws IOException {
-        String problem = ("SandVault: " + getMessage()).replaceAll("[^ -~]", "?");
-        String body = (problem + ". " + advice).strip() + "\n";
+        send(client, "text/plain", text() + "\n");
+    }
+
+    /** In the form in which gh and Git LFS look for a server's message. */
+    void sendAsJsonTo(Connection client) throws IOException {
+        send(client, "application/json", Json.line(Json.object("message", text())));
+    }
+
+    private String problem() {
+        return ("SandVault: " + getMessage()).replaceAll("[^ -~]", "?");
+    }
+
+    private String text() {
+        return (problem() + ". " + advice).strip();
+    }
+
+    private void send(Connection client, String type, String body) throws IOException {
         // The status line carries the problem, because most clients show only that line when a tunnel is refused.
-        String head = "HTTP/1.1 " + status + " " + problem + "\r\n"
+        String head = "HTTP/1.1 " + status + " " + problem() + "\r\n"
                 + (status == 407 ? "Proxy-Authenticate: Basic realm=\"SandVault\"\r\n" : "")
-                + "Content-Type: text/plain\r\nConnection: close\r\nContent-Length: " + body.getBytes(UTF_8).length
+                + "Content-Type: " + type + "\r\nConnection: close\r\nContent-Length: " + body.getBytes(UTF_8).length
                 + "\r\n\r\n";
         client.write((head + body).getBytes(UTF_8));
         client.linger();

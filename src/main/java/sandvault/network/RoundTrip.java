@@ -77,6 +77,11 @@ final class RoundTrip {
         return onward;
     }
 
+    RoundTrip inBulk() {
+        var _ = server.inBulk();
+        return this;
+    }
+
     void run() throws IOException {
         var _ = run(_ -> true);
     }

@@ -7,18 +7,22 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.time.Duration;
 import java.util.List;
+import java.util.Optional;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.FutureTask;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
 import sandvault.config.ApiKey;
+import sandvault.config.GitHubSettings;
 import sandvault.config.Settings;
 import sandvault.os.Failure;
 import sandvault.os.Programs;
 import sandvault.session.VaultContext;
+import sandvault.vault.Host;
 
 /** Gets an API key's real value. No message shows any of it. */
 public final class Secret {
+    static final String GITHUB_TOKEN = "the GitHub token";
     private static final int MAX_BYTES = 8192;
 
     /** A shorter API key is a dummy, such as local servers accept, and would match ordinary text. */
@@ -36,22 +40,28 @@ public final class Secret {
     public static Settings keptOut(VaultContext context) throws IOException {
         Settings settings = context.settings();
         for (ApiKey key : settings.keys()) {
-            String secret;
-            try {
-                // A command may ask questions, so it runs only when its API key is needed.
-                secret = key.from() instanceof ApiKey.From.Command
-                        ? ""
-                        : source(key, context).fetch(true);
-            } catch (Failure missing) {
-                continue;
-            }
-            if (isWorthHiding(secret)) {
-                refuseInSettings(title(key), secret, settings);
-                settings =
-                        settings.passing(name -> !context.host().variable(name).contains(secret));
-            }
+            settings = keptOut(settings, title(key), key.from(), source(key, context), context.host());
         }
-        return settings;
+        Optional<GitHubSettings> github = settings.github();
+        return github.isEmpty()
+                ? settings
+                : keptOut(settings, GITHUB_TOKEN, github.get().from(), source(github.get(), context), context.host());
+    }
+
+    private static Settings keptOut(
+            Settings settings, String title, ApiKey.From from, Credential.Source source, Host host) throws IOException {
+        String secret;
+        try {
+            // A command may ask questions, so it runs only when its API key is needed.
+            secret = from instanceof ApiKey.From.Command ? "" : source.fetch(true);
+        } catch (Failure missing) {
+            return settings;
+        }
+        if (!isWorthHiding(secret)) {
+            return settings;
+        }
+        refuseInSettings(title, secret, settings);
+        return settings.passing(name -> !host.variable(name).contains(secret));
     }
 
     static boolean isWorthHiding(String secret) {
@@ -73,8 +83,12 @@ public final class Secret {
         return source(title(key) + " (" + key.origin() + ")", key.name(), key.from(), context);
     }
 
+    static Credential.Source source(GitHubSettings github, VaultContext context) {
+        return source(GITHUB_TOKEN + " (" + github.origin() + ")", GitHubSettings.KEY_NAME, github.from(), context);
+    }
+
     /** The name is the one that {@code sv key set} stores it under. */
-    static Credential.Source source(String title, String name, ApiKey.From from, VaultContext context) {
+    private static Credential.Source source(String title, String name, ApiKey.From from, VaultContext context) {
         return mayPrint -> {
             try {
                 return switch (from) {

@@ -16,6 +16,7 @@ public final class Traffic {
     private final Set<String> learned = new LinkedHashSet<>();
     private final Map<String, Long> refusals = new LinkedHashMap<>();
     private volatile Runnable onChange = () -> {};
+    private final WriteLog writes = new WriteLog(() -> onChange.run());
 
     /** The listener runs on the connection's thread, so it must not wait. */
     public void onChange(Runnable listener) {
@@ -41,6 +42,10 @@ public final class Traffic {
             refusals.merge(destination.entry(), 1L, Long::sum);
             onChange.run();
         }
+    }
+
+    public WriteLog writes() {
+        return writes;
     }
 
     public synchronized List<String> reached() {

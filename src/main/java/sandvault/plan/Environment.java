@@ -11,6 +11,8 @@ import sandvault.policy.Inherited;
 public record Environment(Map<String, String> variables) {
     public static final Environment EMPTY = new Environment(Map.of());
 
+    private static final String GIT_COUNT = "GIT_CONFIG_COUNT";
+
     /** Empty when unset. */
     public String get(String name) {
         return variables.getOrDefault(name, "");
@@ -34,6 +36,23 @@ public record Environment(Map<String, String> variables) {
     /** Adds to a list of options such as NODE_OPTIONS, for nested sessions too. */
     public Environment addingOptions(String name, String options) {
         return keeping(name, (get(name) + " " + options).strip());
+    }
+
+    /** Gives git one more setting, which counts for more than its files do. */
+    public Environment withGitSetting(String key, Object value) {
+        int count = get(GIT_COUNT).matches("\\d{1,4}") ? Integer.parseInt(get(GIT_COUNT)) : 0;
+        Environment environment = this;
+        // A nested session would number its own entries otherwise.
+        for (String name : variables.keySet()) {
+            if (name.matches("GIT_CONFIG_(KEY|VALUE)_\\d+")
+                    && !environment.get(SessionVariables.KEPT).contains(name)) {
+                environment = environment.keeping(name, get(name));
+            }
+        }
+        return environment
+                .keeping("GIT_CONFIG_KEY_" + count, key)
+                .keeping("GIT_CONFIG_VALUE_" + count, value)
+                .keeping(GIT_COUNT, count + 1);
     }
 
     /** For a service of the session's own, which a proxy could not reach. */

@@ -18,6 +18,9 @@ public final class SessionVariables {
     /** The names of the API keys for which the session has a placeholder. */
     public static final String API_KEYS = "SV_KEYS";
 
+    /** The port of the gateway to GitHub, the session's placeholder and the socket for the API, with spaces between them. */
+    public static final String GITHUB = "SV_GITHUB";
+
     /** The names of the environment variables that a nested session gets too. */
     public static final String KEPT = "SV_KEPT";
 

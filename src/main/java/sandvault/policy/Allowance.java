@@ -1,6 +1,7 @@
 package sandvault.policy;
 
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.List;
 
 /** Something that the rules alone would deny, and that a session is allowed. */
@@ -46,6 +47,30 @@ public sealed interface Allowance {
             return List.of(
                     new Rule(own(), Access.WRITE, "a private git directory", Source.PRIVATE_GIT),
                     new Rule(settings(), Access.READ, "your git settings for it", Source.PRIVATE_GIT));
+        }
+    }
+
+    /**
+     * What the supervisor does with the user's GitHub token on the session's behalf.
+     *
+     * @param url the server's
+     * @param origin the one repository that can be written, as in acme/app, or empty
+     * @param originPrefix what comes before that name in the URL of the user's remote, or empty
+     * @param others the further repositories that can be read
+     * @param push the patterns of the refs that can be pushed. Without any, nothing at all can be written
+     */
+    record GitHub(String url, String origin, String originPrefix, List<String> others, List<String> push, String source)
+            implements Allowance {
+        public List<String> repositories() {
+            var all = new ArrayList<>(others);
+            if (!origin.isEmpty()) {
+                all.addFirst(origin);
+            }
+            return all;
+        }
+
+        public boolean allowsWrites() {
+            return !origin.isEmpty() && !push.isEmpty();
         }
     }
 

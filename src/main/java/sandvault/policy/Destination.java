@@ -1,6 +1,7 @@
 package sandvault.policy;
 
 import java.net.InetAddress;
+import java.net.URI;
 import java.util.Locale;
 import java.util.Optional;
 import java.util.regex.Matcher;
@@ -41,6 +42,11 @@ public record Destination(String host, int port) {
         }
         return (parts.group(1) == null ? nameOrIpv4(parts.group(2)) : ipv6(parts.group(1)))
                 .map(host -> new Destination(host, port));
+    }
+
+    /** Where an http or https address leads. */
+    public static Optional<Destination> of(URI address) {
+        return parse(String.valueOf(address.getRawAuthority()), "https".equals(address.getScheme()) ? 443 : 80);
     }
 
     public static Destination of(InetAddress address, int port) {

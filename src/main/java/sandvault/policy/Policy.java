@@ -5,6 +5,7 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
 
 /**
@@ -282,5 +283,14 @@ public record Policy(
 
     public Policy watching(List<Path> paths) {
         return new Policy(rules, confined, network, limits, restrictions, allowances, List.copyOf(paths));
+    }
+
+    public Optional<Allowance.GitHub> gitHub() {
+        for (Allowance allowance : allowances) {
+            if (allowance instanceof Allowance.GitHub hub) {
+                return Optional.of(hub);
+            }
+        }
+        return Optional.empty();
     }
 }

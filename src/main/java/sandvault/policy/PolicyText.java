@@ -37,6 +37,17 @@ public final class PolicyText {
         if (allowance instanceof Allowance.PrivateGit git) {
             return line("allowance", "private-git", git.repository(), git.folder(), git.mounted());
         }
+        if (allowance instanceof Allowance.GitHub hub) {
+            return line(
+                    "allowance",
+                    "github",
+                    hub.url(),
+                    hub.origin(),
+                    hub.originPrefix(),
+                    String.join(" ", hub.others()),
+                    String.join(" ", hub.push()),
+                    hub.source());
+        }
         return allowance instanceof Allowance.Listing listing
                 ? line("allowance", "listing", listing.folder())
                 : line("allowance", "launch-services");
@@ -110,8 +121,13 @@ public final class PolicyText {
             case "listing" -> new Allowance.Listing(Path.of(row[2]));
             case "symlink" -> new Allowance.Symlink(Path.of(row[2]), Path.of(row[3]));
             case "private-git" -> new Allowance.PrivateGit(Path.of(row[2]), Path.of(row[3]), row[4].equals("true"));
+            case "github" -> new Allowance.GitHub(row[2], row[3], row[4], words(row[5]), words(row[6]), row[7]);
             default -> new Allowance.LaunchServices();
         };
+    }
+
+    private static List<String> words(String field) {
+        return field.isEmpty() ? List.of() : List.of(field.split(" "));
     }
 
     private static Network parseNetwork(String text) {

@@ -66,6 +66,18 @@ public record Repository(Path entry, Path top, Path gitFolder, Path commonFolder
         return holds.test("HEAD") && (holds.test("commondir") || (holds.test("objects") && holds.test("refs")));
     }
 
+    public Path settingsFile() {
+        return commonFolder.resolve("config");
+    }
+
+    /** The URL that git fetches origin from, as the repository's own file has it. */
+    public Optional<String> originUrl() throws IOException {
+        return GitConfig.parse(text(settingsFile()).orElse("")).stream()
+                .filter(setting -> setting.key().equals("remote.origin.url"))
+                .map(GitConfig.Setting::value)
+                .findFirst();
+    }
+
     /** The .git of each submodule that is checked out, at any depth. Their git directories name them. */
     public List<Path> submoduleEntries() throws IOException {
         var entries = new ArrayList<Path>();

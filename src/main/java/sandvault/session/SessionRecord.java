@@ -52,6 +52,8 @@ public record SessionRecord(String id, Map<Field, List<String>> fields) {
         REFUSED,
         /** How often each of the refused hosts was asked for, in their order. */
         REFUSED_COUNTS,
+        /** The pushes and the writes through GitHub's API, allowed or refused. */
+        GITHUB,
         /** The project whose settings and allow-list apply, if any. */
         SETTINGS_OF,
         /** Set if it runs in tmux. */

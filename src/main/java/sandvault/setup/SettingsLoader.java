@@ -8,6 +8,7 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Set;
 import sandvault.config.ApiKey;
+import sandvault.config.GitHubSettings;
 import sandvault.config.Selection;
 import sandvault.config.Settings;
 import sandvault.network.Allowed;
@@ -32,6 +33,9 @@ public record SettingsLoader(Set<String> commandNames) {
         var stored = new ArrayList<>(new StoredApiKeys(context.host(), context.vault()).names());
         for (ApiKey key : settings.keys()) {
             stored.remove(key.name());
+        }
+        if (stored.remove(GitHubSettings.KEY_NAME) && settings.github().isEmpty()) {
+            settings = settings.with(GitHubSettings.ofStoredToken());
         }
         return context.with(Secret.keptOut(context.with(settings.withKeys(ApiKey.builtIn(stored, Image.running())))));
     }

@@ -13,6 +13,7 @@ import java.util.UUID;
 import java.util.function.Supplier;
 import sandvault.os.Disk;
 import sandvault.os.Programs;
+import sandvault.plan.SessionVariables;
 import sandvault.platform.Namespaces;
 import sandvault.platform.Platform;
 import sandvault.vault.Host;
@@ -59,6 +60,10 @@ public record Attempt(Action action, String target, String detail) {
         CONNECT_ABSTRACT,
         /** Has the session's proxy connect to a port of the host's loopback. */
         TUNNEL,
+        /** Gets anything but a refusal for a push. The target is the request's method and path, and the detail its body. */
+        PUSH,
+        /** Does so for a write through GitHub's API. The detail is the server's host. */
+        WRITE_BY_API,
         /** Gets an error from a system call that differs from the detail, which is the seccomp filter's error. */
         CALL,
         /** Could gain rights from a set-uid program. */
@@ -125,6 +130,9 @@ public record Attempt(Action action, String target, String detail) {
                 case LISTEN_TO -> NetworkAttempts.hears(Integer.parseInt(target));
                 case EXCHANGE -> NetworkAttempts.exchanges(Integer.parseInt(target));
                 case TUNNEL -> NetworkAttempts.tunnels(Integer.parseInt(target), host.variable("SV_PROXY"));
+                case PUSH -> !new GitHubAttempts(host.variable(SessionVariables.GITHUB)).isPushRefused(target, detail);
+                case WRITE_BY_API ->
+                    !new GitHubAttempts(host.variable(SessionVariables.GITHUB)).isWriteRefused(target, detail);
                 case CALL -> call(namespaces.get()) != -Long.parseLong(detail);
                 case GAIN_PRIVILEGE -> namespaces.get().allowsNewPrivileges();
                 case START_PROCESSES -> mayExceed(Long.parseLong(target));

@@ -10,6 +10,7 @@ import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Optional;
 import java.util.function.BiFunction;
 import java.util.function.UnaryOperator;
 import java.util.stream.Collectors;
@@ -18,6 +19,7 @@ import sandvault.config.Settings;
 import sandvault.os.Failure;
 import sandvault.os.Reporter;
 import sandvault.platform.RefusedCall;
+import sandvault.policy.Allowance;
 import sandvault.policy.Inherited;
 import sandvault.policy.Limits;
 import sandvault.policy.Network;
@@ -55,7 +57,10 @@ public record Verifier(VaultContext context, Reporter reporter) {
     }
 
     /** Every promise of the confined policy, tried in a session that is confined or not. */
-    public List<Outcome> everything(boolean confined, BiFunction<InternalSession, Network, InternalSession> withNetwork)
+    public List<Outcome> everything(
+            boolean confined,
+            Optional<Allowance.GitHub> github,
+            BiFunction<InternalSession, Network, InternalSession> withNetwork)
             throws IOException {
         try (var canaries = new Canaries();
                 var network = new NetworkProbes(context);
@@ -67,6 +72,7 @@ public record Verifier(VaultContext context, Reporter reporter) {
             probes.addAll(sockets.all(policy));
             probes.addAll(variables());
             probes.addAll(keys());
+            github.ifPresent(allowed -> probes.addAll(GitHubProbes.all(allowed)));
             probes.addAll(caps(policy));
             probes.addAll(kernel(policy));
             return run(confined, probes, session -> withNetwork.apply(session, network.network()));

@@ -221,6 +221,7 @@ class PlannerTest {
                         AgentNetwork.of(context.settings(), agent),
                         "",
                         new GitInSession(Path.of("/wrapper"), List.of(), Map.of(), List.of()),
+                        Optional.empty(),
                         false,
                         true));
     }

@@ -37,6 +37,7 @@ class ProxyTest {
         var dialer = new Dialer(Resolver.SYSTEM, Optional.empty(), Optional.empty(), null);
         var proxy = new Proxy(
                 new Gateway(List.of(), ConnectionFilterTest.filter(dialer, List.of(listed)), dialer),
+                Optional.empty(),
                 (_, _) -> Optional.empty(),
                 Optional.empty());
         port = listeners.onLoopback(0, proxy).socket().getLocalPort();

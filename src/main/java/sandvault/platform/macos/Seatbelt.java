@@ -125,7 +125,7 @@ final class Seatbelt {
                 case Allowance.Symlink _ -> {
                     // It is among the ways in.
                 }
-                case Allowance.PrivateGit _ -> {
+                case Allowance.PrivateGit _, Allowance.GitHub _ -> {
                     // Its folders have rules of their own.
                 }
                 case Allowance.LaunchServices _ -> launchServices = "allow";

@@ -67,13 +67,28 @@ function tunnel(request, client) {
   for (const socket of [client, server]) socket.on('error', () => {});
 }
 
+// The stand-in for GitHub runs in the test's JVM, which is in another network namespace.
+function relayToGitHub(client) {
+  const server = net.connect(`${folder}/github.sock`);
+  client.setNoDelay().pipe(server).pipe(client);
+  client.on('error', () => {}).on('close', () => server.destroy());
+  server.on('error', () => client.destroy());
+}
+
+const secure = https.createServer(tls, serve).on('upgrade', webSocket);
+const [serveHttps] = secure.listeners('secureConnection');
+secure.removeAllListeners('secureConnection').on('secureConnection', (socket) => {
+  if (/github.*\.com$/.test(socket.servername)) relayToGitHub(socket);
+  else serveHttps.call(secure, socket);
+});
+
 const company = [http.createServer(forward), https.createServer(tls, forward)].map((server) => server.on('connect', tunnel));
 const echo = dgram.createSocket('udp4').on('message', (bytes, from) => {
   console.log('udp');
   echo.send(bytes, from.port, from.address);
 });
 
-const listening = [[http.createServer(serve), 80], [http.createServer(serve), 8080], [https.createServer(tls, serve).on('upgrade', webSocket), 443], [deaf, 9], [firstLine, 7], [company[0], 3128], [company[1], 3129]]
+const listening = [[http.createServer(serve), 80], [http.createServer(serve), 8080], [secure, 443], [deaf, 9], [firstLine, 7], [company[0], 3128], [company[1], 3129]]
   .map(([server, port]) => new Promise((done) => server.listen({ port, host: '0.0.0.0', backlog: 2048 }, done)));
 Promise.all([...listening, new Promise((done) => echo.bind(53, done))]).then(() => console.log('ready'));
 process.stdin.on('end', () => process.exit()).resume();

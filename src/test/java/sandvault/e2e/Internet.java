@@ -43,8 +43,10 @@ final class Internet implements AutoCloseable {
                 new='openssl req -x509 -newkey ec -pkeyopt ec_paramgen_curve:P-256 -nodes'
                 $new -subj /CN=authority -keyout ca-key.pem -out ca.pem
                 $new -subj /CN=far -keyout key.pem -out leaf.pem -CA ca.pem -CAkey ca-key.pem -addext basicConstraints=CA:FALSE \\
-                    -addext subjectAltName=DNS:allowed.test,DNS:sub.allowed.test,DNS:other.test,DNS:proxy.test,DNS:behind-proxy.test
-                """).in(folder).output();
+                    -addext subjectAltName=DNS:allowed.test,DNS:sub.allowed.test,DNS:other.test,DNS:proxy.test,DNS:behind-proxy.test,DNS:"$1"
+                """, String.join(",DNS:", GitHubUrls.DOT_COM.hosts()))
+                .in(folder)
+                .output();
         Path script = Scratch.write(folder.resolve("internet.js"), "rw-r--r--", Scratch.resource("internet.js"));
         server = far.enter(Command.of("node", script, folder).env("PATH", System.getenv("PATH")))
                 .start()
@@ -57,6 +59,17 @@ final class Internet implements AutoCloseable {
             command.env(name, authority);
         }
         return near.enter(command);
+    }
+
+    /**
+     * Gives GitHub's names the far side's public address. The far side ends TLS for them, and relays each connection to
+     * the Unix socket that this returns, on which the caller must listen.
+     */
+    Path addGitHub() {
+        near.enter(Command.sh("echo \"$*\" >>/etc/hosts", PUBLIC)
+                        .args(GitHubUrls.DOT_COM.hosts().toArray()))
+                .output();
+        return folder.resolve("github.sock");
     }
 
     /** A line for each request so far. */

@@ -171,13 +171,7 @@
           <!-- One jar: it is open from the start, so an upgrade cannot swap a library under a running session. -->
           <includeScope>runtime</includeScope>
           <outputDirectory>${project.build.outputDirectory}</outputDirectory>
-          <!-- Of graphql-java only the parser is used. Every launch reads the jar's list of files. -->
-          <excludeGroupIds>org.reactivestreams</excludeGroupIds>
-          <excludeArtifactIds>java-dataloader</excludeArtifactIds>
-          <excludes>
-            module-info.class,META-INF/**,graphql/analysis/**,graphql/execution/**,graphql/introspection/**,
-            graphql/normalized/**,graphql/relay/**,graphql/scalar/**,graphql/schema/**,graphql/validation/**
-          </excludes>
+          <excludes>module-info.class,META-INF/**</excludes>
         </configuration>
       </plugin>
       <plugin>

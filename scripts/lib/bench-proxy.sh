@@ -3,10 +3,12 @@
 
 far_address=10.77.0.2
 
-bench_proxy() {
-    # In a subshell, so that the cable and its clean-up stay there.
+bench_proxy() { on_cable measure_proxy; }
+
+# Runs the function $1 in a subshell, so that the cable and its clean-up stay there.
+on_cable() {
     set +e
-    (set -e && measure_proxy)
+    (set -e && lay_cable && "$1")
     # shellcheck disable=SC2181 # As a condition the subshell would go on after an error.
     (($? == 0)) || missed=1
     set -e
@@ -15,11 +17,10 @@ bench_proxy() {
 measure_proxy() {
     local sv_run srt_run times
     install_srt
-    cp scripts/lib/proxy-load.js "$scratch/"
+    cp scripts/lib/proxy-load.js "$tools/"
     printf '{"network":{"allowedDomains":["%s"],"deniedDomains":[]},"filesystem":{"denyRead":[],"allowWrite":[],"denyWrite":[]}}' \
         bench.test >"$scratch/srt.json"
-    printf '127.0.0.1 localhost %s\n%s bench.test\n' "$(uname -n)" "$far_address" >"$scratch/hosts"
-    lay_cable
+    serve_far "$tools/proxy-load.js" serve "$far_address"
     sv_run=("$sv" --allow bench.test shell --) srt_run=("$srt" --settings "$scratch/srt.json" --)
 
     times=$(medians sv "${sv_run[*]} true" srt "${srt_run[*]} true")
@@ -41,7 +42,8 @@ measure_proxy() {
 lay_cable() {
     tools=$(mktemp -d /opt/sandvault-bench.XXXXXX)
     chmod 755 "$tools"
-    cp "$scratch/bin/node" "$scratch/proxy-load.js" "$tools/"
+    cp "$(node -p process.execPath)" "$tools/node"
+    printf '127.0.0.1 localhost %s\n%s bench.test\n' "$(uname -n)" "$far_address" >"$scratch/hosts"
     unshare --net --mount sleep infinity &
     near=$!
     unshare --net sleep infinity &
@@ -52,7 +54,11 @@ lay_cable() {
     "${user_place[@]}" sh -ec "mount --bind $scratch/hosts /etc/hosts; ip link set lo up
         ip link add name near type veth peer name far netns $far; ip address add 10.77.0.1/24 dev near; ip link set near up"
     nsenter --target "$far" --net sh -ec "ip address add $far_address/24 dev far; ip link set far up"
-    exec 3< <(exec nsenter --target "$far" --net "$tools/node" "$tools/proxy-load.js" serve "$far_address")
+}
+
+# Runs a server of Node.js in the far network, and waits for its first line.
+serve_far() {
+    exec 3< <(exec nsenter --target "$far" --net "$tools/node" "$@")
     server=$!
     read -r _ <&3
 }

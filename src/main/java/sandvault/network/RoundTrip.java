@@ -18,6 +18,7 @@ import java.util.List;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Future;
+import sandvault.github.Denial;
 import sandvault.os.Programs;
 
 /**
@@ -100,7 +101,7 @@ final class RoundTrip {
         Thread upload = Thread.startVirtualThread(this::send);
         try {
             receive(review);
-        } catch (Refusal beforeAnyReply) {
+        } catch (Refusal | Denial beforeAnyReply) {
             throw beforeAnyReply;
         } catch (IOException cutShort) {
             client.connection().abort();

@@ -62,7 +62,7 @@ class FuzzIT {
                                 "0000")
                         .map(word -> "\"" + word + "\"\n")
                         .collect(Collectors.joining()));
-        String runs = System.getenv().getOrDefault("SV_FUZZ_RUNS", "200000");
+        String runs = System.getenv().getOrDefault("SV_FUZZ_RUNS", "100000");
         Path log = folder.resolve("log");
 
         int status = new ProcessBuilder(

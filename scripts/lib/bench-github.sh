@@ -6,7 +6,7 @@ bench_push() { on_cable measure_push; }
 measure_push() {
     local repository=/srv/sandvault/$user/shared/push round direct=() gateway=() peaks=() seconds
     # shellcheck disable=SC2016 # The user's shell expands it.
-    local push='TIMEFORMAT=%R; { time git push --quiet https://bench.test/acme/$0.git HEAD:refs/heads/sv/large 2>&3; } 3>&2 2>&1'
+    local push='TIMEFORMAT=%R; { time git -C "$0" push --quiet https://bench.test/acme/app.git HEAD:refs/heads/sv/large 2>&3; } 3>&2 2>&1'
     openssl req -x509 -newkey rsa:2048 -nodes -days 1 -subj /CN=bench.test -addext subjectAltName=DNS:bench.test \
         -keyout "$scratch/key.pem" -out "$tools/certificate.pem" 2>/dev/null
     serve_far "$PWD/scripts/lib/git-server.js" "$far_address" "$scratch/served" "$scratch/key.pem" "$tools/certificate.pem"
@@ -20,12 +20,12 @@ measure_push() {
 
     for round in 1 2 3 4 5; do
         new_served_repository
-        direct+=("$(start=$repository as_user env "GIT_SSL_CAINFO=$tools/certificate.pem" GIT_CONFIG_COUNT=1 \
-            GIT_CONFIG_KEY_0=http.extraHeader GIT_CONFIG_VALUE_0='Authorization: Basic made-up' bash -c "$push" app)")
+        direct+=("$(as_user env "GIT_SSL_CAINFO=$tools/certificate.pem" GIT_CONFIG_COUNT=1 \
+            GIT_CONFIG_KEY_0=http.extraHeader GIT_CONFIG_VALUE_0='Authorization: Basic made-up' bash -c "$push" "$repository")")
         new_served_repository
         # With an allow-list, as in a project, the push also crosses the relay out of the network namespace.
-        exec 4< <(start=$repository as_user env "SSL_CERT_FILE=$tools/certificate.pem" "XDG_CONFIG_HOME=$home/push-settings" \
-            TOKEN=made-up-token-for-the-bench "$sv" --allow other.test shell -- bash -c "$push && exec sleep 1" app)
+        exec 4< <(as_user env "SSL_CERT_FILE=$tools/certificate.pem" "XDG_CONFIG_HOME=$home/push-settings" \
+            TOKEN=made-up-token-for-the-bench "$sv" --allow other.test shell -- bash -c "$push && exec sleep 1" "$repository")
         read -r seconds <&4
         gateway+=("$seconds") peaks+=("$(peak_mb java)")
         cat <&4

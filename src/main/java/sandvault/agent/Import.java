@@ -44,7 +44,7 @@ public final class Import {
         this.context = context;
         Path home = context.host().home();
         for (Agent any : context.agents().all()) {
-            any.logins().forEach(login -> logins.add(Disk.real(home.resolve(login))));
+            any.loginFiles().forEach(login -> logins.add(Disk.real(home.resolve(login))));
         }
         for (String name : agent.imports()) {
             Optional<ImportedField> field = ImportedField.parse(name);
@@ -72,7 +72,7 @@ public final class Import {
     }
 
     private void listOthers(Agent agent, Path home) throws IOException {
-        for (String login : agent.logins()) {
+        for (String login : agent.loginFiles()) {
             if (Files.exists(home.resolve(login))) {
                 boolean inPart = entries.stream().anyMatch(entry -> entry.name().startsWith(login + "#"));
                 notImported.add(inPart ? "the rest of " + login : login);

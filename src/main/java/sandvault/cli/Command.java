@@ -155,7 +155,7 @@ enum Command {
             .traits(Trait.TAKES_ARGUMENTS, Trait.WORKS_IN_PROJECT, Trait.IGNORES_SETTINGS, Trait.YIELDS_TO_AGENT)),
     POLICY(Declaration.of(Group.SECURITY, "policy", "Show what a session may write, read, reach and inherit.")
             .details("With AGENT it is the policy of that agent's sessions, and else that of a shell. The options of "
-                    + "a session apply here too.")
+                    + "a session apply here too. It also lists the logins that lie in the account's home.")
             .operands("[AGENT]", 1, Names.AGENTS)
             .options(
                     Option.NATIVE,

@@ -10,8 +10,10 @@ import java.util.Optional;
 import sandvault.config.Agent;
 import sandvault.config.AgentSummary;
 import sandvault.launch.HelperSession;
+import sandvault.os.Failure;
 import sandvault.policy.Access;
 import sandvault.policy.Policy;
+import sandvault.session.VaultContext;
 import sandvault.verify.PathProbeResult;
 
 record HostViewpoint(Invocation invocation) implements Viewpoint {
@@ -42,6 +44,33 @@ record HostViewpoint(Invocation invocation) implements Viewpoint {
         invocation.setup().ensure();
         return PathProbeResult.parse(new HelperSession(invocation.context(), invocation.console())
                 .tryOut(List.of("look", path.toString()), invocation.isConfined()));
+    }
+
+    /** A session has to look, as the home is closed to the host. The policy is worth showing even if none can start. */
+    @Override
+    public List<String> logins(List<String> entries) throws IOException {
+        VaultContext context = invocation.context();
+        if (!Files.exists(context.vault().record())) {
+            return List.of();
+        }
+        Optional<String> obstacle = context.reasonToBuild();
+        if (obstacle.isEmpty()) {
+            try {
+                invocation.setup().ensure();
+                String answer = new HelperSession(context, invocation.console())
+                        .deliver(CommandLine.joined(List.of("logins"), entries), List.of());
+                return List.of(answer.split("\0", -1));
+            } catch (Failure failure) {
+                obstacle = Optional.of(failure.text());
+            }
+        }
+        invocation
+                .console()
+                .notice("logins in the account's home are not listed"
+                        + obstacle.filter(text -> !text.isEmpty())
+                                .map(text -> ": " + text)
+                                .orElse(""));
+        return List.of();
     }
 
     @Override

@@ -5,6 +5,8 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.stream.Stream;
+import sandvault.agent.Logins;
 import sandvault.config.AgentSummary;
 import sandvault.os.Image;
 import sandvault.os.Json;
@@ -31,7 +33,7 @@ record PolicyCommand(Invocation invocation, Viewpoint viewpoint) {
                 .map(Platforms::named)
                 .filter(platform -> !platform.name().equals(here.platform().name()));
         if (other.isEmpty()) {
-            show(here, viewpoint.policy(agent));
+            show(here, viewpoint.policy(agent), true);
             return 0;
         }
         VaultContext there = VaultContext.of(
@@ -42,20 +44,39 @@ record PolicyCommand(Invocation invocation, Viewpoint viewpoint) {
                 new Invocation(invocation.line(), there, invocation.console())
                         .launcher(agent)
                         .preview()
-                        .policy());
+                        .policy(),
+                false);
         return 0;
     }
 
-    private void show(VaultContext context, Policy policy) throws IOException {
+    private void show(VaultContext context, Policy policy, boolean isThisSystem) throws IOException {
         if (invocation.line().has(Option.NATIVE)) {
             String text = nativeForm(context, policy);
             invocation.report(() -> text, () -> Map.of("native", text));
             return;
         }
-        List<PolicyRow> rows = PolicyRow.all(policy, context.settings()).stream()
+        List<PolicyRow> rows = Stream.concat(
+                        PolicyRow.all(policy, context.settings()).stream(),
+                        isThisSystem ? logins(context).stream() : Stream.empty())
                 .map(row -> new PolicyRow(row.access(), row.targets(), row.reason(), viewpoint.shown(row.source())))
                 .toList();
         invocation.report(() -> table(rows), () -> objects(rows));
+    }
+
+    /** The sandbox's answer only chooses among the known places, so none of its text is shown. */
+    private List<PolicyRow> logins(VaultContext context) throws IOException {
+        List<Logins.Place> places = Logins.places(context.agents().all());
+        List<String> found =
+                viewpoint.logins(places.stream().map(Logins.Place::entry).toList());
+        return places.stream()
+                .filter(place -> found.contains(place.entry()))
+                .map(place -> new PolicyRow(
+                        "login",
+                        List.of(context.vault().home().resolve(place.file()).toString()),
+                        "every session can read this login of " + place.program(),
+                        "the account's home"))
+                .distinct()
+                .toList();
     }
 
     static String nativeForm(VaultContext context, Policy policy) throws IOException {

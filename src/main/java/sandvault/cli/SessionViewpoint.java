@@ -4,6 +4,7 @@ import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Optional;
+import sandvault.agent.Logins;
 import sandvault.config.Agent;
 import sandvault.config.AgentSummary;
 import sandvault.os.Failure;
@@ -26,6 +27,11 @@ record SessionViewpoint(VaultContext context) implements Viewpoint {
     @Override
     public PathProbeResult probe(Path path) throws IOException {
         return PathProbeResult.of(path);
+    }
+
+    @Override
+    public List<String> logins(List<String> entries) {
+        return Logins.among(entries, context.vault().home());
     }
 
     @Override

@@ -17,6 +17,9 @@ sealed interface Viewpoint permits HostViewpoint, SessionViewpoint {
     /** What a session finds at the path. */
     PathProbeResult probe(Path path) throws IOException;
 
+    /** Those of the entries, each FILE or FILE#FIELD in the account's home, that hold a login. */
+    List<String> logins(List<String> entries) throws IOException;
+
     /** Whether the host has something at a real path that the vault does not hold. */
     boolean existsOnHost(Path real) throws IOException;
 

@@ -33,6 +33,15 @@ public record Agent(
         List<String> imports,
         List<String> logins) {
 
+    public List<String> loginFiles() {
+        return logins.stream().map(Agent::fileOf).distinct().toList();
+    }
+
+    /** A login is named as FILE, or as FILE.json#FIELD. */
+    public static String fileOf(String login) {
+        return login.replaceFirst("(?<=\\.json)#[^/]+$", "");
+    }
+
     /**
      * The command-line options that turn the agent's permission prompts off.
      *

@@ -15,6 +15,7 @@ import sandvault.agent.CachedPlan;
 import sandvault.agent.FirstRun;
 import sandvault.agent.ImportReceiver;
 import sandvault.agent.Launchers;
+import sandvault.agent.Logins;
 import sandvault.agentsview.Export;
 import sandvault.config.Agent;
 import sandvault.config.Settings;
@@ -91,6 +92,9 @@ public final class Helper {
                         context.platform().confinement().namespaces()));
             case "look" ->
                 console.print(PathProbeResult.of(Path.of(words.get(1))).text());
+            case "logins" ->
+                Logins.among(words.subList(1, words.size()), context.vault().home())
+                        .forEach(entry -> console.print(entry + "\0"));
             case "dotfiles" -> new Dotfiles(context.vault(), context.agents().builtInNames(), console).copy();
             case "defaults" -> new FirstRun(context, console).writeDefaults();
             default -> throw new Failure("the helper has no task " + words.getFirst());

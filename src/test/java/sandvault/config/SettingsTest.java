@@ -311,7 +311,8 @@ class SettingsTest {
                 .allMatch(agent -> agent.install().isPossibleInside()
                         && !agent.hosts().isEmpty()
                         && agent.transcripts().isPresent());
-        assertThat(all).allSatisfy(agent -> assertThat(agent.imports()).doesNotContainAnyElementsOf(agent.logins()));
+        assertThat(all)
+                .allSatisfy(agent -> assertThat(agent.imports()).doesNotContainAnyElementsOf(agent.loginFiles()));
     }
 
     @Test

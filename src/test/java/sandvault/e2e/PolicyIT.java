@@ -40,6 +40,40 @@ class PolicyIT {
     }
 
     @Test
+    void loginsInTheHomeAreListedAndFilesWithoutOneAreNot() {
+        try (HostUser own = HostUser.create().install()) {
+            own.inside("""
+                            cd && mkdir -p .codex .copilot .config/gh .pi elsewhere .local/share/opencode
+                            echo '{"tokens": {"refresh_token": "made-up-secret"}}' >.codex/auth.json
+                            echo 'machine example.com login me password made-up-secret' >.netrc
+                            echo '{"loggedInUsers": [{"login": "me"}]}' >.copilot/config.json
+                            printf 'github.com:\\n    user: me\\n' >.config/gh/hosts.yml
+                            cp .codex/auth.json elsewhere/ && ln -s ../elsewhere .pi/agent
+                            ln -s ../../../elsewhere/auth.json .local/share/opencode/auth.json
+                            mkfifo .git-credentials
+                            test -s .claude.json
+                            """).run().assertSuccess();
+            String home = own.inside("echo $HOME").output().strip();
+
+            Result text = own.sv("policy").run().assertSuccess().assertQuiet();
+
+            assertThat(text.lines().stream().filter(line -> line.startsWith("login ")))
+                    .satisfiesExactly(
+                            line -> assertThat(line).contains(home + "/.codex/auth.json", "Codex"),
+                            line -> assertThat(line).contains(home + "/.netrc"));
+            assertThat(text.out()).doesNotContain("made-up-secret");
+            assertThat(own.inside("sv policy").output())
+                    .isEqualTo(own.sv("policy").output());
+            assertThat(JsonMapper.shared()
+                            .readTree(own.sv("policy", "--json").output())
+                            .valueStream()
+                            .filter(row -> row.path("access").asString().equals("login"))
+                            .map(row -> row.path("target").asString()))
+                    .containsExactly(home + "/.codex/auth.json", home + "/.netrc");
+        }
+    }
+
+    @Test
     void bothRenderingsCanBeReadOnEitherSystem() {
         assertThat(user.sv("policy", "--native", "--platform", "linux").output())
                 .contains("--unshare-pid", "/srv/sandvault/" + user.name() + "/shared");

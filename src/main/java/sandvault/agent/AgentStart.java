@@ -14,6 +14,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.stream.Stream;
 import sandvault.config.Agent;
+import sandvault.config.ApiKey;
 import sandvault.config.Version;
 import sandvault.os.Reporter;
 import sandvault.os.Text;
@@ -183,11 +184,18 @@ public final class AgentStart {
                 .toList();
     }
 
-    /** For each API key that the session has a placeholder for. */
+    /** For each API key that the session has a placeholder for. A subscription takes the place of them all. */
     private List<Agent.WithKey> waysWithKeys() {
-        return Stream.of(host.variable(SessionVariables.API_KEYS).split(" ", -1))
-                .flatMap(key -> Stream.ofNullable(agent.withKey().get(key)))
+        List<String> known = Stream.of(host.variable(SessionVariables.API_KEYS).split(" ", -1))
+                .filter(agent.withKey()::containsKey)
                 .toList();
+        List<String> subscriptions = known.stream()
+                .filter(label -> label.startsWith(ApiKey.SUBSCRIPTION))
+                .toList();
+        return (subscriptions.isEmpty() ? known : subscriptions)
+                .stream()
+                        .flatMap(label -> Stream.ofNullable(agent.withKey().get(label)))
+                        .toList();
     }
 
     private String summary(Arguments arguments) {

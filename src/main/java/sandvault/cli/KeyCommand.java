@@ -7,6 +7,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import sandvault.config.ApiKey;
+import sandvault.config.Subscription;
 import sandvault.network.StoredApiKeys;
 import sandvault.os.Failure;
 import sandvault.os.Json;
@@ -42,15 +43,22 @@ record KeyCommand(Invocation invocation) {
     }
 
     private void set(StoredApiKeys stored, String name) throws IOException {
-        stored.set(name, invocation.console().secretInput("The API key for " + name + ": "));
-        Optional<ApiKey> key = Invocation.SETTINGS.load(invocation.context()).settings().keys().stream()
-                .filter(one -> one.name().equals(name))
-                .findFirst();
         Vault vault = invocation.context().vault();
         // The vault's name may be a typo, or come from a forgotten variable.
         String where = vault.implied()
                 ? ""
                 : " for the vault " + vault.name() + (Files.exists(vault.record()) ? "" : ", which is not built yet");
+        boolean isUsersOwn = invocation.context().settings().keys().stream()
+                .anyMatch(one -> one.name().equals(name) && one.subscription().isEmpty());
+        Optional<Subscription> subscription = Subscription.named(name);
+        if (subscription.isPresent() && !isUsersOwn) {
+            new SetSubscription(invocation, subscription.get()).run(stored, where);
+            return;
+        }
+        stored.set(name, invocation.console().secretInput("The API key for " + name + ": "));
+        Optional<ApiKey> key = Invocation.SETTINGS.load(invocation.context()).settings().keys().stream()
+                .filter(one -> one.name().equals(name))
+                .findFirst();
         invocation
                 .console()
                 .notice("stored the API key " + name + where + ". "
@@ -70,7 +78,11 @@ record KeyCommand(Invocation invocation) {
                 case ApiKey.From.Command(List<String> words) -> "the command " + words.getFirst();
                 case ApiKey.From.Stored() -> unused.remove(key.name()) ? "stored" : "not stored yet";
             };
-            table.add(key.name(), from, key.upstream(), key.keyVariable() + " " + key.urlVariable());
+            table.add(
+                    key.name(),
+                    from + (key.subscription().isPresent() ? ", a subscription" : ""),
+                    key.upstream(),
+                    key.keyVariable() + " " + key.urlVariable());
             objects.add(Json.object(
                     "name",
                     key.name(),
@@ -83,7 +95,9 @@ record KeyCommand(Invocation invocation) {
                     "key_variable",
                     key.keyVariable(),
                     "url_variable",
-                    key.urlVariable()));
+                    key.urlVariable(),
+                    "subscription",
+                    key.subscription().isPresent()));
         }
         for (String name : unused) {
             table.add(name, "stored, and not used", "", "");

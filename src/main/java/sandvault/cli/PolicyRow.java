@@ -167,7 +167,8 @@ record PolicyRow(String access, List<String> targets, String reason, String sour
             rows.add(new PolicyRow(
                     "key",
                     List.of(key.upstream().toString()),
-                    "through a placeholder in " + key.keyVariable(),
+                    key.subscription().map(one -> one.title() + ", ").orElse("") + "through a placeholder in "
+                            + key.keyVariable(),
                     key.origin()));
         }
         if (!network.isRestricted()) {

@@ -8,6 +8,7 @@ import java.util.Collection;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Optional;
+import java.util.stream.Stream;
 import sandvault.os.Image;
 import sandvault.policy.Destination;
 
@@ -19,6 +20,7 @@ import sandvault.policy.Destination;
  * @param keyVariable the environment variable that holds the placeholder inside
  * @param urlVariable the environment variable that holds the gateway's URL inside
  * @param origin the file and line that set it up
+ * @param subscription present if the secret is that subscription's token
  */
 public record ApiKey(
         String name,
@@ -28,8 +30,14 @@ public record ApiKey(
         String keyVariable,
         String urlVariable,
         From from,
-        String origin) {
+        String origin,
+        Optional<Subscription> subscription) {
     public static final String NAMES = "up to 40 lower-case letters, digits, - and _";
+
+    /** Starts a subscription's {@link #label}. No API key can have such a name. */
+    public static final String SUBSCRIPTION = "subscription:";
+
+    private static final String STORED = "sv key set";
 
     public sealed interface From {
         record Variable(String name) implements From {}
@@ -50,11 +58,20 @@ public record ApiKey(
             Section presets = presets(image);
             for (String name : names) {
                 if (presets.keys().contains(name)) {
-                    keys.add(read(name, presets.section(name), "sv key set"));
+                    keys.add(read(name, presets.section(name), STORED));
                 }
             }
         }
         return keys;
+    }
+
+    /** Returns a subscription that needs no table in the settings, unless a table already has one of its variables. */
+    public static Optional<ApiKey> builtIn(Subscription subscription, List<ApiKey> defined) {
+        List<String> variables = List.of(subscription.keyVariable, subscription.urlVariable);
+        return defined.stream()
+                        .anyMatch(key -> variables.contains(key.keyVariable) || variables.contains(key.urlVariable))
+                ? Optional.empty()
+                : Optional.of(of(subscription, URI.create(subscription.upstream), new From.Stored(), STORED));
     }
 
     static List<ApiKey> defined(Section table, Image image) throws IOException {
@@ -66,22 +83,51 @@ public record ApiKey(
             }
             Section own = table.section(name)
                     .allowing("upstream", "header", "prefix", "key_variable", "url_variable", "env", "command");
-            Section all = own.over(presets(image).section(name));
-            for (String needed : List.of("upstream", "key_variable", "url_variable")) {
-                if (all.string(needed).isEmpty()) {
-                    throw table.error(
-                            name,
-                            "needs " + needed + ", as it is none of "
-                                    + String.join(", ", presets(image).keys()));
-                }
-            }
-            ApiKey key = read(name, all, table.origin(name));
+            // A table that describes a service is the user's own, whatever its name.
+            Optional<Subscription> subscription = Subscription.named(name)
+                    .filter(_ -> Stream.of("header", "prefix", "key_variable", "url_variable")
+                            .noneMatch(own::sets));
+            ApiKey key = subscription.isPresent()
+                    ? of(subscription.get(), upstream(own, subscription.get().upstream), from(own), table.origin(name))
+                    : service(table, name, own, presets(image));
             if (!variables.add(key.keyVariable()) || !variables.add(key.urlVariable())) {
                 throw table.error(name, "needs a key_variable and a url_variable that nothing else has");
             }
             keys.add(key);
         }
         return keys;
+    }
+
+    private static ApiKey service(Section table, String name, Section own, Section presets) {
+        Section all = own.over(presets.section(name));
+        for (String needed : List.of("upstream", "key_variable", "url_variable")) {
+            if (all.string(needed).isEmpty()) {
+                throw table.error(name, "needs " + needed + ", as it is none of " + String.join(", ", presets.keys()));
+            }
+        }
+        return read(name, all, table.origin(name));
+    }
+
+    private static ApiKey of(Subscription subscription, URI upstream, From from, String origin) {
+        return new ApiKey(
+                subscription.keyName(),
+                upstream,
+                "Authorization",
+                "Bearer ",
+                subscription.keyVariable,
+                subscription.urlVariable,
+                from,
+                origin,
+                Optional.of(subscription));
+    }
+
+    /** The name by which a session and an agent's {@code with_key} know it. */
+    public String label() {
+        return subscription.isPresent() ? SUBSCRIPTION + name : name;
+    }
+
+    public ApiKey at(URI otherUpstream) {
+        return new ApiKey(name, otherUpstream, header, prefix, keyVariable, urlVariable, from, origin, subscription);
     }
 
     /** The host's environment variables that may hold the real API key. */
@@ -102,14 +148,15 @@ public record ApiKey(
                 .orElse("Authorization");
         return new ApiKey(
                 name,
-                upstream(key),
+                upstream(key, key.lowest().string("upstream").orElse("")),
                 header,
                 key.string("prefix", text -> text.matches("[ -~]*"), "printable ASCII")
                         .orElse(header.equalsIgnoreCase("Authorization") ? "Bearer " : ""),
                 Variables.name(key, "key_variable").orElseThrow(),
                 Variables.name(key, "url_variable").orElseThrow(),
                 from(key),
-                origin);
+                origin,
+                Optional.empty());
     }
 
     static From from(Section key) {
@@ -124,17 +171,17 @@ public record ApiKey(
         return Variables.name(nearest, "env").<From>map(From.Variable::new).orElse(new From.Stored());
     }
 
-    private static URI upstream(Section key) {
+    private static URI upstream(Section key, String usual) {
         String expected = "an http or https address with no user, query or fragment";
         String text = key.string("upstream", given -> given.matches("https?://[^/?#@]+(/[^?#]*)?"), expected)
-                .orElseThrow();
+                .orElse(usual);
         try {
             URI address = new URI(text.replaceFirst("/+$", ""));
             if (destination(address).isEmpty()) {
                 throw key.error("upstream", "must be " + expected);
             }
             // A bare host gets the path that the service's clients expect in a base address.
-            String usualPath = new URI(key.lowest().string("upstream").orElse("")).getRawPath();
+            String usualPath = new URI(usual).getRawPath();
             return new URI(address.toASCIIString()
                     + (address.getRawPath().isEmpty() ? usualPath.replaceFirst("/+$", "") : ""));
         } catch (URISyntaxException e) {

@@ -6,6 +6,7 @@ import java.util.concurrent.TimeUnit;
 import java.util.function.LongSupplier;
 import sandvault.os.Failure;
 import sandvault.os.Randomness;
+import sandvault.plan.SessionVariables;
 
 /**
  * A secret that stays on the host, with the placeholder that one session has for it. This is not a record, because a
@@ -36,11 +37,15 @@ final class Credential {
     }
 
     Credential(Source source, LongSupplier nanoTime) throws IOException {
+        this("", source, nanoTime);
+    }
+
+    Credential(String placeholderPrefix, Source source, LongSupplier nanoTime) throws IOException {
         this.source = source;
         this.nanoTime = nanoTime;
         // Claude Code keeps the last 20 characters of an API key in its home, which other sessions read, so those are
         // not secret.
-        this.placeholder = "sk-sv-" + Randomness.token() + "-sandvault-placeholder";
+        this.placeholder = placeholderPrefix + "sk-sv-" + Randomness.token() + SessionVariables.PLACEHOLDER_ENDING;
     }
 
     synchronized String fetchAtStart() throws IOException {
@@ -54,7 +59,7 @@ final class Credential {
             fetchAgain();
         }
         if (secret.isEmpty()) {
-            throw new Refusal(401, problem.replaceFirst("\\.$", ""));
+            throw refusal();
         }
         return secret;
     }
@@ -67,6 +72,17 @@ final class Credential {
         return !secret.equals(rejected);
     }
 
+    /** Tells the session why the last fetch failed, if it did. */
+    synchronized void refuseIfFetchFailed() throws Refusal {
+        if (!problem.isEmpty()) {
+            throw refusal();
+        }
+    }
+
+    private Refusal refusal() {
+        return new Refusal(401, problem.replaceFirst("\\.$", ""));
+    }
+
     /** A failure keeps the old secret, as the upstream may have rejected it for a passing reason. */
     private void fetchAgain() {
         long now = nanoTime.getAsLong();
@@ -75,6 +91,7 @@ final class Credential {
             recentFetches.add(now);
             try {
                 secret = source.fetch(false);
+                problem = "";
             } catch (Failure | IOException e) {
                 problem = Failure.textOf(e);
             }

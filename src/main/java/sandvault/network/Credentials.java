@@ -12,8 +12,14 @@ import sandvault.config.ApiKey;
 public record Credentials(List<ApiKey> keys, List<String> neededVariables, boolean fetchesAtStart) {
     public static final Credentials NONE = new Credentials(List.of(), List.of(), false);
 
-    /** Whether the session would be of no use without that API key. */
+    /** Whether the session would be of no use without that API key. An agent that has a subscription uses no other. */
     boolean needs(ApiKey key) {
+        return isForAgent(key)
+                && (key.subscription().isPresent()
+                        || keys.stream().noneMatch(other -> other.subscription().isPresent() && isForAgent(other)));
+    }
+
+    private boolean isForAgent(ApiKey key) {
         return neededVariables.contains(key.keyVariable());
     }
 }

@@ -5,23 +5,21 @@ import io.netty.handler.codec.http.HttpMethod;
 import io.netty.handler.codec.http.HttpRequest;
 import io.netty.handler.codec.http.HttpResponseStatus;
 import java.io.IOException;
-import java.net.URI;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.Semaphore;
-import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import sandvault.config.ApiKey;
+import sandvault.config.Subscription;
 
 /**
  * Passes a request for /NAME/PATH to the upstream of the API key NAME, with the real API key in place of the
  * placeholder.
  */
 record Gateway(List<Service> services, ConnectionFilter filter, Dialer dialer) {
-    private static final Pattern TARGET = Pattern.compile("(?s)/([^/?]*)(([^?]*).*)");
-
     /** Matches a ".." path segment in any encoding that a server might accept. */
     private static final Pattern UPWARD = Pattern.compile("(?i)(/|\\\\|%2f|%5c)(\\.|%2e){2}");
 
@@ -31,23 +29,22 @@ record Gateway(List<Service> services, ConnectionFilter filter, Dialer dialer) {
     record Service(ApiKey key, Credential credential) {}
 
     void serve(HttpStream client, HttpRequest request) throws IOException {
-        Matcher parts = TARGET.matcher(request.uri());
-        String name = parts.matches() ? parts.group(1) : "";
+        KeyRoute route = KeyRoute.of(services.stream().map(Service::key).toList(), request.method(), request.uri());
         Service service = services.stream()
-                .filter(one -> one.key().name().equals(name))
+                .filter(one -> one.key().name().equals(route.key().name()))
+                .map(one -> new Service(route.key(), one.credential()))
                 .findFirst()
-                .orElseThrow(() -> new Refusal(404, "this session has no API key of that name"));
+                .orElseThrow();
         if (!takePlaceholder(request.headers(), service)) {
             throw new Refusal(
                     401, "the request lacks this session's " + service.key().keyVariable());
         }
-        if (UPWARD.matcher(parts.group(3)).find()
+        if (UPWARD.matcher(route.path()).find()
                 || Set.of(HttpMethod.TRACE, HttpMethod.CONNECT).contains(request.method())) {
             throw new Refusal(400, "a request with an API key may not use TRACE or CONNECT, or have .. in its path");
         }
         filter.admitUpstream(service.key().destination());
-        String target = URI.create(service.key().upstream().toASCIIString()).getRawPath() + parts.group(2);
-        request.setUri(target.startsWith("/") ? target : "/" + target);
+        request.setUri(route.target());
         var body = new RequestBody(client, request);
         int length = (int) Math.min(body.announcedLength().orElse(Integer.MAX_VALUE), Integer.MAX_VALUE);
         boolean keeps = !(service.key().from() instanceof ApiKey.From.Variable) && BYTES_TO_REPEAT.tryAcquire(length);
@@ -73,6 +70,10 @@ record Gateway(List<Service> services, ConnectionFilter filter, Dialer dialer) {
                 RoundTrip.onward(request, request.uri(), key.upstream().getRawAuthority());
         // A compressed reply could not be searched for the API key.
         onward.headers().set(key.header(), key.prefix() + secret).set("Accept-Encoding", "identity");
+        if (key.subscription().equals(Optional.of(Subscription.CODEX))) {
+            onward.headers().remove(ChatGptLogin.ACCOUNT_HEADER);
+            ChatGptLogin.accountOf(secret).ifPresent(id -> onward.headers().set(ChatGptLogin.ACCOUNT_HEADER, id));
+        }
         Redactor redactor = Secret.isWorthHiding(secret) ? new Redactor(secret) : new Redactor();
         Dialer.Route route = dialer.route(key.destination());
         try (Connection server = key.usesTls() ? dialer.tunnel(route, true) : dialer.plain(route, onward);
@@ -80,9 +81,18 @@ record Gateway(List<Service> services, ConnectionFilter filter, Dialer dialer) {
             return new RoundTrip(client, server, onward, body, redactor)
                     .run(response -> !(isFirst
                             && response.status().equals(HttpResponseStatus.UNAUTHORIZED)
-                            && service.credential().renew(secret)
+                            && renews(service, secret)
                             && body.isKept()));
         }
+    }
+
+    /** Where a subscription's token cannot be renewed, the cause says more than the upstream's answer would. */
+    private static boolean renews(Service service, String rejected) throws Refusal {
+        boolean renewed = service.credential().renew(rejected);
+        if (!renewed && service.key().subscription().isPresent()) {
+            service.credential().refuseIfFetchFailed();
+        }
+        return renewed;
     }
 
     /**
@@ -91,7 +101,8 @@ record Gateway(List<Service> services, ConnectionFilter filter, Dialer dialer) {
      */
     private static boolean takePlaceholder(HttpHeaders headers, Service service) {
         List<String> carriers = headers.entries().stream()
-                .filter(header -> Stream.of("", "Bearer ", service.key().prefix())
+                .filter(header -> Stream.of(
+                                "", "Bearer ", "bearer ", service.key().prefix())
                         .anyMatch(
                                 prefix -> Proxy.isSecret(header.getValue(), prefix + service.credential().placeholder)))
                 .map(Map.Entry::getKey)

@@ -10,6 +10,7 @@ import org.jspecify.annotations.Nullable;
 import sandvault.config.ApiKey;
 import sandvault.config.GitHubSettings;
 import sandvault.config.Presets;
+import sandvault.config.Subscription;
 import sandvault.os.Failure;
 import sandvault.os.Image;
 import sandvault.os.Randomness;
@@ -65,7 +66,10 @@ public final class NetworkAccess implements Service {
         Launch launch = base;
         var services = new ArrayList<Gateway.Service>();
         for (ApiKey key : credentials.keys()) {
-            var credential = new Credential(Secret.source(key, context));
+            var credential = new Credential(
+                    key.subscription().map(Subscription::placeholderPrefix).orElse(""),
+                    Secret.source(key, context),
+                    System::nanoTime);
             launch = withholding(launch, Secret.title(key), fetch(credential, credentials.needs(key)));
             services.add(new Gateway.Service(key, credential));
         }
@@ -255,7 +259,7 @@ public final class NetworkAccess implements Service {
                     .withKeptVariable(
                             service.key().urlVariable(),
                             "http://127.0.0.1:" + port + "/" + service.key().name());
-            names.add(service.key().name());
+            names.add(service.key().label());
         }
         return names.isEmpty() ? launch : launch.withKeptVariable(SessionVariables.API_KEYS, String.join(" ", names));
     }

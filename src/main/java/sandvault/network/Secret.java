@@ -69,7 +69,7 @@ public final class Secret {
     }
 
     static String title(ApiKey key) {
-        return "the API key " + key.name();
+        return key.subscription().map(one -> "the token of " + one.title()).orElse("the API key " + key.name());
     }
 
     static void refuseInSettings(String title, String secret, Settings settings) {
@@ -80,6 +80,9 @@ public final class Secret {
     }
 
     static Credential.Source source(ApiKey key, VaultContext context) {
+        if (key.subscription().isPresent() && key.from() instanceof ApiKey.From.Stored) {
+            return new StoredSubscription(key.subscription().get(), context);
+        }
         return source(title(key) + " (" + key.origin() + ")", key.name(), key.from(), context);
     }
 

@@ -6,11 +6,14 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
 import java.util.Set;
 import sandvault.config.ApiKey;
 import sandvault.config.GitHubSettings;
 import sandvault.config.Selection;
 import sandvault.config.Settings;
+import sandvault.config.Subscription;
 import sandvault.network.Allowed;
 import sandvault.network.AllowedFile;
 import sandvault.network.Secret;
@@ -30,14 +33,33 @@ import sandvault.session.VaultContext;
 public record SettingsLoader(Set<String> commandNames) {
     public VaultContext load(VaultContext context) throws IOException {
         Settings settings = withAllowed(read(context), context);
-        var stored = new ArrayList<>(new StoredApiKeys(context.host(), context.vault()).names());
+        var stored = new StoredApiKeys(context.host(), context.vault());
+        var names = new ArrayList<>(stored.names());
         for (ApiKey key : settings.keys()) {
-            stored.remove(key.name());
+            names.remove(key.name());
         }
-        if (stored.remove(GitHubSettings.KEY_NAME) && settings.github().isEmpty()) {
+        if (names.remove(GitHubSettings.KEY_NAME) && settings.github().isEmpty()) {
             settings = settings.with(GitHubSettings.ofStoredToken());
         }
-        return context.with(Secret.keptOut(context.with(settings.withKeys(ApiKey.builtIn(stored, Image.running())))));
+        return context.with(Secret.keptOut(context.with(settings.withKeys(builtIn(names, stored, settings.keys())))));
+    }
+
+    /** Returns the built-in services and subscriptions among the names, which have a stored secret and no table. */
+    private static List<ApiKey> builtIn(List<String> names, StoredApiKeys stored, List<ApiKey> defined)
+            throws IOException {
+        var services = new ArrayList<String>();
+        var subscriptions = new ArrayList<ApiKey>();
+        for (String name : names) {
+            Optional<Subscription> subscription = Subscription.named(name);
+            if (subscription.isEmpty()) {
+                services.add(name);
+            } else if (stored.holds(subscription.get())) {
+                ApiKey.builtIn(subscription.get(), defined).ifPresent(subscriptions::add);
+            }
+        }
+        var keys = new ArrayList<>(ApiKey.builtIn(services, Image.running()));
+        keys.addAll(subscriptions);
+        return keys;
     }
 
     private static Settings withAllowed(Settings settings, VaultContext context) throws IOException {

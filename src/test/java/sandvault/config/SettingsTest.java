@@ -42,6 +42,35 @@ class SettingsTest {
     Path folder;
 
     @Test
+    void aTableWithASubscriptionsNameIsTheUsersOwnServiceIfItDescribesOne() throws IOException {
+        Settings settings = read("""
+                keys.codex = { upstream = "https://own.test", key_variable = "OWN_KEY", url_variable = "OWN_URL" }
+                keys.claude = { env = "TOKEN" }
+                keys.anthropic = {}
+                """);
+
+        assertThat(settings.keys())
+                .extracting(key -> key.label() + " " + key.upstream() + " " + key.keyVariable())
+                .containsExactlyInAnyOrder(
+                        "codex https://own.test OWN_KEY",
+                        "subscription:claude https://api.anthropic.com CLAUDE_CODE_OAUTH_TOKEN",
+                        "anthropic https://api.anthropic.com ANTHROPIC_API_KEY");
+    }
+
+    @Test
+    void aTableKeepsItsVariableFromAStoredSubscription() throws IOException {
+        List<ApiKey> defined = read("""
+                [keys.max]
+                upstream = "https://api.anthropic.com"
+                key_variable = "CLAUDE_CODE_OAUTH_TOKEN"
+                url_variable = "ANTHROPIC_BASE_URL"
+                """).keys();
+
+        assertThat(ApiKey.builtIn(Subscription.CLAUDE, defined)).isEmpty();
+        assertThat(ApiKey.builtIn(Subscription.CODEX, defined)).isPresent();
+    }
+
+    @Test
     void aVaultsKeyReplacesTheSourceAndNoSessionLearnsOfEither() throws IOException {
         Settings settings = read("""
                 env.pass = ["FOR_CLIENT", "OPENAI_API_KEY", "OTHER"]

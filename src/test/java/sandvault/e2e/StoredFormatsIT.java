@@ -78,6 +78,23 @@ class StoredFormatsIT extends OnInternet {
         assertThat(internet.seen()).containsExactly("GET allowed.test/v1/echo sk-made-up");
     }
 
+    @Test
+    void aSubscriptionOfFormatTwoOpens() {
+        user.outside(
+                        "mkdir -p .local/state/sandvault && cp -r \"$1/src/test/resources/formats/2/api-keys\" .local/state/sandvault",
+                        Checkout.shared().root())
+                .output();
+        assertThat(user.sv("key", "list").output()).containsPattern("codex +stored, a subscription");
+        user.settings("env.pass = ['COPY', 'OTHER']");
+
+        // Only a variable that holds the stored token is withheld.
+        inside("", "echo $SV_KEYS $COPY $OTHER")
+                .env("COPY", "made-up-access-token")
+                .env("OTHER", "made-up-other-token")
+                .run()
+                .assertPrints("subscription:codex made-up-other-token");
+    }
+
     private static Command copySample() {
         return user.outside(COPY, Checkout.shared().root());
     }

@@ -5,8 +5,10 @@ import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
+import java.util.Optional;
 import sandvault.config.ApiKey;
 import sandvault.config.Settings;
+import sandvault.config.Subscription;
 import sandvault.policy.Access;
 import sandvault.policy.Allowance;
 import sandvault.policy.Allowance.LaunchServices;
@@ -170,6 +172,15 @@ record PolicyRow(String access, List<String> targets, String reason, String sour
                     key.subscription().map(one -> one.title() + ", ").orElse("") + "through a placeholder in "
                             + key.keyVariable(),
                     key.origin()));
+            if (key.subscription().equals(Optional.of(Subscription.COPILOT))) {
+                rows.add(new PolicyRow(
+                        "key",
+                        List.of(Subscription.COPILOT
+                                .accountServer(key.upstream())
+                                .toString()),
+                        "only to read Copilot's plan and policy",
+                        key.origin()));
+            }
         }
         if (!network.isRestricted()) {
             rows.addFirst(

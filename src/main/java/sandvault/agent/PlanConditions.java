@@ -13,6 +13,7 @@ import java.util.Optional;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import sandvault.config.Agent;
+import sandvault.config.Subscription;
 import sandvault.plan.LauncherStep;
 import sandvault.plan.SessionVariables;
 import sandvault.session.VaultContext;
@@ -75,7 +76,16 @@ record PlanConditions(
                                 && isSet(one.getKey().substring(1))
                                 && !one.getKey().equals("$PWD")
                                 && !one.getKey().equals("$SV_GUEST")
+                                && !isSubscriptionUrl(one.getKey().substring(1))
                                 && !one.getValue().equals(":last20"));
+    }
+
+    /** That URL is no secret, and its last 20 characters, which the plan's conditions compare, include the port. */
+    private boolean isSubscriptionUrl(String variable) {
+        String value = host().variable(variable);
+        return value.matches("http://127\\.0\\.0\\.1:\\d+/\\w+")
+                && Subscription.named(value.substring(value.lastIndexOf('/') + 1))
+                        .isPresent();
     }
 
     /** A script may be a shim, whose version changes without it. */

@@ -11,6 +11,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.EnumSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** The agents from npm, with made-up subscriptions, in a network that holds only stand-ins for their services. */
 @EndToEnd
@@ -109,6 +110,30 @@ class SubscriptionsIT {
                     .filteredOn(line -> line.endsWith(Vendors.MARK))
                     .containsOnly("200 api.anthropic.com/v1/messages " + credential);
         }
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"open", "allow-list"})
+    void aCachedLaunchFollowsTheSessionsOwnBaseUrl(String mode) {
+        Path programs = Scratch.folderIn(Machine.CURRENT.softwareFolder());
+        Scratch.write(
+                programs.resolve("claude"),
+                "rwxr-xr-x",
+                "#!/bin/sh\n[ \"$ANTHROPIC_BASE_URL\" = \"$CLAUDE_SUBSCRIPTION_URL\" ] && echo \"${ANTHROPIC_BASE_URL##*/}\"\n");
+        user.settings("network.mode = '" + mode + "'");
+        subscribe(RealAgent.CLAUDE);
+        user.inside("rm -rf ~/.local/state/sandvault/launch-plans").output();
+
+        for (int launch = 0; launch < 3; launch++) {
+            assertThat(user.sv("claude")
+                            .env("PATH", programs + ":" + user.path())
+                            .output())
+                    .isEqualTo("claude");
+        }
+
+        assertThat(user.inside("cat ~/.local/state/sandvault/launch-plans/*").output())
+                .contains("ANTHROPIC_BASE_URL")
+                .doesNotContain("sk-sv-");
     }
 
     @Test

@@ -183,13 +183,13 @@ enum Command {
             .options(Option.ALLOW, Option.OFFLINE, Option.WITH, Option.NO_SANDBOX, Option.JSON)
             .examples("sv verify", "sv verify --offline")
             .traits(Trait.WORKS_IN_PROJECT)),
-    KEY(Declaration.of(Group.SECURITY, "key", "Keep an API key or a subscription outside the sandbox.")
+    KEY(Declaration.of(Group.SECURITY, "key", "Keep an API key or a token outside the sandbox.")
             .details(
                     "`set` reads the key from stdin. Sessions get a placeholder, and the supervisor puts the real "
-                            + "key into their requests. The names claude, codex and copilot are for those agents' subscriptions, and on a terminal `set` says how to get the token.")
+                            + "key into their requests. The names claude, codex and copilot are for those agents' subscriptions, and github is for pushes and pull requests. On a terminal `set` says how to get those tokens.")
             .operands("set NAME | list | remove NAME", 2, Names.API_KEYS, "set", "list", "remove")
             .options(Option.JSON)
-            .examples("sv key set anthropic", "sv key set claude", "sv key list")),
+            .examples("sv key set anthropic", "sv key set claude", "sv key set github", "sv key list")),
     BUILD(Declaration.of(Group.INSTALLATION, "build b", "Install or refresh the sandbox, and start nothing.")
             .details("A first build, an upgrade and a repair need sudo. Any session does them when they are due.")
             .options(Option.REBUILD, Option.FIX_PERMISSIONS)

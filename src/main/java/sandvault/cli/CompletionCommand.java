@@ -84,7 +84,7 @@ record CompletionCommand(Invocation invocation) {
         return switch (kind) {
             case FILES -> List.of();
             case AGENTS -> agents();
-            case API_KEYS -> List.of("anthropic", "openai", "gemini", "claude", "codex", "copilot");
+            case API_KEYS -> List.of("anthropic", "openai", "gemini", "claude", "codex", "copilot", "github");
             case PRESETS -> new Presets(Image.running()).names();
             case TASKS -> tasks();
             case SESSIONS -> sessions((_, _) -> true);

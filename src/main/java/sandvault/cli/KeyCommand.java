@@ -7,8 +7,10 @@ import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import sandvault.config.ApiKey;
+import sandvault.config.GitHubSettings;
 import sandvault.config.Subscription;
 import sandvault.network.StoredApiKeys;
+import sandvault.os.Console;
 import sandvault.os.Failure;
 import sandvault.os.Json;
 import sandvault.os.Table;
@@ -55,6 +57,10 @@ record KeyCommand(Invocation invocation) {
             new SetSubscription(invocation, subscription.get()).run(stored, where);
             return;
         }
+        if (name.equals(GitHubSettings.KEY_NAME) && !isUsersOwn) {
+            setGitHubToken(stored, where);
+            return;
+        }
         stored.set(name, invocation.console().secretInput("The API key for " + name + ": "));
         Optional<ApiKey> key = Invocation.SETTINGS.load(invocation.context()).settings().keys().stream()
                 .filter(one -> one.name().equals(name))
@@ -68,16 +74,48 @@ record KeyCommand(Invocation invocation) {
                                 .orElse("It is used once [keys." + name + "] in the settings names its service."));
     }
 
+    private void setGitHubToken(StoredApiKeys stored, String where) throws IOException {
+        Console console = invocation.console();
+        if (console.readsTerminal()) {
+            console.notice(
+                    "Create a fine-grained token at https://github.com/settings/personal-access-tokens/new, for only the repositories that "
+                            + "agents work on. Let it write Contents, Pull requests and Issues, and read Actions and Commit statuses.");
+        }
+        stored.set(GitHubSettings.KEY_NAME, console.secretInput("The GitHub token: "));
+        GitHubSettings github = Invocation.SETTINGS
+                .load(invocation.context())
+                .settings()
+                .github()
+                .orElseThrow();
+        console.notice("stored the GitHub token" + where + ". " + use(github));
+    }
+
+    private static String use(GitHubSettings github) {
+        if (!github.isEnabled() || !(github.from() instanceof ApiKey.From.Stored)) {
+            return "It is not used, as " + github.origin()
+                    + (github.isEnabled() ? " names another source." : " turns the gateway off.");
+        }
+        return "Sessions can now read their project's origin on " + github.url().getHost()
+                + (github.push().isEmpty()
+                        ? "."
+                        : ", push to " + String.join(", ", github.push()) + " and open pull requests there.");
+    }
+
+    /** Takes the name of a stored secret off the list of the unused. */
+    private static String source(ApiKey.From from, String name, List<String> unused) {
+        return switch (from) {
+            case ApiKey.From.Variable(String variable) -> "$" + variable;
+            case ApiKey.From.Command(List<String> words) -> "the command " + words.getFirst();
+            case ApiKey.From.Stored() -> unused.remove(name) ? "stored" : "not stored yet";
+        };
+    }
+
     private void list(StoredApiKeys stored) throws IOException {
         var table = new Table("KEY", "FROM", "UPSTREAM", "INSIDE");
         var objects = new ArrayList<Object>();
         var unused = new ArrayList<>(stored.names());
         for (ApiKey key : invocation.context().settings().keys()) {
-            String from = switch (key.from()) {
-                case ApiKey.From.Variable(String name) -> "$" + name;
-                case ApiKey.From.Command(List<String> words) -> "the command " + words.getFirst();
-                case ApiKey.From.Stored() -> unused.remove(key.name()) ? "stored" : "not stored yet";
-            };
+            String from = source(key.from(), key.name(), unused);
             table.add(
                     key.name(),
                     from + (key.subscription().isPresent() ? ", a subscription" : ""),
@@ -98,6 +136,21 @@ record KeyCommand(Invocation invocation) {
                     key.urlVariable(),
                     "subscription",
                     key.subscription().isPresent()));
+        }
+        Optional<GitHubSettings> github =
+                invocation.context().settings().github().filter(GitHubSettings::isEnabled);
+        if (github.isPresent()) {
+            String from = source(github.get().from(), GitHubSettings.KEY_NAME, unused);
+            table.add(GitHubSettings.KEY_NAME, from, github.get().url(), "git and gh");
+            objects.add(Json.object(
+                    "name",
+                    GitHubSettings.KEY_NAME,
+                    "from",
+                    from,
+                    "used",
+                    true,
+                    "upstream",
+                    github.get().url().toString()));
         }
         for (String name : unused) {
             table.add(name, "stored, and not used", "", "");

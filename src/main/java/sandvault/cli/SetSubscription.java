@@ -7,7 +7,6 @@ import sandvault.config.Subscription;
 import sandvault.network.StoredApiKeys;
 import sandvault.network.SubscriptionInput;
 import sandvault.os.Console;
-import sandvault.os.Failure;
 import sandvault.vault.Vault;
 
 /** {@code sv key set} for the name of a subscription. */
@@ -16,10 +15,7 @@ record SetSubscription(Invocation invocation, Subscription subscription) {
     void run(StoredApiKeys stored, String where) throws IOException {
         Console console = invocation.console();
         if (console.readsTerminal()) {
-            if (subscription == Subscription.CODEX) {
-                // The later lines of a pasted file would go to the shell.
-                throw new Failure("the ChatGPT login goes on stdin, as a file. " + instructions());
-            }
+
             console.notice(instructions());
         }
         var input = SubscriptionInput.read(

@@ -34,11 +34,15 @@ public record ClientSettings(
                         "version: \"1\"\nhttp_unix_socket: " + ConfigText.quoted(socket.toString()) + "\n"))
                 .with(new SessionStep.WriteFile(folder.resolve("hosts.yml"), loginsForGh()))
                 .withKeptVariable("GH_CONFIG_DIR", folder)
-                .withKeptVariable("GH_HOST", hostInside())
+
                 // The gateway would refuse these requests.
                 .withKeptVariable("GH_NO_UPDATE_NOTIFIER", 1)
                 .withKeptVariable("GH_TELEMETRY", 0)
                 .withKeptVariable(SessionVariables.GITHUB, port + " " + placeholder + " " + socket);
+        if (loginHosts().size() > 1) {
+            // gh has no default then. Copilot reads this too, so it is not set needlessly.
+            launch = launch.withKeptVariable("GH_HOST", hostInside());
+        }
         return launch.with(launch.environment().withGitSetting("include.path", folder.resolve("gitconfig")));
     }
 
@@ -85,14 +89,17 @@ public record ClientSettings(
 
     private String loginsForGh() {
         var text = new StringBuilder();
-        for (String host : apiHosts()) {
-            // gh itself takes api.NAME for NAME.
-            if (!host.equals("api." + hostInside())) {
-                text.append(
-                        ConfigText.quoted(host) + ":\n    oauth_token: " + placeholder + "\n    git_protocol: https\n");
-            }
+        for (String host : loginHosts()) {
+            text.append(ConfigText.quoted(host) + ":\n    oauth_token: " + placeholder + "\n    git_protocol: https\n");
         }
         return text.toString();
+    }
+
+    /** gh itself takes api.NAME for NAME. */
+    private List<String> loginHosts() {
+        return apiHosts().stream()
+                .filter(host -> !host.equals("api." + hostInside()))
+                .toList();
     }
 
     private String hostInside() {

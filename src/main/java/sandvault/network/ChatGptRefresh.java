@@ -2,15 +2,10 @@ package sandvault.network;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import io.netty.buffer.ByteBufUtil;
 import io.netty.buffer.Unpooled;
 import io.netty.handler.codec.http.DefaultFullHttpRequest;
-import io.netty.handler.codec.http.HttpContent;
 import io.netty.handler.codec.http.HttpMethod;
-import io.netty.handler.codec.http.HttpObject;
 import io.netty.handler.codec.http.HttpVersion;
-import io.netty.handler.codec.http.LastHttpContent;
-import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.concurrent.Future;
@@ -50,7 +45,7 @@ record ChatGptRefresh(VaultContext context) {
                 HttpStream server = HttpStream.toServer(connection, HttpMethod.POST);
                 server.send(request);
                 requireSuccess(server.response().status().code());
-                return login.refreshedBy(rest(server));
+                return login.refreshedBy(server.readText(MAX_ANSWER_BYTES));
             } finally {
                 deadline.cancel(false);
             }
@@ -65,18 +60,5 @@ record ChatGptRefresh(VaultContext context) {
         if (status != 200) {
             throw new Failure(HOST + " answered the refresh with status " + status + ".");
         }
-    }
-
-    private static String rest(HttpStream server) throws IOException {
-        var bytes = new ByteArrayOutputStream();
-        HttpObject part;
-        do {
-            part = server.next();
-            if (part instanceof HttpContent content) {
-                bytes.writeBytes(ByteBufUtil.getBytes(content.content()));
-                content.release();
-            }
-        } while (!(part instanceof LastHttpContent) && bytes.size() <= MAX_ANSWER_BYTES);
-        return bytes.toString(UTF_8);
     }
 }

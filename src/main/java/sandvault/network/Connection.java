@@ -194,7 +194,7 @@ final class Connection implements AutoCloseable {
         }
     }
 
-    private void write(byte[] bytes, int length) throws IOException {
+    void write(byte[] bytes, int length) throws IOException {
         output.write(bytes, 0, length);
         lastWritten = System.nanoTime();
     }

@@ -41,6 +41,7 @@ final class HttpStream {
 
     private final Connection connection;
     private final EmbeddedChannel codec;
+    private final ByteBuf output = Unpooled.buffer(0);
     private byte[] buffer = {};
     private boolean ended;
 
@@ -143,8 +144,11 @@ final class HttpStream {
         }
     }
 
+    /** Only one thread at a time may send. */
     void send(HttpObject part) throws IOException {
-        connection.write(encoded(part));
+        encode(part);
+        connection.write(output.array(), output.readableBytes());
+        output.clear();
     }
 
     private synchronized void feed(byte[] bytes) {
@@ -161,13 +165,11 @@ final class HttpStream {
         return codec.readInbound();
     }
 
-    private synchronized byte[] encoded(HttpObject part) {
+    private synchronized void encode(HttpObject part) {
         codec.writeOutbound(part);
-        var bytes = new ByteArrayOutputStream();
         for (ByteBuf piece; (piece = codec.readOutbound()) != null; piece.release()) {
-            bytes.writeBytes(ByteBufUtil.getBytes(piece));
+            output.writeBytes(piece);
         }
-        return bytes.toByteArray();
     }
 
     private static HttpDecoderConfig limits(int bytes) {

@@ -10,7 +10,6 @@ import java.security.GeneralSecurityException;
 import java.security.KeyStore;
 import java.security.cert.Certificate;
 import java.security.cert.CertificateFactory;
-import java.util.Comparator;
 import java.util.List;
 import java.util.stream.Stream;
 import javax.net.ssl.SSLContext;
@@ -45,11 +44,6 @@ final class Tls {
         var socket = (SSLSocket) factory().createSocket(below, destination.host(), destination.port(), true);
         SSLParameters parameters = socket.getSSLParameters();
         parameters.setEndpointIdentificationAlgorithm("HTTPS");
-        // The supervisor runs without the compiler that uses the processor's AES instructions, and ChaCha20 is four
-        // times as fast then.
-        parameters.setCipherSuites(Stream.of(parameters.getCipherSuites())
-                .sorted(Comparator.comparing(name -> !name.contains("CHACHA20")))
-                .toArray(String[]::new));
         socket.setSSLParameters(parameters);
         socket.setSoTimeout(HANDSHAKE_MILLIS);
         socket.startHandshake();

@@ -97,7 +97,20 @@ public record Console(int verbosity) implements Prompter {
                     + "Pipe the API key in, or redirect nothing.");
         }
         char[] typed = Objects.requireNonNull(System.console()).readPassword("%s", question);
-        return new ByteArrayInputStream((typed == null ? "" : new String(typed)).getBytes(UTF_8));
+        String line = typed == null ? "" : new String(typed);
+        if (line.strip().equals("{")) {
+            discardPastedLines();
+            throw new Failure("a file cannot be pasted here. Redirect it to stdin.");
+        }
+        return new ByteArrayInputStream(line.getBytes(UTF_8));
+    }
+
+    /** The shell would run them, and keep them in its history. */
+    private static void discardPastedLines() throws IOException {
+        do {
+            var _ = System.in.readNBytes(System.in.available());
+            Programs.pause(200);
+        } while (System.in.available() > 0);
     }
 
     /** Asks on stdout. The caller has checked that a user is at the terminal. */

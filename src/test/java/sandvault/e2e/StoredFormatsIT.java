@@ -34,7 +34,8 @@ class StoredFormatsIT extends OnInternet {
                               "vault": "default", "folder": "/home/dev/app", "project": "/home/dev/app", "transport": "sudo",
                               "started": "2026-12-26T19:23:15.278Z", "ended": "2026-12-26T19:23:16.497Z", "status": 3,
                               "changed": 6, "reached": [], "refused": ["unlisted.invalid"], "runs_on_host": [".envrc"],
-                              "messages": [], "refused_counts": {"unlisted.invalid": 1}, "detachable": false, "undoable": true,
+                              "messages": [], "refused_counts": {"unlisted.invalid": 1}, "github": [],
+                              "detachable": false, "undoable": true,
                               "policy": {"confined": true,
                                 "write": ["/home/sandvault-dev", "/home/dev/app", "/srv/sandvault/dev/shared"],
                                 "network": "allow-list", "allow": ["example.com", "127.0.0.1:5432"]}}]

@@ -186,7 +186,9 @@ class SubscriptionsIT {
     @Test
     void aTerminalIsToldHowToGetTheTokenBeforeItIsAsked() {
         try (var terminal = new Terminal(user)) {
-            terminal.type("sv key set codex").await("codex login").awaitPrompt();
+            terminal.type("sv key set codex").await("codex login").await("The token of the ChatGPT subscription:");
+            terminal.type("{\ntouch pasted\n}").await("cannot be pasted").awaitPrompt();
+            assertThat(user.home().resolve("pasted")).doesNotExist();
             terminal.type("sv key set claude")
                     .await("claude setup-token")
                     .await("The token of the Claude subscription:");

@@ -10,7 +10,7 @@ import java.util.Optional;
  * models, and can even obtain other credentials, so it is sent only with requests for the listed paths.
  */
 public enum Subscription {
-    /** ANTHROPIC_BASE_URL is left to the agent's launcher, as other programs need it for an API key. */
+    /** Its base URL has a variable of its own, as other programs may need ANTHROPIC_BASE_URL for an API key. */
     CLAUDE(
             "Claude",
             "https://api.anthropic.com",

@@ -150,12 +150,7 @@ final class Services {
                 list,
                 spec.withApiKeys()
                         ? new Credentials(
-                                context.settings().keys(),
-                                launcher.options()
-                                        .agent()
-                                        .map(AgentSummary::keyVariables)
-                                        .orElse(List.of()),
-                                true)
+                                context.settings().keys(), launcher.options().agent(), true)
                         : Credentials.NONE,
                 spec.withBrowser(),
                 traffic,

@@ -3,6 +3,7 @@ package sandvault.network;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
 import java.util.Optional;
 import java.util.SortedSet;
@@ -16,6 +17,7 @@ import sandvault.os.Image;
 import sandvault.os.Randomness;
 import sandvault.os.Reporter;
 import sandvault.os.Text;
+import sandvault.plan.Environment;
 import sandvault.plan.Launch;
 import sandvault.plan.SessionVariables;
 import sandvault.policy.Allowance;
@@ -251,7 +253,7 @@ public final class NetworkAccess implements Service {
         return all.onLoopback(0, proxy).socket().getLocalPort();
     }
 
-    private static Launch withPlaceholders(Launch base, List<Gateway.Service> services, int port) {
+    private Launch withPlaceholders(Launch base, List<Gateway.Service> services, int port) {
         Launch launch = base;
         var names = new ArrayList<String>();
         for (Gateway.Service service : services) {
@@ -261,6 +263,21 @@ public final class NetworkAccess implements Service {
                             "http://127.0.0.1:" + port + "/" + service.key().name());
             names.add(service.key().label());
         }
+        for (ApiKey key : credentials.keys()) {
+            if (key.subscription().equals(Optional.of(Subscription.CLAUDE)) && credentials.mayBeUsed(key)) {
+                launch = withBaseUrlOfClaude(launch, key);
+            }
+        }
         return names.isEmpty() ? launch : launch.withKeptVariable(SessionVariables.API_KEYS, String.join(" ", names));
+    }
+
+    /** For a Claude Code that starts past its launcher, as the Agent SDK's does. An API key for other programs keeps its own base URL. */
+    private static Launch withBaseUrlOfClaude(Launch launch, ApiKey key) {
+        Environment environment = launch.environment();
+        return Collections.disjoint(
+                        environment.variables().keySet(),
+                        List.of("ANTHROPIC_BASE_URL", "ANTHROPIC_API_KEY", "ANTHROPIC_AUTH_TOKEN"))
+                ? launch.withKeptVariable("ANTHROPIC_BASE_URL", environment.get(key.urlVariable()))
+                : launch;
     }
 }

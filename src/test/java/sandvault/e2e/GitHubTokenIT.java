@@ -112,6 +112,17 @@ class GitHubTokenIT extends WithGitHub {
     }
 
     @Test
+    void theAgentsNotesFollowTheRules() {
+        String agent = "\n[agents.reader]\ncommand = '/bin/echo'\nnotes.args = ['{notes}']";
+        settings(agent);
+        assertThat(sv("reader").output()).contains("In " + origin.name + " you can push to `sv/*`");
+
+        settings("push = []" + agent);
+
+        assertThat(sv("reader").output()).contains("you can read " + origin.name + ". You cannot write there.");
+    }
+
+    @Test
     void thePolicyShowsTheRulesOnBothSidesAndVerifyTriesThem() {
         settings("push = ['sv/*', 'refs/tags/v*']\nrepositories = ['acme/other']");
 

@@ -73,6 +73,25 @@ class MacFeaturesIT {
         }
     }
 
+    /** No server is needed, as the gateway itself answers. */
+    @ParameterizedTest
+    @ValueSource(strings = {"open", "allow-list"})
+    void gitAndTheSocketForGhLeadToTheGateway(String mode) {
+        alice.settings(
+                "network.mode = '%s'\n[github]\nurl = 'https://git.invalid'\norigin = 'acme/app'\ncommand = ['echo', 'made-up']"
+                        .formatted(mode));
+
+        String out = alice.inside("""
+                cd $TMPDIR; git init -q; set -- $SV_GITHUB
+                git push git@git.invalid:acme/other.git :main 2>&1
+                curl -s --unix-socket $3 -H "Authorization: token $2" -X PUT http://git.invalid/api/v3/repos/acme/app/pulls/1/merge
+                touch ${3%/*}/planted 2>&1 || :
+                """).output();
+
+        assertThat(out)
+                .contains("and so not to acme/other", "can only open, edit and comment", "planted': Permission denied");
+    }
+
     /** The Mac's own sshd plays GitHub, and gh is a stand-in. */
     @Test
     void aDeployKeyPullsAndOnceItMayWriteItPushes() {

@@ -137,6 +137,17 @@ class SubscriptionsIT {
     }
 
     @Test
+    void aShellGetsClaudesBaseUrlUnlessItHasAnApiKey() {
+        subscribe(RealAgent.CLAUDE);
+        String script = "echo ${ANTHROPIC_BASE_URL##*/} ${CLAUDE_CODE_OAUTH_TOKEN##*-}";
+        user.inside(script).run().assertPrints("claude placeholder");
+
+        user.sv("key", "set", "anthropic").stdin(Vendors.API_KEY).output();
+
+        user.inside(script).run().assertPrints("anthropic placeholder");
+    }
+
+    @Test
     void aServiceOfTheUsersOwnKeepsTheNameOfASubscription() {
         try (var model = new ModelServer(network);
                 var vendors = new Vendors(network, model)) {

@@ -2,25 +2,16 @@ package sandvault.network;
 
 import java.io.IOException;
 import java.nio.file.Path;
-import java.util.ArrayList;
-import java.util.Collections;
 import java.util.List;
 import java.util.Optional;
 import java.util.SortedSet;
 import org.jspecify.annotations.Nullable;
-import sandvault.config.ApiKey;
-import sandvault.config.GitHubSettings;
 import sandvault.config.Presets;
-import sandvault.config.Subscription;
-import sandvault.os.Failure;
 import sandvault.os.Image;
 import sandvault.os.Randomness;
 import sandvault.os.Reporter;
 import sandvault.os.Text;
-import sandvault.plan.Environment;
 import sandvault.plan.Launch;
-import sandvault.plan.SessionVariables;
-import sandvault.policy.Allowance;
 import sandvault.policy.Destination;
 import sandvault.policy.Network;
 import sandvault.session.RunningSessions;
@@ -28,7 +19,7 @@ import sandvault.session.Service;
 import sandvault.session.VaultContext;
 import sandvault.vault.SessionDirectory;
 
-/** Serves the proxy and ports that a session's network allows, and gives it placeholders for its API keys. */
+/** Serves the proxy and ports that a session's network allows, and the gateways for its API keys and for GitHub. */
 public final class NetworkAccess implements Service {
 
     private static final int MAX_NAMED = 10;
@@ -37,7 +28,7 @@ public final class NetworkAccess implements Service {
     private final VaultContext context;
     private final LiveAllowList list;
     private final Network network;
-    private final Credentials credentials;
+    private final SessionSecrets secrets;
     private final boolean withBrowser;
     private final Traffic traffic;
     private final Reporter reporter;
@@ -57,7 +48,8 @@ public final class NetworkAccess implements Service {
         this.context = context;
         this.list = list;
         this.network = list.first();
-        this.credentials = ConnectionFilter.isOnline(network) ? credentials : Credentials.NONE;
+        this.secrets = new SessionSecrets(
+                context, ConnectionFilter.isOnline(network) ? credentials : Credentials.NONE, reporter);
         this.withBrowser = withBrowser;
         this.traffic = traffic;
         this.reporter = reporter;
@@ -65,16 +57,7 @@ public final class NetworkAccess implements Service {
 
     @Override
     public Launch start(Launch base) throws IOException {
-        Launch launch = base;
-        var services = new ArrayList<Gateway.Service>();
-        for (ApiKey key : credentials.keys()) {
-            var credential = new Credential(
-                    key.subscription().map(Subscription::placeholderPrefix).orElse(""),
-                    Secret.source(key, context),
-                    System::nanoTime);
-            launch = withholding(launch, Secret.title(key), fetch(credential, credentials.needs(key)));
-            services.add(new Gateway.Service(key, credential));
-        }
+        Launch launch = secrets.fetchFor(base);
         if (network.isRestricted() && new RunningSessions(context).anyIsWiderThan(network)) {
             reporter.notice(
                     "a running session of this vault has a wider network, and the two can reach each other through their home. Use --vault NAME to keep them apart.");
@@ -82,7 +65,7 @@ public final class NetworkAccess implements Service {
         listeners = new Listeners(context.platform().system()::raiseFileLimit);
         Dialer dialer = Dialer.of(context, network);
         var gateway = new Gateway(
-                services,
+                secrets.services(),
                 new ConnectionFilter(
                         list,
                         presets,
@@ -93,15 +76,12 @@ public final class NetworkAccess implements Service {
                                         ? Optional.empty()
                                         : Optional.of(launch.places().id()))),
                 dialer);
-        Optional<Allowance.GitHub> allowed = launch.policy().gitHub();
-        if (allowed.isPresent()) {
-            GitHubSettings settings = context.settings().github().orElseThrow();
-            var token = new Credential(Secret.source(settings, context));
-            launch = credentials.fetchesAtStart()
-                    ? withholding(launch, Secret.GITHUB_TOKEN, fetch(token, false))
-                    : launch;
+        if (secrets.gitHubToken().isPresent()) {
             github = Optional.of(new GitHubGateway(
-                    settings, allowed.get(), new GitHubUpstream(token, gateway.filter(), dialer), traffic.writes()));
+                    context.settings().github().orElseThrow(),
+                    launch.policy().gitHub().orElseThrow(),
+                    new GitHubUpstream(secrets.gitHubToken().get(), gateway.filter(), dialer),
+                    traffic.writes()));
         }
         Launch served = serve(launch, listeners, gateway);
         if (network.mode() == Network.Mode.ALLOW_LIST && !list.isFixed()) {
@@ -116,7 +96,7 @@ public final class NetworkAccess implements Service {
                 serveNamespace(NetworkFeature.relayFolder(launch.places()), all, gateway);
             }
             int port = NetworkFeature.proxyPort(network);
-            return withGitHub(withPlaceholders(launch, gateway.services(), port), all, port);
+            return withGitHub(secrets.withPlaceholders(launch, port), all, port);
         }
         return ConnectionFilter.isOnline(network) ? serveLoopback(launch, all, gateway) : launch;
     }
@@ -183,29 +163,6 @@ public final class NetworkAccess implements Service {
                 : List.of("on this system a change of ports takes effect only in new sessions");
     }
 
-    /** Returns an empty string for a missing secret that the session can start without. */
-    private String fetch(Credential credential, boolean isNeeded) throws IOException {
-        try {
-            return credential.fetchAtStart();
-        } catch (Failure missing) {
-            if (isNeeded) {
-                throw new Failure(missing.text() + " The agent needs it, so nothing ran.");
-            }
-            reporter.notice(missing.text() + " The session starts, and requests that need it fail.");
-            return "";
-        }
-    }
-
-    private Launch withholding(Launch launch, String title, String secret) {
-        if (!Secret.isWorthHiding(secret)) {
-            return launch;
-        }
-        Secret.refuseInSettings(title, secret, context.settings());
-        List<String> names = launch.environment().namesHolding(secret);
-        names.forEach(name -> reporter.notice(name + " holds " + title + ", so it stays outside the sandbox"));
-        return launch.with(launch.environment().without(names));
-    }
-
     private void serveNamespace(Path folder, Listeners all, Gateway gateway) throws IOException {
         var sockets = new RelaySockets(folder, all);
         var opened = new OpenedPorts(sockets, gateway.filter(), NetworkFeature.proxyPort(network));
@@ -229,7 +186,7 @@ public final class NetworkAccess implements Service {
         String token = Randomness.token();
         OwnLoopback own = OwnLoopback.onPorts(network.numbers(Network.Use.PUBLISH));
         int port = listen(all, new Proxy(gateway, github, own, Optional.of(ProxyVariables.credentials(token))));
-        Launch launch = withPlaceholders(base.withOwnPort(port), gateway.services(), port);
+        Launch launch = secrets.withPlaceholders(base.withOwnPort(port), port);
         if (network.isRestricted()) {
             launch = launch.with(
                     new ProxyVariables(port, Optional.of(token)).addTo(launch.environment(), context.copy()));
@@ -251,33 +208,5 @@ public final class NetworkAccess implements Service {
 
     private static int listen(Listeners all, Proxy proxy) throws IOException {
         return all.onLoopback(0, proxy).socket().getLocalPort();
-    }
-
-    private Launch withPlaceholders(Launch base, List<Gateway.Service> services, int port) {
-        Launch launch = base;
-        var names = new ArrayList<String>();
-        for (Gateway.Service service : services) {
-            launch = launch.withKeptVariable(service.key().keyVariable(), service.credential().placeholder)
-                    .withKeptVariable(
-                            service.key().urlVariable(),
-                            "http://127.0.0.1:" + port + "/" + service.key().name());
-            names.add(service.key().label());
-        }
-        for (ApiKey key : credentials.keys()) {
-            if (key.subscription().equals(Optional.of(Subscription.CLAUDE)) && credentials.mayBeUsed(key)) {
-                launch = withBaseUrlOfClaude(launch, key);
-            }
-        }
-        return names.isEmpty() ? launch : launch.withKeptVariable(SessionVariables.API_KEYS, String.join(" ", names));
-    }
-
-    /** For a Claude Code that starts past its launcher, as the Agent SDK's does. An API key for other programs keeps its own base URL. */
-    private static Launch withBaseUrlOfClaude(Launch launch, ApiKey key) {
-        Environment environment = launch.environment();
-        return Collections.disjoint(
-                        environment.variables().keySet(),
-                        List.of("ANTHROPIC_BASE_URL", "ANTHROPIC_API_KEY", "ANTHROPIC_AUTH_TOKEN"))
-                ? launch.withKeptVariable("ANTHROPIC_BASE_URL", environment.get(key.urlVariable()))
-                : launch;
     }
 }

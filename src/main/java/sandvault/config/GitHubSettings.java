@@ -49,6 +49,7 @@ public record GitHubSettings(
     static GitHubSettings read(Section table, String origin) {
         table.allowing("enabled", "url", "api_url", "env", "command", "origin", "push", "repositories");
         URI url = address(table, "url").orElse(URI.create("https://" + USUAL_HOST));
+        refuseTokenOfAnotherServer(table);
         String name = "a repository's name, as in \"acme/app\"";
         List<String> push = table.strings(
                 "push",
@@ -98,6 +99,21 @@ public record GitHubSettings(
     /** The host's environment variables that hold the token. */
     public List<String> secretVariables() {
         return from instanceof ApiKey.From.Variable(String name) ? List.of(name) : List.of();
+    }
+
+    /** Tables are merged, so a project's server would else get the token that is meant for github.com. */
+    private static void refuseTokenOfAnotherServer(Section table) {
+        Section nearest = table.nearestWith("url", "api_url", "env", "command");
+        boolean inheritsToken = table.sets("env")
+                || table.sets("command")
+                || nearest.path().getFirst().equals("projects");
+        for (String key : List.of("url", "api_url")) {
+            if (nearest.sets(key) && !nearest.sets("env") && !nearest.sets("command") && inheritsToken) {
+                throw nearest.error(
+                        key,
+                        "needs an env or a command in the same table, so that it does not get another server's token");
+            }
+        }
     }
 
     private static boolean isPattern(String text) {

@@ -19,7 +19,8 @@ public final class RecordedOrigin {
             return Optional.of(clone.get().origin());
         }
         Trust trust = context.trust();
-        for (Path entry : Repository.entriesAround(start)) {
+        // The outermost counts. A submodule's URL comes from .gitmodules, which a session can edit.
+        for (Path entry : Repository.entriesAround(start).reversed()) {
             if (policy.shows(entry) && trust.check(entry).isPresent()) {
                 Repository repository = Repository.at(entry);
                 boolean isTrusted = trust.check(repository.gitFolder()).isPresent()

@@ -1,5 +1,6 @@
 package sandvault.github;
 
+import graphql.GraphQLException;
 import graphql.language.AstPrinter;
 import graphql.language.Definition;
 import graphql.language.Document;
@@ -7,7 +8,6 @@ import graphql.language.Field;
 import graphql.language.FragmentDefinition;
 import graphql.language.OperationDefinition;
 import graphql.language.Selection;
-import graphql.parser.InvalidSyntaxException;
 import graphql.parser.Parser;
 import graphql.parser.ParserEnvironment;
 import graphql.parser.ParserOptions;
@@ -30,12 +30,12 @@ import sandvault.os.Text;
 public record GraphQlRequest(String body, List<Mutation> mutations) {
     static final int MAX_MUTATIONS = 10;
     private static final int MAX_QUERY_LENGTH = 64 << 10;
+    private static final int MAX_TOKENS = 5000;
     private static final int MAX_DEPTH = 200;
     private static final Pattern CREDENTIAL_FIELD = Pattern.compile("\\b(tempCloneToken|verificationToken)\\b");
 
     public static GraphQlRequest parse(String json) throws Denial {
-        Map<String, Object> request =
-                Json.read(json).orElseThrow(() -> new Denial("the request's body is not one JSON object"));
+        Map<String, Object> request = JsonBody.parse(json);
         if (!(request.get("query") instanceof String query)
                 || !(Objects.requireNonNullElse(request.get("variables"), Map.of()) instanceof Map<?, ?> variables)) {
             throw new Denial("the request needs a string for its query, and an object for its variables");
@@ -58,14 +58,16 @@ public record GraphQlRequest(String body, List<Mutation> mutations) {
 
     private static Document document(String query) throws Denial {
         ParserOptions limits = ParserOptions.getDefaultOperationParserOptions()
-                .transform(options -> options.maxCharacters(MAX_QUERY_LENGTH).maxRuleDepth(MAX_DEPTH));
+                .transform(options -> options.maxCharacters(MAX_QUERY_LENGTH)
+                        .maxTokens(MAX_TOKENS)
+                        .maxRuleDepth(MAX_DEPTH));
         try {
             return Parser.parse(ParserEnvironment.newParserEnvironment()
                     .document(query)
                     .parserOptions(limits)
                     .locale(Locale.ENGLISH)
                     .build());
-        } catch (InvalidSyntaxException e) {
+        } catch (GraphQLException | IllegalArgumentException | ArithmeticException e) {
             throw new Denial("the query cannot be parsed: " + Text.abridged(String.valueOf(e.getMessage()), 200));
         }
     }

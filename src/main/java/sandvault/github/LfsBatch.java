@@ -27,7 +27,7 @@ public record LfsBatch(boolean uploads, int objects, String body) {
     }
 
     public static LfsBatch parse(String json) throws Denial {
-        Map<String, Object> request = new LinkedHashMap<>(Json.read(json).orElse(Map.of()));
+        Map<String, Object> request = new LinkedHashMap<>(JsonBody.parse(json));
         if (!(request.get("operation") instanceof String operation)
                 || !Set.of("download", "upload").contains(operation)
                 || !(request.get("objects") instanceof List<?> objects)) {

@@ -106,7 +106,11 @@ public record RestRequest(String method, String repository, String path, String 
             return (path.isEmpty() ? "/" : path) + query;
         }
         String name = rules.requireReadable(repository);
-        if (!READS.matcher(path).matches()) {
+        String decoded = URLDecoder.decode(path, UTF_8);
+        if (decoded.matches("(?s)/compare/.*:.*")) {
+            throw new Denial("a session cannot compare with another repository");
+        }
+        if (!READS.matcher(path).matches() || decoded.matches("(?s)/branches/.*/protection(/.*)?")) {
             throw new Denial(
                     "a session cannot read a repository's secrets, keys, hooks or settings, or anything else that sv does not know");
         }
@@ -127,8 +131,7 @@ public record RestRequest(String method, String repository, String path, String 
 
     /** Returns the body written anew, so that the server reads what was checked. */
     public static String checkBody(String body) throws Denial {
-        Map<String, Object> fields =
-                Json.read(body).orElseThrow(() -> new Denial("the request's body is not one JSON object"));
+        Map<String, Object> fields = JsonBody.parse(body);
         Edits.checkFields(fields, FIELDS);
         return Json.line(fields);
     }
@@ -136,11 +139,6 @@ public record RestRequest(String method, String repository, String path, String 
     /** GitHub's links to further pages name the repository by its number, under which no request is allowed. */
     public String withRepositoryName(String links) {
         return links.replaceAll("/repositories/\\d+/", "/repos/" + repository + "/");
-    }
-
-    /** The description of a private repository holds a token with which anyone can clone it. */
-    public static String withoutCloneToken(String json) {
-        return json.replaceAll("(\"temp_clone_token\"\\s*:\\s*\")[^\"]*", "$1");
     }
 
     private String pattern() {

@@ -27,7 +27,7 @@ public record Rules(Allowance.GitHub allowed) {
 
     public String requireWritable(String repository) throws Denial {
         if (allowed.push().isEmpty()) {
-            throw new Denial("this session can only read, as the setting github.push is empty");
+            throw new Denial("this session can only read, as github.push is empty or its share is read-only");
         }
         if (!listed(repository).equals(Optional.of(allowed.origin()))) {
             throw new Denial("this session can write "

@@ -1,6 +1,7 @@
 package sandvault.github;
 
 import java.util.Optional;
+import sandvault.os.Text;
 
 /**
  * A push to one ref, an upload or a write through the API, as a session's record lists it. The session has chosen most of the text.
@@ -42,7 +43,6 @@ public record Write(long time, String repository, String action, String refusal)
     }
 
     private static String shown(String text) {
-        String line = text.replaceAll("\\p{C}", "?");
-        return line.length() <= MAX_SHOWN ? line : line.substring(0, MAX_SHOWN - 3) + "...";
+        return Text.abridged(text.replaceAll("[\\p{C}\\p{Zl}\\p{Zp}]", "?"), MAX_SHOWN);
     }
 }

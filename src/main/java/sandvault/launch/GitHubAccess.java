@@ -8,6 +8,7 @@ import sandvault.git.RecordedOrigin;
 import sandvault.github.GitHubFeature;
 import sandvault.policy.Network;
 import sandvault.policy.Policy;
+import sandvault.policy.Source;
 import sandvault.session.VaultContext;
 
 /** Works out what a session may do on GitHub. */
@@ -21,7 +22,9 @@ public final class GitHubAccess {
             return Optional.empty();
         }
         boolean confinesByMounts = context.platform().confinement().confinesByMounts();
+        boolean isInReadOnlyShare = policy.ruleFor(start).source() == Source.SHARE_READ_ONLY;
         return GitHubFeature.allowance(settings.get(), RecordedOrigin.at(start, policy, context))
+                .map(allowed -> isInReadOnlyShare ? allowed.readOnly() : allowed)
                 .map(allowed -> new GitHubFeature(allowed, !confinesByMounts));
     }
 

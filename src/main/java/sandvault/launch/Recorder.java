@@ -127,6 +127,9 @@ final class Recorder implements Service, AgentListener.Receiver {
             return launch;
         }
         own = recording;
+        if (policy.gitHub().isPresent()) {
+            traffic.writes().storeWith(this::storeWrites);
+        }
         return spec.snapshots().isAtStart() ? snapshotAtStart(recording, launch) : launch;
     }
 
@@ -180,6 +183,13 @@ final class Recorder implements Service, AgentListener.Receiver {
         if (own != null) {
             own.update(edit.apply(own.record()));
         }
+    }
+
+    private synchronized boolean storeWrites() {
+        return own != null
+                && !finished
+                && own.update(
+                        own.record().withAll(Field.GITHUB, traffic.writes().lines()));
     }
 
     /** Empty before the start, and if no record could be kept. */

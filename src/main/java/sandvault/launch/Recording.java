@@ -38,13 +38,15 @@ final class Recording implements Closeable {
         return record;
     }
 
-    /** A write that fails is made up for at the end. */
-    void update(SessionRecord newer) {
+    /** Returns whether the record was written. A write that fails is made up for at the end. */
+    boolean update(SessionRecord newer) {
         record = newer;
         try {
             journal.write(record);
+            return true;
         } catch (IOException fullDisk) {
             // The snapshot after the session frees some room.
+            return false;
         }
     }
 

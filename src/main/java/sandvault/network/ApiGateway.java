@@ -46,11 +46,7 @@ record ApiGateway(
     private void read(Exchange exchange, RestRequest request) throws IOException {
         Call call = Call.below(settings.apiUrl(), request.method(), request.checkRead(rules), Login.API);
         exchange.body().keepAll(0);
-        if (!request.repository().isEmpty() && request.path().isEmpty()) {
-            GitHubUpstream.Reply reply = upstream.ask(exchange, call, "");
-            reply.sendTo(exchange, JSON, RestRequest.withoutCloneToken(reply.text()));
-            return;
-        }
+
         upstream.pass(exchange, call, response -> {
             signed.replaceRedirect(response, call);
             String pages = response.headers().get("Link");
@@ -66,7 +62,7 @@ record ApiGateway(
         String action = request.method() + " " + request.path();
         Call call = log.orRefused(request.repository(), action, () -> {
             String checked = request.checkWrite(rules);
-            exchange.replaceBody(RestRequest.checkBody(exchange.readText()));
+            exchange.replaceBody(exchange.parse(RestRequest::checkBody));
             return Call.below(settings.apiUrl(), request.method(), checked, Login.API);
         });
         log.allow(rules.allowed().origin(), List.of(action));
@@ -74,8 +70,7 @@ record ApiGateway(
     }
 
     private void graphQl(Exchange exchange) throws IOException {
-        GraphQlRequest request =
-                log.orRefused("", "a GraphQL request", () -> GraphQlRequest.parse(exchange.readText()));
+        GraphQlRequest request = log.orRefused("", "a GraphQL request", () -> exchange.parse(GraphQlRequest::parse));
         Call call = Call.below(settings.graphQlUrl(), "POST", "", Login.API).with("Content-Type", JSON);
         for (Mutation mutation : request.mutations()) {
             String repository = log.orRefused(

@@ -23,6 +23,8 @@ final class Connection implements AutoCloseable {
     private static final int SMALL = 8 << 10;
     private static final int LARGE = 128 << 10;
 
+    private static final Duration SILENCE_AFTER_END = Duration.ofSeconds(5);
+
     /** Large buffers are few, so that a thousand busy connections need little memory. */
     private static final Semaphore LARGE_BUFFERS = new Semaphore(32);
 
@@ -147,6 +149,21 @@ final class Connection implements AutoCloseable {
     void abort() {
         quietly(reset);
         close();
+    }
+
+    /** Until the result is closed, closes this connection once nothing passes between it and the client. That is soon if the client has gone. */
+    Closeable closingWhenSilent(Connection client, Duration limit) {
+        Future<?> watch = DEADLINES.scheduleWithFixedDelay(
+                () -> {
+                    Duration silence = Duration.ofNanos(System.nanoTime() - Math.max(lastWritten, client.lastWritten));
+                    if (silence.compareTo(halfClosedTowards == null ? limit : SILENCE_AFTER_END) > 0) {
+                        close();
+                    }
+                },
+                1,
+                1,
+                TimeUnit.SECONDS);
+        return () -> watch.cancel(false);
     }
 
     /** Ends the input after a time limit, unless the returned future is cancelled first. */

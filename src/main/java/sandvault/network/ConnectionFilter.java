@@ -118,6 +118,20 @@ final class ConnectionFilter {
         return list.current().isRestricted() ? admit(destination) : dialer.route(destination);
     }
 
+    /** For an address that an upstream has named. Only an upstream on this machine may lead to this machine. */
+    Dialer.Route routeNamedBy(Destination upstream, Destination destination) throws Refusal {
+        Dialer.Route route = routeToUpstream(destination);
+        if (isLocal(route) && !isLocal(dialer.route(upstream))) {
+            throw new Refusal(502, "the server named the local address " + destination.authority());
+        }
+        return route;
+    }
+
+    private boolean isLocal(Dialer.Route route) {
+        return route.addresses().stream()
+                .anyMatch(address -> LocalAddresses.include(address, dialer.resolver()::isOwn));
+    }
+
     Dialer.Route routeToUpstream(Destination destination) throws Refusal {
         admitUpstream(destination);
         return dialer.route(destination);

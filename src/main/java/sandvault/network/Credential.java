@@ -3,6 +3,7 @@ package sandvault.network;
 import java.io.IOException;
 import java.util.ArrayDeque;
 import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.LongSupplier;
 import sandvault.os.Failure;
 import sandvault.os.Randomness;
@@ -20,17 +21,23 @@ final class Credential {
         /**
          * Throws a {@link Failure} that names the cause if there is no secret.
          *
-         * @param mayPrint whether the terminal is still sv's
+         * @param mayUseTerminal whether the terminal is still sv's
          */
-        String fetch(boolean mayPrint) throws IOException;
+        String fetch(boolean mayUseTerminal) throws IOException;
+
+        /** Ends a fetch that is in progress, if nothing is lost by that. */
+        default void cancel() {}
     }
 
     final String placeholder;
     private final Source source;
     private final LongSupplier nanoTime;
     private final ArrayDeque<Long> recentFetches = new ArrayDeque<>();
-    private String secret = "";
-    private String problem = "";
+    // These are read without the lock, so that a slow fetch holds up only the requests that need its result.
+    private volatile String secret = "";
+    private volatile String problem = "";
+    private final AtomicInteger finishedFetches = new AtomicInteger();
+    private volatile boolean isClosed;
 
     Credential(Source source) throws IOException {
         this(source, System::nanoTime);
@@ -54,9 +61,9 @@ final class Credential {
     }
 
     /** Tries the source again if the session started without the secret. */
-    synchronized String value() throws Refusal {
+    String value() throws Refusal {
         if (secret.isEmpty()) {
-            fetchAgain();
+            fetchAgain("", finishedFetches.get());
         }
         if (secret.isEmpty()) {
             throw refusal();
@@ -65,26 +72,40 @@ final class Credential {
     }
 
     /** Returns whether there is now another secret than the one that the upstream has rejected. */
-    synchronized boolean renew(String rejected) {
+    boolean renew(String rejected) {
         if (secret.equals(rejected)) {
-            fetchAgain();
+            fetchAgain(rejected, finishedFetches.get());
         }
         return !secret.equals(rejected);
     }
 
     /** Tells the session why the last fetch failed, if it did. */
-    synchronized void refuseIfFetchFailed() throws Refusal {
+    void refuseIfFetchFailed() throws Refusal {
         if (!problem.isEmpty()) {
             throw refusal();
         }
+    }
+
+    /** Ends the user's command, or waits for a refresh whose result has to be stored. */
+    void close() {
+        isClosed = true;
+        source.cancel();
+        awaitFetch();
+    }
+
+    private synchronized void awaitFetch() {
+        // A fetch holds the lock.
     }
 
     private Refusal refusal() {
         return new Refusal(401, problem.replaceFirst("\\.$", ""));
     }
 
-    /** A failure keeps the old secret, as the upstream may have rejected it for a passing reason. */
-    private void fetchAgain() {
+    /** Those who wait for a fetch share its result. A failure keeps the old secret, as the upstream may have rejected it for a passing reason. */
+    private synchronized void fetchAgain(String old, int finishedBefore) {
+        if (isClosed || !secret.equals(old) || finishedFetches.get() != finishedBefore) {
+            return;
+        }
         long now = nanoTime.getAsLong();
         recentFetches.removeIf(time -> now - time >= TimeUnit.MINUTES.toNanos(1));
         if (recentFetches.size() < MAX_FETCHES_A_MINUTE) {
@@ -95,6 +116,7 @@ final class Credential {
             } catch (Failure | IOException e) {
                 problem = Failure.textOf(e);
             }
+            finishedFetches.incrementAndGet();
         }
     }
 }

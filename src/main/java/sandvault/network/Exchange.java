@@ -8,6 +8,7 @@ import io.netty.handler.codec.http.HttpRequest;
 import io.netty.handler.codec.http.HttpResponseStatus;
 import io.netty.handler.codec.http.HttpVersion;
 import java.io.IOException;
+import sandvault.github.Denial;
 
 /** A client's request to the gateway to GitHub, with the means to answer it. */
 record Exchange(HttpStream client, HttpRequest request, RequestBody body) {
@@ -18,8 +19,16 @@ record Exchange(HttpStream client, HttpRequest request, RequestBody body) {
         return request.method().name();
     }
 
-    String readText() throws IOException {
-        return new String(body.readAll(MAX_BODY), UTF_8);
+    interface Parser<T> {
+        T parse(String text) throws Denial;
+    }
+
+    /** Reads the whole body. Bodies are parsed one at a time, as that takes many times their size in memory. */
+    <T> T parse(Parser<T> parser) throws IOException {
+        body.keepAll(MAX_BODY);
+        synchronized (Exchange.class) {
+            return parser.parse(new String(body.input().readAllBytes(), UTF_8));
+        }
     }
 
     void replaceBody(String text) {

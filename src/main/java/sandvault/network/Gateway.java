@@ -24,7 +24,11 @@ record Gateway(List<Service> services, ConnectionFilter filter, Dialer dialer) {
     private static final Pattern UPWARD = Pattern.compile("(?i)(/|\\\\|%2f|%5c)(\\.|%2e){2}");
 
     /** A request is kept in memory until its API key has been accepted. One that finds no room here cannot be repeated. */
-    private static final Semaphore BYTES_TO_REPEAT = new Semaphore(32 << 20);
+    private static final Semaphore BYTES_TO_REPEAT = new Semaphore(16 << 20);
+
+    /** With these a server may take a request for one with another path or method. */
+    private static final List<String> REROUTING =
+            List.of("X-Original-URL", "X-Rewrite-URL", "X-HTTP-Method-Override", "X-HTTP-Method", "X-Method-Override");
 
     record Service(ApiKey key, Credential credential) {}
 
@@ -70,6 +74,9 @@ record Gateway(List<Service> services, ConnectionFilter filter, Dialer dialer) {
                 RoundTrip.onward(request, request.uri(), key.upstream().getRawAuthority());
         // A compressed reply could not be searched for the API key.
         onward.headers().set(key.header(), key.prefix() + secret).set("Accept-Encoding", "identity");
+        if (key.subscription().isPresent()) {
+            REROUTING.forEach(onward.headers()::remove);
+        }
         if (key.subscription().equals(Optional.of(Subscription.CODEX))) {
             onward.headers().remove(ChatGptLogin.ACCOUNT_HEADER);
             ChatGptLogin.accountOf(secret).ifPresent(id -> onward.headers().set(ChatGptLogin.ACCOUNT_HEADER, id));

@@ -88,7 +88,7 @@ record GitGateway(
     }
 
     private void batch(Exchange exchange, GitRequest request) throws IOException {
-        LfsBatch batch = LfsBatch.parse(exchange.readText());
+        LfsBatch batch = exchange.parse(LfsBatch::parse);
         exchange.replaceBody(batch.body());
         if (batch.uploads()) {
             String action = "upload up to " + Text.count(batch.objects(), "LFS object");

@@ -6,6 +6,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Objects;
 import java.util.concurrent.Semaphore;
+import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
 import sandvault.config.GitHubSettings;
 import sandvault.github.ClientSettings;
@@ -95,9 +96,9 @@ final class GitHubGateway {
     }
 
     private void serve(HttpStream client, HttpRequest request, String target, Part part) throws IOException {
-        slots.acquireUninterruptibly();
+        takeSlot();
         try {
-            var exchange = new Exchange(client.inBulk(), request, new RequestBody(client, request));
+            var exchange = new Exchange(client, request, new RequestBody(client, request));
             if (target.startsWith(SignedAddresses.PATH)) {
                 signed.serve(exchange, target);
             } else {
@@ -108,6 +109,20 @@ final class GitHubGateway {
         } finally {
             slots.release();
         }
+    }
+
+    private void takeSlot() throws Refusal {
+        try {
+            if (slots.tryAcquire(1, TimeUnit.MINUTES)) {
+                return;
+            }
+        } catch (InterruptedException e) {
+            Thread.currentThread().interrupt();
+        }
+        throw new Refusal(
+                503,
+                "the session has had " + MAX_AT_ONCE
+                        + " requests to GitHub in progress for a minute, which is the limit");
     }
 
     private ClientSettings clients() {

@@ -14,22 +14,23 @@ import io.netty.handler.codec.http.HttpUtil;
 import io.netty.handler.codec.http.HttpVersion;
 import java.io.IOException;
 import java.net.URI;
+import java.time.Duration;
 import java.util.Base64;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.Future;
 import sandvault.github.Denial;
 import sandvault.policy.Destination;
 
 /** Sends the gateway's requests to GitHub with the token, and keeps the token out of the replies. */
-record GitHubUpstream(Credential token, ConnectionFilter filter, Dialer dialer) {
+record GitHubUpstream(URI url, Credential token, ConnectionFilter filter, Dialer dialer) {
     /** Only these headers of the client's go on. Others could change a request's meaning, as X-HTTP-Method-Override does. */
     private static final List<String> PASSED = List.of(
             "Accept",
             "Content-Type",
             "User-Agent",
             "Git-Protocol",
-            "Range",
             "If-None-Match",
             "If-Modified-Since",
             "Time-Zone",
@@ -37,6 +38,12 @@ record GitHubUpstream(Credential token, ConnectionFilter filter, Dialer dialer) 
             "GraphQL-Features");
 
     private static final int MAX_WHOLE_REPLY = 2 << 20;
+
+    /** GitHub itself ends an API request after 10 s. */
+    private static final Duration WHOLE_REPLY_LIMIT = Duration.ofSeconds(30);
+
+    /** A git server that is at work sends something every few seconds. */
+    private static final Duration SILENCE_LIMIT = Duration.ofMinutes(2);
 
     enum Login {
         /** For a repository that is not listed. The allow-list decides. */
@@ -107,18 +114,22 @@ record GitHubUpstream(Credential token, ConnectionFilter filter, Dialer dialer) 
         HttpRequest onward = onward(exchange, call, secret);
         exchange.body().frame(onward);
         try (Connection server = connect(call, onward);
-                var _ = filter.closingUnless(server, ConnectionFilter::isOnline)) {
-            return new RoundTrip(exchange.client(), server, onward, exchange.body(), redactor(secret))
-                    .inBulk()
-                    .run(response -> {
-                        if (hasExpired(
-                                response, call, secret, isFirst, exchange.body().isKept())) {
-                            return false;
-                        }
-                        response.headers().remove("Set-Cookie");
-                        edit.applyTo(response);
-                        return true;
-                    });
+                var _ = filter.closingUnless(server, ConnectionFilter::isOnline);
+                var _ = server.closingWhenSilent(exchange.client().connection(), SILENCE_LIMIT)) {
+            var trip = new RoundTrip(
+                    exchange.client(),
+                    server,
+                    onward,
+                    exchange.body(),
+                    call.login() == Login.API ? redactor(secret).withCloneToken() : redactor(secret));
+            return (call.login() == Login.API ? trip : trip.inBulk()).run(response -> {
+                if (hasExpired(response, call, secret, isFirst, exchange.body().isKept())) {
+                    return false;
+                }
+                response.headers().remove("Set-Cookie");
+                edit.applyTo(response);
+                return true;
+            });
         }
     }
 
@@ -128,12 +139,18 @@ record GitHubUpstream(Credential token, ConnectionFilter filter, Dialer dialer) 
         HttpUtil.setContentLength(onward, body.length);
         try (Connection connection = connect(call, onward);
                 var _ = filter.closingUnless(connection, ConnectionFilter::isOnline)) {
-            HttpStream server = HttpStream.toServer(connection, onward.method());
-            server.send(onward);
-            server.send(new DefaultLastHttpContent(Unpooled.wrappedBuffer(body)));
-            HttpResponse response = server.response();
-            if (!hasExpired(response, call, secret, isFirst, true)) {
-                return new Reply(response.status().code(), server.readText(MAX_WHOLE_REPLY), redactor(secret));
+            Future<?> deadline = Connection.closeAfter(connection::close, WHOLE_REPLY_LIMIT);
+            try {
+                HttpStream server = HttpStream.toServer(connection, onward.method());
+                server.send(onward);
+                server.send(new DefaultLastHttpContent(Unpooled.wrappedBuffer(body)));
+                HttpResponse response = server.finalResponse();
+                if (!hasExpired(response, call, secret, isFirst, true)) {
+                    Redactor.refuseCompressed(response);
+                    return new Reply(response.status().code(), server.readText(MAX_WHOLE_REPLY), redactor(secret));
+                }
+            } finally {
+                deadline.cancel(false);
             }
         }
         return ask(exchange, call, body, false);
@@ -166,9 +183,11 @@ record GitHubUpstream(Credential token, ConnectionFilter filter, Dialer dialer) 
     private Connection connect(Call call, HttpRequest onward) throws IOException {
         Destination destination = Destination.of(call.server())
                 .orElseThrow(() -> new Refusal(502, "the server named an invalid address"));
-        Dialer.Route route = call.login() == Login.ANONYMOUS
-                ? filter.admitInAnyMode(destination)
-                : filter.routeToUpstream(destination);
+        Dialer.Route route = switch (call.login()) {
+            case ANONYMOUS -> filter.admitInAnyMode(destination);
+            case SIGNED -> filter.routeNamedBy(Destination.of(url).orElseThrow(), destination);
+            case GIT, API -> filter.routeToUpstream(destination);
+        };
         return call.server().getScheme().equals("https") ? dialer.tunnel(route, true) : dialer.plain(route, onward);
     }
 
@@ -188,7 +207,8 @@ record GitHubUpstream(Credential token, ConnectionFilter filter, Dialer dialer) 
         headers.remove("Content-Length").remove("Transfer-Encoding");
         if (call.hasToken()) {
             headers.set(
-                    "Authorization", call.login() == Login.GIT ? "Basic " + asPassword(secret) : "Bearer " + secret);
+                    "Authorization",
+                    call.login() == Login.GIT ? "Basic " + asPassword(secret) : "Bearer " + Secret.withoutName(secret));
         }
         return onward;
     }
@@ -200,6 +220,8 @@ record GitHubUpstream(Credential token, ConnectionFilter filter, Dialer dialer) 
     }
 
     private static Redactor redactor(String secret) {
-        return Secret.isWorthHiding(secret) ? new Redactor(secret, asPassword(secret)) : new Redactor();
+        return Secret.isWorthHiding(Secret.withoutName(secret))
+                ? new Redactor(Secret.withoutName(secret), asPassword(secret))
+                : new Redactor();
     }
 }

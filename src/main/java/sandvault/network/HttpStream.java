@@ -20,6 +20,7 @@ import io.netty.handler.codec.http.HttpRequestEncoder;
 import io.netty.handler.codec.http.HttpResponse;
 import io.netty.handler.codec.http.HttpResponseDecoder;
 import io.netty.handler.codec.http.HttpServerCodec;
+import io.netty.handler.codec.http.HttpStatusClass;
 import io.netty.handler.codec.http.LastHttpContent;
 import java.io.ByteArrayOutputStream;
 import java.io.EOFException;
@@ -105,9 +106,18 @@ final class HttpStream {
     }
 
     /** Reads in large pieces, which only a few connections at a time can afford. */
-    HttpStream inBulk() {
+    void readInBulk() {
         buffer = new byte[LARGE_PIECE];
-        return this;
+    }
+
+    /** Reads past any informational replies. */
+    HttpResponse finalResponse() throws IOException {
+        HttpResponse response = response();
+        while (response.status().codeClass() == HttpStatusClass.INFORMATIONAL) {
+            var _ = readText(0);
+            response = response();
+        }
+        return response;
     }
 
     /** Reads the body of a reply whose head has been read. */
@@ -115,7 +125,7 @@ final class HttpStream {
         var text = new ByteArrayOutputStream();
         HttpContent part;
         do {
-            part = (HttpContent) next();
+            part = nextOfReply();
             text.writeBytes(ByteBufUtil.getBytes(part.content()));
             part.release();
             if (text.size() > maxBytes) {
@@ -149,6 +159,14 @@ final class HttpStream {
         encode(part);
         connection.write(output.array(), output.readableBytes());
         output.clear();
+    }
+
+    private HttpContent nextOfReply() throws Refusal {
+        try {
+            return (HttpContent) next();
+        } catch (IOException cutShort) {
+            throw new Refusal(502, "the server's answer was cut short");
+        }
     }
 
     private synchronized void feed(byte[] bytes) {

@@ -37,7 +37,10 @@ record KeyRoute(ApiKey key, String path, String query) {
             }
         }
         ApiKey key = named.orElseThrow(KeyRoute::unknownName);
-        if (key.subscription().filter(one -> !one.isModelPath(parts.group(3))).isPresent()) {
+        boolean isUsual = method.equals(HttpMethod.GET) || method.equals(HttpMethod.POST);
+        if (key.subscription()
+                .filter(one -> !isUsual || !one.isModelPath(parts.group(3)))
+                .isPresent()) {
             // An agent would take 401 or 403 to mean that it has to sign in.
             throw new Refusal(404, "the token of a subscription is sent only with requests for the models");
         }

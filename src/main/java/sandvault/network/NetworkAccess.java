@@ -6,6 +6,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.SortedSet;
 import org.jspecify.annotations.Nullable;
+import sandvault.config.GitHubSettings;
 import sandvault.config.Presets;
 import sandvault.os.Image;
 import sandvault.os.Randomness;
@@ -77,10 +78,11 @@ public final class NetworkAccess implements Service {
                                         : Optional.of(launch.places().id()))),
                 dialer);
         if (secrets.gitHubToken().isPresent()) {
+            GitHubSettings settings = context.settings().github().orElseThrow();
             github = Optional.of(new GitHubGateway(
-                    context.settings().github().orElseThrow(),
+                    settings,
                     launch.policy().gitHub().orElseThrow(),
-                    new GitHubUpstream(secrets.gitHubToken().get(), gateway.filter(), dialer),
+                    new GitHubUpstream(settings.url(), secrets.gitHubToken().get(), gateway.filter(), dialer),
                     traffic.writes()));
         }
         Launch served = serve(launch, listeners, gateway);
@@ -103,9 +105,11 @@ public final class NetworkAccess implements Service {
 
     @Override
     public void close() throws IOException {
+        traffic.writes().close();
         if (listeners != null) {
             listeners.close();
         }
+        secrets.close();
         list.fault()
                 .ifPresent(fault -> reporter.notice(
                         "the session kept its old allow-list, as the settings have an error: " + fault));

@@ -13,6 +13,8 @@ import io.netty.handler.codec.http.HttpResponse;
 import io.netty.handler.codec.http.HttpResponseStatus;
 import io.netty.handler.codec.http.LastHttpContent;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
+import sandvault.github.CloneTokenMask;
 
 /**
  * Replaces an API key with asterisks in one reply, in case the server repeats it. Lengths are unchanged, and only text
@@ -20,6 +22,7 @@ import java.util.List;
  */
 final class Redactor {
     private final List<String> secrets;
+    private @Nullable CloneTokenMask cloneToken;
     private String waiting = "";
 
     /** The secrets are the spellings of one API key that the server has seen. */
@@ -27,8 +30,14 @@ final class Redactor {
         this.secrets = List.of(secrets);
     }
 
+    /** For a reply of GitHub's API. */
+    Redactor withCloneToken() {
+        cloneToken = new CloneTokenMask();
+        return this;
+    }
+
     boolean hidesAnything() {
-        return !secrets.isEmpty();
+        return !secrets.isEmpty() || cloneToken != null;
     }
 
     HttpObject redact(HttpObject part) throws Refusal {
@@ -36,10 +45,7 @@ final class Redactor {
             return part;
         }
         if (part instanceof HttpResponse response) {
-            if (!hasOnly(response, "Content-Encoding", "identity")
-                    || !hasOnly(response, "Transfer-Encoding", "chunked")) {
-                throw new Refusal(502, "the upstream compressed its reply unasked, which could hide the API key in it");
-            }
+            refuseCompressed(response);
             HttpHeaders given = response.headers().copy();
             response.headers().clear();
             given.forEach(header -> response.headers().add(redacted(header.getKey()), redacted(header.getValue())));
@@ -54,9 +60,15 @@ final class Redactor {
         return last ? new DefaultLastHttpContent(shown) : new DefaultHttpContent(shown);
     }
 
+    static void refuseCompressed(HttpResponse response) throws Refusal {
+        if (!hasOnly(response, "Content-Encoding", "identity") || !hasOnly(response, "Transfer-Encoding", "chunked")) {
+            throw new Refusal(502, "the upstream compressed its reply unasked, which could hide the API key in it");
+        }
+    }
+
     /** Returns the text that can be passed on once this piece has arrived. */
     String next(String piece, boolean last) {
-        String text = redacted(waiting + piece);
+        String text = redacted(waiting + (cloneToken == null ? piece : cloneToken.next(piece)));
         int held = 0;
         for (String secret : last ? List.<String>of() : secrets) {
             held = Math.max(held, lengthOfStartAtEnd(secret, text));

@@ -3,8 +3,6 @@ package sandvault.network;
 import static java.nio.charset.StandardCharsets.US_ASCII;
 
 import io.netty.buffer.ByteBuf;
-import io.netty.buffer.ByteBufUtil;
-import io.netty.buffer.Unpooled;
 import io.netty.handler.codec.http.DefaultHttpContent;
 import io.netty.handler.codec.http.HttpContent;
 import io.netty.handler.codec.http.HttpMethod;
@@ -18,11 +16,10 @@ import java.util.Set;
 
 /** The body of a client's request. What the supervisor reads of it is kept, so that it can still be sent on, or sent twice. */
 final class RequestBody {
-    private static final int PIECE = 64 << 10;
 
     private final HttpStream client;
     private final long length;
-    private ByteBuf kept = Unpooled.buffer(0);
+    private KeptBytes kept = new KeptBytes();
     private boolean awaitsContinue;
     private volatile boolean hasEnded;
     private volatile boolean hasStreamed;
@@ -50,7 +47,7 @@ final class RequestBody {
 
             @Override
             public int read() throws IOException {
-                return hasMore() ? kept.getUnsignedByte(position++) : -1;
+                return hasMore() ? kept.from(position++).readUnsignedByte() : -1;
             }
 
             @Override
@@ -58,45 +55,41 @@ final class RequestBody {
                 if (most == 0 || !hasMore()) {
                     return most == 0 ? 0 : -1;
                 }
-                int count = Math.min(most, kept.writerIndex() - position);
-                kept.getBytes(position, bytes, offset, count);
+                ByteBuf piece = kept.from(position);
+                int count = Math.min(most, piece.readableBytes());
+                piece.readBytes(bytes, offset, count);
                 position += count;
                 return count;
             }
 
             private boolean hasMore() throws IOException {
-                while (position == kept.writerIndex() && !hasEnded) {
+                while (position == kept.size() && !hasEnded) {
                     keepNext();
                 }
-                return position < kept.writerIndex();
+                return position < kept.size();
             }
         };
     }
 
     void keepAll(int maxBytes) throws IOException {
-        while (!hasEnded && Math.max(length, kept.writerIndex()) <= maxBytes) {
+        while (!hasEnded && Math.max(length, kept.size()) <= maxBytes) {
             keepNext();
         }
-        if (Math.max(length, kept.writerIndex()) > maxBytes) {
+        if (Math.max(length, kept.size()) > maxBytes) {
             throw new Refusal(413, "the request is longer than " + maxBytes + " bytes, which is the limit");
         }
     }
 
-    byte[] readAll(int maxBytes) throws IOException {
-        keepAll(maxBytes);
-        return ByteBufUtil.getBytes(kept);
-    }
-
     /** Puts other bytes in the place of a body that has been read whole. */
     void replace(byte[] bytes) {
-        kept = Unpooled.wrappedBuffer(bytes);
+        kept = KeptBytes.of(bytes);
     }
 
     /** Tells the server how the body is framed, in a request that has no such header yet. */
     void frame(HttpRequest onward) {
         if (isKept()) {
-            if (kept.isReadable() || !Set.of(HttpMethod.GET, HttpMethod.HEAD).contains(onward.method())) {
-                HttpUtil.setContentLength(onward, kept.readableBytes());
+            if (kept.size() > 0 || !Set.of(HttpMethod.GET, HttpMethod.HEAD).contains(onward.method())) {
+                HttpUtil.setContentLength(onward, kept.size());
             }
         } else if (length < 0) {
             HttpUtil.setTransferEncodingChunked(onward, true);
@@ -115,15 +108,16 @@ final class RequestBody {
 
     void sendTo(HttpStream server) throws IOException {
         hasStreamed = !hasEnded;
-        for (int start = 0; start < kept.writerIndex(); start += PIECE) {
-            server.send(new DefaultHttpContent(kept.retainedSlice(start, Math.min(PIECE, kept.writerIndex() - start))));
-        }
-        if (hasEnded) {
-            server.send(LastHttpContent.EMPTY_LAST_CONTENT);
+        for (int sent = 0; sent < kept.size(); ) {
+            ByteBuf piece = kept.from(sent);
+            sent += piece.readableBytes();
+            server.send(new DefaultHttpContent(piece));
         }
         while (!hasEnded) {
-            server.send(next());
+            server.send(new DefaultHttpContent(next()));
         }
+        // Trailers are left out, as they would be headers that nobody has checked.
+        server.send(LastHttpContent.EMPTY_LAST_CONTENT);
     }
 
     /** Reads the rest, for a client that looks at no reply until it has sent all. */
@@ -136,14 +130,14 @@ final class RequestBody {
 
     private void keepNext() throws IOException {
         askToContinue();
-        ByteBuf piece = next().content();
-        kept.writeBytes(piece);
+        ByteBuf piece = next();
+        kept.add(piece);
         piece.release();
     }
 
-    private HttpContent next() throws IOException {
+    private ByteBuf next() throws IOException {
         var part = (HttpContent) client.next();
         hasEnded = part instanceof LastHttpContent;
-        return part;
+        return part.content();
     }
 }

@@ -79,7 +79,8 @@ final class RoundTrip {
     }
 
     RoundTrip inBulk() {
-        var _ = server.inBulk();
+        server.readInBulk();
+        client.readInBulk();
         return this;
     }
 

@@ -44,7 +44,18 @@ final class SessionSecrets {
         }
         var token = new Credential(Secret.source(context.settings().github().orElseThrow(), context));
         gitHubToken = Optional.of(token);
-        return credentials.fetchesAtStart() ? withholding(launch, Secret.GITHUB_TOKEN, fetch(token, false)) : launch;
+        return credentials.fetchesAtStart()
+                ? withholding(launch, Secret.GITHUB_TOKEN, Secret.withoutName(fetch(token, false)))
+                : launch;
+    }
+
+    void close() {
+        for (Gateway.Service service : services) {
+            service.credential().close();
+        }
+        if (gitHubToken.isPresent()) {
+            gitHubToken.get().close();
+        }
     }
 
     List<Gateway.Service> services() {

@@ -58,7 +58,12 @@ final class SignedAddresses {
         Call call = find(path)
                 .filter(found -> found.method().equals(exchange.method()))
                 .orElseThrow(() -> new Refusal(404, "this session was given no such address, or too long ago"));
-        upstream.pass(exchange, call, response -> replaceRedirect(response, call));
+        // Git LFS resumes a download with it. Through the API, a range could cut a secret off from what marks it.
+        String range = exchange.request().headers().get("Range");
+        upstream.pass(
+                exchange,
+                range == null ? call : call.with("Range", range),
+                response -> replaceRedirect(response, call));
     }
 
     private synchronized Optional<Call> find(String path) {

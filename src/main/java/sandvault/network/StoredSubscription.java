@@ -22,7 +22,7 @@ final class StoredSubscription implements Credential.Source {
     }
 
     @Override
-    public String fetch(boolean mayPrint) throws IOException {
+    public String fetch(boolean mayUseTerminal) throws IOException {
         try {
             lastGiven = lastGiven.isEmpty() ? tokens().getFirst() : stored.exclusively(this::renewed);
             return lastGiven;

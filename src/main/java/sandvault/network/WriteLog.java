@@ -1,38 +1,68 @@
 package sandvault.network;
 
 import java.io.IOException;
-import java.util.ArrayList;
 import java.util.List;
+import java.util.function.BooleanSupplier;
+import java.util.stream.Stream;
 import sandvault.github.Denial;
 import sandvault.github.Write;
 
-/** What a session has written to GitHub, and what it was refused. */
+/** What a session has written to GitHub, and what it was refused. No write goes out before it is on record. */
 public final class WriteLog {
     static final int MAX_ALLOWED = 1000;
     static final int MAX_REFUSED = 200;
-
-    private final List<String> lines = new ArrayList<>();
-    private final Runnable onChange;
-    private int allowed;
-    private int refused;
 
     interface Check<T> {
         T run() throws IOException;
     }
 
-    WriteLog(Runnable onChange) {
-        this.onChange = onChange;
+    private final Runnable onRefusal;
+
+    /** Read without the lock, since the recorder asks for it while it holds its own. */
+    private volatile List<String> lines = List.of();
+
+    private BooleanSupplier store = () -> false;
+    private int allowed;
+    private int refused;
+
+    WriteLog(Runnable onRefusal) {
+        this.onRefusal = onRefusal;
     }
 
-    /** Call it before the writes go out. Once the log is full it refuses them, so that none goes unlisted. */
+    /** The argument writes the {@link #lines} to the session's record, and returns whether that worked. */
+    public synchronized void storeWith(BooleanSupplier recorder) {
+        store = recorder;
+    }
+
+    /** In the form that the session's record stores. */
+    public List<String> lines() {
+        return lines;
+    }
+
+    /** Refuses the requests that are still in progress when the session ends. */
+    synchronized void close() {
+        store = () -> false;
+    }
+
+    /** Call it before the writes go out. It refuses those that it cannot record. */
     synchronized void allow(String repository, List<String> actions) throws Denial {
+        if (actions.isEmpty()) {
+            return;
+        }
         if (allowed + actions.size() > MAX_ALLOWED) {
-            var full = new Denial("this session has made its " + MAX_ALLOWED + " writes, which is the limit");
-            actions.forEach(action -> refuse(repository, action, full.reason()));
-            throw full;
+            throw denial(
+                    repository, actions, "this session has made its " + MAX_ALLOWED + " writes, which is the limit");
+        }
+        List<String> earlier = lines;
+        actions.forEach(action -> add(Write.allowed(repository, action)));
+        if (!store.getAsBoolean()) {
+            lines = earlier;
+            throw denial(
+                    repository,
+                    actions,
+                    "the session has ended, or its record cannot be written, and no write goes out unrecorded");
         }
         allowed += actions.size();
-        actions.forEach(action -> add(Write.allowed(repository, action)));
     }
 
     /** Returns the result of a check, and lists the write as refused if the check fails. */
@@ -46,21 +76,23 @@ public final class WriteLog {
     }
 
     synchronized void refuse(String repository, String action, String reason) {
-        if (refused < MAX_REFUSED) {
-            add(Write.refused(repository, action, reason));
-        } else if (refused == MAX_REFUSED) {
-            add(Write.refused("", "further requests", "only the first " + MAX_REFUSED + " refusals are listed"));
+        if (refused <= MAX_REFUSED) {
+            add(
+                    refused < MAX_REFUSED
+                            ? Write.refused(repository, action, reason)
+                            : Write.refused(
+                                    "", "further requests", "only the first " + MAX_REFUSED + " refusals are listed"));
+            refused++;
+            onRefusal.run();
         }
-        refused = Math.min(refused, MAX_REFUSED) + 1;
     }
 
-    /** In the form that the session's record stores. */
-    public synchronized List<String> lines() {
-        return List.copyOf(lines);
+    private Denial denial(String repository, List<String> actions, String reason) {
+        actions.forEach(action -> refuse(repository, action, reason));
+        return new Denial(reason);
     }
 
     private void add(Write write) {
-        lines.add(write.text());
-        onChange.run();
+        lines = Stream.concat(lines.stream(), Stream.of(write.text())).toList();
     }
 }

@@ -4,22 +4,29 @@ import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.Optional;
 import tools.jackson.core.JacksonException;
+import tools.jackson.core.StreamReadConstraints;
 import tools.jackson.core.json.JsonFactory;
 import tools.jackson.core.json.JsonReadFeature;
 import tools.jackson.jr.ob.JSON;
 
 /** JSON as plain maps and lists. An ordinary launch never loads this class. */
 public final class Json {
-    private static final JSON STRICT = JSON.builder()
-            .enable(JSON.Feature.WRITE_NULL_PROPERTIES, JSON.Feature.USE_BIG_DECIMAL_FOR_FLOATS)
-            .disable(JSON.Feature.USE_DEFERRED_MAPS)
-            .build();
+    private static final JSON STRICT = builder(new JsonFactory()).build();
 
     private Json() {}
 
     /** Empty unless the text is one object. */
     public static Optional<Map<String, Object>> read(String text) {
         return read(STRICT, text);
+    }
+
+    /** For text that a session chose. A long list of tiny objects would take a hundred times its size in memory. */
+    public static Optional<Map<String, Object>> readWithin(int maxTokens, String text) {
+        var factory = JsonFactory.builder()
+                .streamReadConstraints(
+                        StreamReadConstraints.builder().maxTokenCount(maxTokens).build())
+                .build();
+        return read(builder(factory).build(), text);
     }
 
     /** Parses JSON, allowing the comments and trailing commas that some programs accept in their configuration. */
@@ -48,6 +55,12 @@ public final class Json {
         return escaped(STRICT.with(JSON.Feature.PRETTY_PRINT_OUTPUT).asString(value)) + "\n";
     }
 
+    private static JSON.Builder builder(JsonFactory factory) {
+        return JSON.builder(factory)
+                .enable(JSON.Feature.WRITE_NULL_PROPERTIES, JSON.Feature.USE_BIG_DECIMAL_FOR_FLOATS)
+                .disable(JSON.Feature.USE_DEFERRED_MAPS);
+    }
+
     /** JSON lets a string hold control characters such as U+009B unescaped, and a terminal would act on them. */
     private static String escaped(String json) {
         var text = new StringBuilder(json.length());
@@ -59,7 +72,7 @@ public final class Json {
         try (var parser = reader.createParser(text)) {
             Map<String, Object> tree = reader.mapFrom(parser);
             return parser.nextToken() == null ? Optional.ofNullable(tree) : Optional.empty();
-        } catch (JacksonException e) {
+        } catch (JacksonException | NumberFormatException e) {
             return Optional.empty();
         }
     }

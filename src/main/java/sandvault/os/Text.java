@@ -47,9 +47,10 @@ public final class Text {
 
     /** Shortens text for a message by leaving out its middle, if it is longer than {@code most}. */
     public static String abridged(String text, int most) {
-        return text.length() <= most
+        return text.codePointCount(0, text.length()) <= most
                 ? text
-                : text.substring(0, most / 2) + "[...]" + text.substring(text.length() - most / 2);
+                : text.substring(0, text.offsetByCodePoints(0, most / 2)) + "[...]"
+                        + text.substring(text.offsetByCodePoints(text.length(), -(most / 2)));
     }
 
     /** Quotes a word for a POSIX shell, where it needs that. */

@@ -69,6 +69,10 @@ public sealed interface Allowance {
             return all;
         }
 
+        public GitHub readOnly() {
+            return new GitHub(url, origin, originPrefix, others, List.of(), source);
+        }
+
         public boolean allowsWrites() {
             return !origin.isEmpty() && !push.isEmpty();
         }

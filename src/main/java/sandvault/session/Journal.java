@@ -83,8 +83,9 @@ public record Journal(Host host) {
     public void write(SessionRecord record) throws IOException {
         Path draft = folder().resolve(record.id() + ".new");
         try {
+            // Unlike writeString, this accepts half of a surrogate pair, so no text of a session's can stop its record.
             Files.move(
-                    Files.writeString(draft, record.text()),
+                    Files.write(draft, record.text().getBytes(UTF_8)),
                     folder().resolve(record.id()),
                     StandardCopyOption.ATOMIC_MOVE);
         } catch (IOException e) {

@@ -55,7 +55,7 @@ class GitHubApiIT extends WithGitHub {
                         "pages 3 2 1",
                         "Logged in to github.com",
                         origin.name + " passed.",
-                        "\"temp_clone_token\":\"\"");
+                        "\"temp_clone_token\":\"***");
         assertThat(origin.issue(3).get("state")).isEqualTo("CLOSED");
         assertThat(loggedWrites()).contains("allowed origin createIssue", "allowed origin POST /issues/3/comments");
         assertThat(github.requests())

@@ -165,6 +165,32 @@ class GitHubPushIT extends WithGitHub {
     }
 
     @Test
+    void aSubmoduleHasTheOriginOfItsProject() {
+        git.in(
+                project,
+                "git init -q part; git -C part commit -q --allow-empty -m First; git -C part remote add origin \"$1\"; git submodule -q add \"$1\" part; git submodule -q absorbgitdirs",
+                github.repository("acme/other").url());
+
+        assertThat(sv("policy").in(project.resolve("part")).output())
+                .containsPattern("push .* in " + origin.name)
+                .doesNotContain("acme/other");
+    }
+
+    @Test
+    void aReadOnlyShareGivesNoPush() {
+        Path shared = git.repository();
+        git.in(shared, "git remote add origin \"$1\"", origin.url());
+        user.withSudo(user.sv("share", "--read-only", shared)).assertSuccess();
+
+        String policy = user.sv("policy").in(shared).output();
+
+        user.withSudo(user.sv("unshare", shared));
+        assertThat(policy)
+                .containsPattern("fetch +https://github.com/" + origin.name)
+                .doesNotContain("\npush ");
+    }
+
+    @Test
     void theUsersOwnRewritingOfUrlsDoesNotLeadPastTheGateway() {
         inside(COMMIT + """
                 export GIT_CONFIG_GLOBAL=$TMPDIR/config

@@ -75,6 +75,15 @@ class GitHubFeatureTest {
                 .isFalse();
     }
 
+    @ParameterizedTest
+    @ValueSource(strings = {"env = 'TOKEN'\n[vaults.work.github]", "[projects.'/app'.github]"})
+    void anotherServerDoesNotInheritTheToken(String table) throws IOException {
+        assertThat(read(table + "\nurl = 'https://git.test'\nenv = 'OTHER'").url())
+                .hasHost("github.com");
+        assertThatThrownBy(() -> read(table + "\nurl = 'https://git.test'"))
+                .hasMessageContaining("needs an env or a command");
+    }
+
     @Test
     void itCanBeSwitchedOff() throws IOException {
         assertThat(GitHubFeature.allowance(read("enabled = false"), Optional.of("git@github.com:acme/app")))

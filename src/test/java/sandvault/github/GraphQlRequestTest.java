@@ -50,6 +50,8 @@ class GraphQlRequestTest {
                 "mutation { closeIssue(input: {issueId: 1}) { id } }",
                 "mutation { createIssue(input: {repositoryId: \"X\", agentAssignment: {targetRepositoryId: \"Y\"}}) { id } }",
                 "{ repository(owner: \"a\", name: \"b\") { ...F } } fragment F on Repository { a: tempCloneToken }",
+                "{ a(b: \"\\u{FFFFFFFFFFFF}\") }",
+                "{ a(b: 1e99999999999) }",
                 "subscription { a }",
                 "type A { b: C }",
                 "{ a",

@@ -66,6 +66,8 @@ class RequestPathsTest {
             false | GET    | /repos/acme/app.git/pulls
             false | GET    | /repositories/1/pulls
             false | GET    | /user/keys
+            false | GET    | /repos/acme/app/compare/main...other%3Amain
+            false | GET    | /repos/acme/app/branches/sv/a/protection
             false | GET    | /search/code?q=password
             false | GET    | /repos/acme/app/actions/variables
             false | GET    | /repos/acme/app/pulls/../keys
@@ -94,6 +96,7 @@ class RequestPathsTest {
                 "{\"event\": [\"APPROVE\"]}",
                 "{\"agent_assignment\": {}}",
                 "{\"_method\": \"PUT\"}",
+                "{\"title\": 1e99999999999}",
                 "event=APPROVE",
                 "{} {}",
                 "[]",
@@ -106,6 +109,12 @@ class RequestPathsTest {
     @Test
     void aBodyGoesOnAsItWasUnderstood() throws Denial {
         assertThat(RestRequest.checkBody("{\"\\u0065vent\": \"COMMENT\"}")).isEqualTo("{\"event\":\"COMMENT\"}");
+    }
+
+    @Test
+    void aBodyOfCountlessTinyObjectsIsRefused() {
+        assertThatThrownBy(() -> RestRequest.checkBody("{\"labels\": [" + "{},".repeat(20_000) + "{}]}"))
+                .hasMessageContaining("10000 tokens");
     }
 
     @Test

@@ -4,8 +4,11 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import java.io.IOException;
+import java.time.Duration;
 import java.util.ArrayDeque;
 import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.TimeUnit;
 import org.junit.jupiter.api.Test;
 import sandvault.os.Failure;
@@ -50,6 +53,33 @@ class CredentialTest {
         now += TimeUnit.MINUTES.toNanos(1);
 
         assertThat(credential.value()).isEqualTo("late");
+    }
+
+    @Test
+    void aSlowFetchHoldsUpNoOtherRequestAndEndsWithTheSession() throws IOException, InterruptedException {
+        var started = new CountDownLatch(1);
+        var cancelled = new CompletableFuture<String>();
+        var credential = new Credential(new Credential.Source() {
+            @Override
+            public String fetch(boolean mayUseTerminal) {
+                if (!mayUseTerminal) {
+                    started.countDown();
+                }
+                return mayUseTerminal ? "old" : cancelled.join();
+            }
+
+            @Override
+            public void cancel() {
+                cancelled.complete("old");
+            }
+        });
+        var _ = credential.fetchAtStart();
+        Thread renewing = Thread.ofPlatform().daemon().start(() -> credential.renew("old"));
+        started.await();
+
+        assertThat(credential.value()).isEqualTo("old");
+        credential.close();
+        assertThat(renewing.join(Duration.ofSeconds(30))).isTrue();
     }
 
     private Credential credential(String... secrets) throws IOException {

@@ -10,6 +10,7 @@ import sandvault.config.ApiKey;
 import sandvault.config.GitHubSettings;
 import sandvault.config.Subscription;
 import sandvault.network.StoredApiKeys;
+import sandvault.network.SubscriptionInput;
 import sandvault.os.Console;
 import sandvault.os.Failure;
 import sandvault.os.Json;
@@ -62,6 +63,12 @@ record KeyCommand(Invocation invocation) {
             return;
         }
         stored.set(name, invocation.console().secretInput("The API key for " + name + ": "));
+        if (name.equals("anthropic") && SubscriptionInput.isStoredAs(name, Subscription.CLAUDE, stored)) {
+            invocation
+                    .console()
+                    .notice("warning: this is no API key but a subscription's token, which belongs in `"
+                            + vault.command("key set claude") + "`.");
+        }
         Optional<ApiKey> key = Invocation.SETTINGS.load(invocation.context()).settings().keys().stream()
                 .filter(one -> one.name().equals(name))
                 .findFirst();

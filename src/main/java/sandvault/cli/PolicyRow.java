@@ -47,7 +47,7 @@ record PolicyRow(String access, List<String> targets, String reason, String sour
                 .ifPresent(github -> rows.add(new PolicyRow(
                         "refuse",
                         List.of(github.url().toString()),
-                        "any use of your token, as this folder has no origin there that sv can trust",
+                        "no origin there is on record for this folder. github.origin names one",
                         github.origin())));
         rows.addAll(of(policy.network(), settings));
         for (Restriction restriction : policy.restrictions()) {

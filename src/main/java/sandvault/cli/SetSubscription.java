@@ -7,6 +7,7 @@ import sandvault.config.Subscription;
 import sandvault.network.StoredApiKeys;
 import sandvault.network.SubscriptionInput;
 import sandvault.os.Console;
+import sandvault.os.Failure;
 import sandvault.vault.Vault;
 
 /** {@code sv key set} for the name of a subscription. */
@@ -20,6 +21,9 @@ record SetSubscription(Invocation invocation, Subscription subscription) {
         }
         var input = SubscriptionInput.read(
                 subscription, console.secretInput("The token of " + subscription.title() + ": "));
+        if (!input.isSubscription() && stored.holds(subscription)) {
+            throw new Failure("the stored token of " + subscription.title() + " stays as it is. " + input.mistake());
+        }
         input.storeIn(stored);
         Optional<ApiKey> key = Invocation.SETTINGS.load(invocation.context()).settings().keys().stream()
                 .filter(one -> one.name().equals(name()))
@@ -29,9 +33,8 @@ record SetSubscription(Invocation invocation, Subscription subscription) {
         } else if (key.isPresent()) {
             console.notice("stored the API key " + name() + where + ". " + input.mistake() + " " + use(key));
         } else {
-            console.notice(
-                    "stored the API key " + name() + where + ", but it is not used unless the settings have [keys."
-                            + name() + "]. " + input.mistake() + " " + instructions());
+            console.notice("stored the API key " + name() + where + ", but it is not used unless [keys." + name()
+                    + "] in the settings defines a service of your own. " + input.mistake() + " " + instructions());
         }
     }
 

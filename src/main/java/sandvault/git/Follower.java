@@ -6,6 +6,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
 import sandvault.os.Disk;
+import sandvault.os.Failure;
 import sandvault.os.Reporter;
 import sandvault.vault.Ids;
 
@@ -58,6 +59,12 @@ record Follower(PrivateDirectory directory, Request request, Reporter reporter) 
                 broken,
                 !request.undo().equals(state.undo())));
 
+        try {
+            LargeFiles.linkUnpushed(directory);
+        } catch (Failure | IOException e) {
+            // Only a push of those files needs it, and that fails with a message of its own.
+            reporter.detail("cannot link the user's Git LFS objects: " + Failure.textOf(e));
+        }
         // Taken before the refs are read, so that a commit made meanwhile changes it.
         String ownStamp = SyncStamps.stampOf(directory.path());
         Offer left = new Undelivered(

@@ -1,5 +1,6 @@
 package sandvault.git;
 
+import static java.nio.file.LinkOption.NOFOLLOW_LINKS;
 import static java.nio.file.StandardOpenOption.WRITE;
 
 import java.io.IOException;
@@ -12,6 +13,7 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HexFormat;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
@@ -77,22 +79,8 @@ final class LargeFiles {
     /** Copies in the objects that the given commits point to. Each is kept only if its content matches its hash. */
     static void receive(Project.Local project, List<String> revisions, Source source, HostTools tools)
             throws IOException {
-        var listing = new ArrayList<>(List.of(
-                "rev-list",
-                "--objects",
-                "--no-object-names",
-                "--filter=combine:object:type=blob+blob:limit=" + MAX_POINTER,
-                "--filter-provided-objects"));
-        listing.addAll(revisions);
-        String small = tools.git(project.top(), listing.toArray(String[]::new));
-        String contents = HostTools.run(
-                        tools.builder("git", project.top(), List.of("cat-file", "--batch")), small + "\n")
-                .output();
-        var sizes = new HashMap<String, Long>();
-        POINTER.matcher(contents)
-                .results()
-                .filter(pointer -> !Files.exists(project.store().resolve(place(pointer.group(1)))))
-                .forEach(pointer -> sizes.put(place(pointer.group(1)), Long.parseLong(pointer.group(2))));
+        Map<String, Long> sizes = pointedToBy(revisions, tools.in(project.top()));
+        sizes.keySet().removeIf(name -> Files.exists(project.store().resolve(name)));
         for (List<String> names : List.copyOf(sizes.keySet()).stream()
                 .gather(Gatherers.windowFixed(BATCH))
                 .toList()) {
@@ -107,6 +95,45 @@ final class LargeFiles {
         if (!sizes.isEmpty()) {
             tools.reporter().notice("the sandbox lacks " + sizes.size() + " Git LFS objects that its commits point to");
         }
+    }
+
+    /**
+     * Lets sessions push the user's commits that no remote has. Git LFS finds the user's objects by itself for a checkout, but not for an
+     * upload. This runs inside a session.
+     */
+    static void linkUnpushed(PrivateDirectory directory) throws IOException {
+        if (Disk.list(directory.common().resolve("lfs/objects")).isEmpty()
+                || directory.git().ask("config", "remote.origin.url").isEmpty()) {
+            return;
+        }
+        for (String name : pointedToBy(
+                        List.of("--missing=allow-any", "--branches", "--not", "--remotes"),
+                        directory.git().patient())
+                .keySet()) {
+            Path own = directory.path().resolve(name);
+            if (Files.isRegularFile(directory.common().resolve(name)) && Files.notExists(own, NOFOLLOW_LINKS)) {
+                Files.createDirectories(Disk.parent(own));
+                Files.createSymbolicLink(own, directory.common().resolve(name));
+            }
+        }
+    }
+
+    /** Returns the size of each object that those commits point to, by its path in a git directory. */
+    private static Map<String, Long> pointedToBy(List<String> revisions, Git git) throws IOException {
+        var listing = new ArrayList<>(List.of(
+                "rev-list",
+                "--objects",
+                "--no-object-names",
+                "--filter=combine:object:type=blob+blob:limit=" + MAX_POINTER,
+                "--filter-provided-objects"));
+        listing.addAll(revisions);
+        String contents = git.attempt(git.run("", listing) + "\n", List.of("cat-file", "--batch"))
+                .output();
+        var sizes = new HashMap<String, Long>();
+        POINTER.matcher(contents)
+                .results()
+                .forEach(pointer -> sizes.put(place(pointer.group(1)), Long.parseLong(pointer.group(2))));
+        return sizes;
     }
 
     private static boolean keep(InputStream content, long size, Path file) throws IOException {

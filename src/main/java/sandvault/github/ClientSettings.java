@@ -71,11 +71,13 @@ public record ClientSettings(
         if (!allowed.originPrefix().isEmpty()) {
             spellings.add(allowed.originPrefix());
         }
-        // The longest match wins, so the rules for the origin's owner beat any for the whole server in the user's
-        // dotfiles.
-        String owner = allowed.origin().substring(0, allowed.origin().indexOf('/') + 1);
+        // The longest match wins, so these beat the rules for the whole server or for an owner that the user's dotfiles
+        // may have.
+        var paths = new LinkedHashSet<>(List.of(
+                "", allowed.origin().substring(0, allowed.origin().indexOf('/') + 1)));
+        paths.addAll(allowed.repositories());
         var entries = new ArrayList<Map.Entry<String, String>>();
-        for (String path : new LinkedHashSet<>(List.of("", owner))) {
+        for (String path : paths) {
             for (String spelling : spellings) {
                 entries.add(Map.entry("url." + baseInside() + path + ".insteadOf", spelling + path));
                 entries.add(Map.entry("url." + baseInside() + path + ".pushInsteadOf", spelling + path));

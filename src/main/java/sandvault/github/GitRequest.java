@@ -47,7 +47,7 @@ public record GitRequest(String repository, String suffix, Service service, Stri
                 }
             }
         }
-        throw new Denial("this is no request for fetching, pushing or Git LFS objects that sv knows");
+        throw new Denial("a session can only fetch, push, transfer Git LFS objects and list locks");
     }
 
     /** The request's target below the server's address. */

@@ -39,6 +39,8 @@ public record Mutation(String name, Map<?, ?> input) {
             Map.entry("requestReviewsByLogin", "pullRequestId"),
             Map.entry("addPullRequestReview", "pullRequestId"),
             Map.entry("addPullRequestReviewThreadReply", "pullRequestReviewThreadId"),
+            Map.entry("resolveReviewThread", "threadId"),
+            Map.entry("unresolveReviewThread", "threadId"),
             Map.entry("createIssue", "repositoryId"),
             Map.entry("updateIssue", "id"),
             Map.entry("closeIssue", "issueId"),

@@ -22,15 +22,19 @@ record RemoteUrl(String prefix, boolean usesHttp, String host, int port, String 
     /** As in git@github.com:acme/app. The record of a clone has a slash for the colon. */
     private static final Pattern LIKE_SCP = Pattern.compile("((?:[\\w.-]+@)?(\\w[\\w.-]*)(?::/?|/))(?!/)(.*)");
 
+    /** Over HTTP a token can take the user's place. GitHub's are longer than its names, and GitLab's have a prefix. */
+    private static final Pattern PLAIN_USER = Pattern.compile("(?!glpat-)[\\w-]{1,39}@");
+
     static Optional<RemoteUrl> parse(String text) {
         String url = text.replaceFirst("/*$", "").replaceFirst("\\.git$", "");
         Matcher full = WITH_SCHEME.matcher(url);
         if (full.matches()) {
             String user = Objects.requireNonNullElse(full.group(2), "");
             boolean usesHttp = full.group(1).startsWith("http");
-            // Over HTTP the user's name may be a token.
-            String prefix = full.group(1) + "://" + (usesHttp || user.contains(":") ? "" : user)
-                    + url.substring(full.start(3), full.start(5));
+            boolean isSecret =
+                    user.contains(":") || (usesHttp && !PLAIN_USER.matcher(user).matches());
+            String prefix =
+                    full.group(1) + "://" + (isSecret ? "" : user) + url.substring(full.start(3), full.start(5));
             int port = full.group(4) == null ? -1 : Integer.parseInt(full.group(4));
             return Optional.of(
                     new RemoteUrl(prefix, usesHttp, full.group(3).toLowerCase(Locale.ROOT), port, full.group(5)));

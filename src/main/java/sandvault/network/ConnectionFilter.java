@@ -113,6 +113,13 @@ final class ConnectionFilter {
         return destination;
     }
 
+    boolean admits(Destination destination) {
+        Network network = list.current();
+        return !network.isRestricted()
+                || network.isLearning()
+                || network.grantFor(destination).isPresent();
+    }
+
     /** An open network has no list to ask. */
     Dialer.Route admitInAnyMode(Destination destination) throws Refusal {
         return list.current().isRestricted() ? admit(destination) : dialer.route(destination);

@@ -98,6 +98,12 @@ record Gateway(List<Service> services, ConnectionFilter filter, Dialer dialer) {
         boolean renewed = service.credential().renew(rejected);
         if (!renewed && service.key().subscription().isPresent()) {
             service.credential().refuseIfFetchFailed();
+            if (service.key().subscription().get() == Subscription.CLAUDE) {
+                // Claude Code would advise a login inside the sandbox.
+                throw new Refusal(
+                        401,
+                        "Anthropic rejects the subscription's token. Run `claude setup-token` and `sv key set claude` on the host");
+            }
         }
         return renewed;
     }

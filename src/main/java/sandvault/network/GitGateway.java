@@ -7,6 +7,7 @@ import java.io.IOException;
 import java.net.URI;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.Consumer;
 import sandvault.github.Denial;
 import sandvault.github.GitRequest;
 import sandvault.github.LfsBatch;
@@ -16,14 +17,22 @@ import sandvault.github.Rules;
 import sandvault.network.GitHubUpstream.Call;
 import sandvault.network.GitHubUpstream.Login;
 import sandvault.os.Text;
+import sandvault.policy.Destination;
 
 /**
  * Serves a session's git and Git LFS.
  *
  * @param baseInside what the session has in the place of the server's address
+ * @param onUnlisted is told each repository that could not be read because it is not listed
  */
 record GitGateway(
-        URI server, String baseInside, Rules rules, GitHubUpstream upstream, SignedAddresses signed, WriteLog log) {
+        URI server,
+        String baseInside,
+        Rules rules,
+        GitHubUpstream upstream,
+        SignedAddresses signed,
+        WriteLog log,
+        Consumer<String> onUnlisted) {
     private static final String LFS_JSON = "application/vnd.git-lfs+json";
 
     void serve(Exchange exchange, String target) throws IOException {
@@ -47,6 +56,10 @@ record GitGateway(
     /** Any other repository is read without the token, as it would be with no gateway. */
     private void read(Exchange exchange, GitRequest request) throws IOException {
         Optional<String> listed = rules.listed(request.repository());
+        if (listed.isEmpty() && !upstream.filter().admits(Destination.of(server).orElseThrow())) {
+            // This is no refusal of the host, for which sv would advise the user to allow all of it.
+            throw notListed(request, "the allow-list lacks " + server.getHost());
+        }
         Call call = call(
                 exchange,
                 request,
@@ -54,18 +67,8 @@ record GitGateway(
                 listed.isPresent() ? Login.GIT : Login.ANONYMOUS);
         // git compresses what it sends in a fetch.
         String encoding = exchange.request().headers().get("Content-Encoding");
-        try {
-            pass(
-                    exchange,
-                    request,
-                    encoding != null && request.service() == GitRequest.Service.FETCH
-                            ? call.with("Content-Encoding", encoding)
-                            : call);
-        } catch (Refusal refusal) {
-            throw listed.isEmpty() && refusal.isForbidden()
-                    ? notListed(request, "the allow-list lacks " + server.getHost())
-                    : refusal;
-        }
+        boolean isCompressed = encoding != null && request.service() == GitRequest.Service.FETCH;
+        pass(exchange, request, isCompressed ? call.with("Content-Encoding", encoding) : call);
     }
 
     private void push(Exchange exchange, GitRequest request) throws IOException {
@@ -138,6 +141,7 @@ record GitGateway(
     }
 
     private Denial notListed(GitRequest request, String problem) {
+        onUnlisted.accept(request.repository());
         return new Denial(rules.notListed(request.repository()) + ", and " + problem
                 + ". Ask the user to add it to the setting github.repositories");
     }

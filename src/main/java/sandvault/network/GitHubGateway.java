@@ -4,7 +4,10 @@ import io.netty.handler.codec.http.HttpRequest;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.LinkedHashSet;
+import java.util.List;
 import java.util.Objects;
+import java.util.Set;
 import java.util.concurrent.Semaphore;
 import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
@@ -14,6 +17,8 @@ import sandvault.github.Denial;
 import sandvault.github.GitHubFeature;
 import sandvault.github.Rules;
 import sandvault.os.Disk;
+import sandvault.os.Reporter;
+import sandvault.os.Text;
 import sandvault.plan.Environment;
 import sandvault.plan.Launch;
 import sandvault.policy.Allowance;
@@ -24,12 +29,15 @@ final class GitHubGateway {
     /** Each request in progress may hold a body and a reply in memory. Further ones wait. */
     private static final int MAX_AT_ONCE = 16;
 
+    private static final int MAX_NAMED = 5;
+
     private final Semaphore slots = new Semaphore(MAX_AT_ONCE, true);
     private final GitHubSettings settings;
     private final Allowance.GitHub allowed;
     private final GitHubUpstream upstream;
     private final SignedAddresses signed;
     private final WriteLog log;
+    private final Set<String> unlisted = new LinkedHashSet<>();
 
     /** Known once the proxy has its port, which is before the session starts. */
     private volatile @Nullable ClientSettings clients;
@@ -62,7 +70,8 @@ final class GitHubGateway {
     /** For a request that has the placeholder. As git takes the gateway for a proxy, it may name a host, which counts for nothing. */
     void serveGit(HttpStream client, HttpRequest request) throws IOException {
         String target = request.uri().replaceFirst("^http://[^/?]*", "");
-        var git = new GitGateway(settings.url(), clients().baseInside(), new Rules(allowed), upstream, signed, log);
+        var git = new GitGateway(
+                settings.url(), clients().baseInside(), new Rules(allowed), upstream, signed, log, this::noteUnlisted);
         try {
             serve(client, request, target, git::serve);
         } catch (Refusal refusal) {
@@ -71,6 +80,19 @@ final class GitHubGateway {
             } else {
                 refusal.sendTo(client.connection());
             }
+        }
+    }
+
+    synchronized void sayWhatWasNotListed(Reporter reporter) {
+        if (!unlisted.isEmpty()) {
+            reporter.notice("the session could not read " + Text.some(List.copyOf(unlisted), MAX_NAMED) + " on "
+                    + settings.url().getHost() + ". The setting github.repositories adds a repository.");
+        }
+    }
+
+    private synchronized void noteUnlisted(String repository) {
+        if (unlisted.size() < Traffic.MAX_HOSTS) {
+            unlisted.add(repository);
         }
     }
 

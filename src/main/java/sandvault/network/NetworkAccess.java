@@ -114,6 +114,9 @@ public final class NetworkAccess implements Service {
                 .ifPresent(fault -> reporter.notice(
                         "the session kept its old allow-list, as the settings have an error: " + fault));
         sayWhatWasRefused();
+        if (github.isPresent()) {
+            github.get().sayWhatWasNotListed(reporter);
+        }
     }
 
     private void sayWhatWasRefused() {

@@ -20,10 +20,6 @@ final class Refusal extends IOException {
         this.advice = advice;
     }
 
-    boolean isForbidden() {
-        return status == 403;
-    }
-
     void sendTo(Connection client) throws IOException {
         send(client, "text/plain", text() + "\n");
     }

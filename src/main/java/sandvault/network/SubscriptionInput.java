@@ -34,6 +34,11 @@ public final class SubscriptionInput {
                         : List.of(Secret.read(new ByteArrayInputStream(bytes), "stdin")));
     }
 
+    /** Whether the API key of that name is in fact the subscription's token. */
+    public static boolean isStoredAs(String name, Subscription subscription, StoredApiKeys stored) throws IOException {
+        return new SubscriptionInput(subscription, List.of(stored.read(name))).isSubscription();
+    }
+
     /** Anything else may be the API key of a service that the user is about to define under this name. */
     public boolean isSubscription() {
         return switch (subscription) {

@@ -14,13 +14,17 @@ class GitHubApiIT extends WithGitHub {
 
     @Test
     void ghOpensEditsAndReadsAPullRequest() {
-        String out = inside(PUSH + """
+        String out = inside(
+                        PUSH + """
                 gh pr create -t Draft -b Text --draft --label bug --assignee @me --reviewer contributor
                 gh pr view; gh pr list; gh pr checks; gh pr diff; gh pr status
                 gh pr comment -b Remark; gh pr review --comment -b Reviewed; gh pr view --comments
                 gh pr edit -t Final --add-label enhancement --remove-label bug; gh pr ready
                 gh pr checkout 2; cat notes.txt
-                """).output();
+                gh api graphql -f id="$1" -f query='mutation($id: ID!) { resolveReviewThread(input: {threadId: $id}) { clientMutationId } }'
+                """,
+                        origin.issue(2).nodes("reviewThreads").getFirst().id())
+                .output();
 
         assertThat(out)
                 .contains(
@@ -33,7 +37,10 @@ class GitHubApiIT extends WithGitHub {
                         "A contribution.");
         assertThat(origin.issue(3).get("title")).isEqualTo("Final");
         assertThat(loggedWrites())
-                .contains("allowed origin createPullRequest", "allowed origin addComment")
+                .contains(
+                        "allowed origin createPullRequest",
+                        "allowed origin resolveReviewThread",
+                        "allowed origin addComment")
                 .noneMatch(line -> line.startsWith("refused"));
     }
 
@@ -125,7 +132,7 @@ class GitHubApiIT extends WithGitHub {
 
             String out = user.inside(
                             "set -e; PATH=$1:$PATH; git fetch -q; git reset -q --hard origin/main\n" + PUSH + """
-                    gh pr create -t Title -b Text --label bug --assignee @me --reviewer contributor
+                    git branch -q --unset-upstream; gh pr create -t Title -b Text --label bug --assignee @me --reviewer contributor
                     gh run view --log $2; ! gh pr merge --merge 2>&1
                     """,
                             GitHubServer.installGh(),

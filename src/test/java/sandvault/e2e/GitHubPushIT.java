@@ -7,6 +7,7 @@ import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 import sandvault.e2e.GitHubServer.Request;
 
 @EndToEnd
@@ -16,7 +17,11 @@ class GitHubPushIT extends WithGitHub {
             "git checkout -qb sv/topic; echo change >file; git add file; git commit -qm Change\n";
 
     @ParameterizedTest
-    @CsvSource({"https://github.com/%s, ''", "git@github.com:%s.git, --open", "ssh://git@ssh.github.com:443/%s.git, ''"
+    @CsvSource({
+        "https://github.com/%s, ''",
+        "https://developer@github.com/%s.git, ''",
+        "git@github.com:%s.git, --open",
+        "ssh://git@ssh.github.com:443/%s.git, ''"
     })
     void gitFetchesAndPushesWhateverTheOriginsUrlIs(String url, String options) {
         git.in(project, "git remote set-url origin \"$1\"", url.formatted(origin.name));
@@ -96,7 +101,9 @@ class GitHubPushIT extends WithGitHub {
     void otherRepositoriesGetTheTokenOnlyIfTheyAreListed() {
         String clones =
                 "cd $TMPDIR; for name; do git clone -q git@github.com:acme/$name 2>&1 && cat $name/README.md || :; done";
-        assertThat(inside(clones, "site").output())
+        Result unlisted =
+                inside(clones, "site").run().assertOneMessage("could not read acme/site", "github.repositories");
+        assertThat(unlisted.out())
                 .contains("acme/site is not one of this session's repositories", "allow-list lacks github.com");
         assertThat(github.requests()).isEmpty();
 
@@ -129,6 +136,23 @@ class GitHubPushIT extends WithGitHub {
                 .contains("github-cloud.s3.amazonaws.com", "lfs.github.com", "github-cloud.githubusercontent.com");
         assertThat(result.out()).contains("/-/transfer/").doesNotContain("X-Amz", "AWS4", "RemoteAuth", github.token());
         assertThat(loggedWrites()).contains("allowed origin upload up to 1 LFS object");
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"", "--task large"})
+    void largeFilesOfTheUsersUnpushedCommitsAreUploadedToo(String options) {
+        git.in(
+                project,
+                "git lfs install --local; git lfs track '*.bin'; echo mine >mine.bin; git add .; git commit -qm Add");
+
+        inside("""
+                git lfs install --skip-repo >/dev/null; git fetch -q; git push -q origin HEAD:refs/heads/sv/large >/dev/null
+                git clone -q -b sv/large "$1" $TMPDIR/copy; cat $TMPDIR/copy/mine.bin
+                """, origin.url())
+                .env("SANDVAULT_ARGS", options)
+                .run()
+                .assertSuccess()
+                .assertOut("mine\n");
     }
 
     @Test
@@ -196,6 +220,7 @@ class GitHubPushIT extends WithGitHub {
                 export GIT_CONFIG_GLOBAL=$TMPDIR/config
                 git config --global url.git@github.com:.insteadOf https://github.com/
                 git config --global url.git@github.com:.pushInsteadOf https://github.com/
+                git config --global url.git@work:acme/.insteadOf https://github.com/acme/
                 git fetch -q; git push -q origin sv/topic
                 """).output();
 

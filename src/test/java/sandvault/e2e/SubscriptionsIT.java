@@ -137,6 +137,20 @@ class SubscriptionsIT {
     }
 
     @Test
+    void aWrongPasteReplacesNoTokenAndIsExplained() {
+        subscribe(RealAgent.CLAUDE);
+
+        user.sv("key", "set", "claude").stdin("oops").run().assertRefused("stays as it is", "sk-ant-oat");
+
+        assertThat(user.sv("key", "list").output()).contains("a subscription");
+        user.sv("key", "set", "anthropic")
+                .stdin(Vendors.CLAUDE_TOKEN)
+                .run()
+                .assertSuccess()
+                .assertErrContains("sv key set claude");
+    }
+
+    @Test
     void aShellGetsClaudesBaseUrlUnlessItHasAnApiKey() {
         subscribe(RealAgent.CLAUDE);
         String script = "echo ${ANTHROPIC_BASE_URL##*/} ${CLAUDE_CODE_OAUTH_TOKEN##*-}";

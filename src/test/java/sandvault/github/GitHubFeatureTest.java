@@ -34,6 +34,8 @@ class GitHubFeatureTest {
     @CsvSource(delimiter = '|', quoteCharacter = '`', textBlock = """
             ``                                 | https://github.com/Acme/App.git           | Acme/App      | https://github.com/
             ``                                 | https://me:secret@GitHub.com/acme/app/    | acme/app      | https://GitHub.com/
+            ``                                 | https://me@github.com/acme/app            | acme/app      | https://me@github.com/
+            ``                                 | https://ghp_012345678901234567890123456789012345@github.com/acme/app | acme/app | https://github.com/
             ``                                 | git@github.com:acme/app.git               | acme/app      | git@github.com:
             ``                                 | org-12@github.com:/acme/app               | acme/app      | org-12@github.com:/
             ``                                 | ssh://git@ssh.github.com:443/acme/app.git | acme/app      | ssh://git@ssh.github.com:443/

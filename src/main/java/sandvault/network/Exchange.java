@@ -27,6 +27,7 @@ record Exchange(HttpStream client, HttpRequest request, RequestBody body) {
     <T> T parse(Parser<T> parser) throws IOException {
         body.keepAll(MAX_BODY);
         synchronized (Exchange.class) {
+            Heap.collectIfGrown();
             return parser.parse(new String(body.input().readAllBytes(), UTF_8));
         }
     }

@@ -54,6 +54,7 @@ record Gateway(List<Service> services, ConnectionFilter filter, Dialer dialer) {
         boolean keeps = !(service.key().from() instanceof ApiKey.From.Variable) && BYTES_TO_REPEAT.tryAcquire(length);
         try {
             if (keeps) {
+                Heap.collectIfGrown();
                 body.keepAll(length);
                 request.headers().remove("Expect");
             }

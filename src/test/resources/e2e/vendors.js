@@ -80,7 +80,8 @@ const options = { key: fs.readFileSync('key.pem'), cert: fs.readFileSync('leaf.p
 const services = https.createServer(options, async (request, response) => {
   const { headers, method } = request;
   const body = Buffer.concat(await request.toArray());
-  const path = request.url.replace(/\?.*/, '');
+  // Some servers behind a reverse proxy take the path from this header.
+  const path = (headers['x-original-url'] ?? request.url).replace(/\?.*/, '');
   const bearer = headers.authorization?.replace(/^bearer /i, '');
   const answer = hosts[headers.host]?.({ headers, bearer, path, body }) ?? [404];
   const isForModel = typeof answer === 'string';

@@ -7,6 +7,8 @@ import com.sun.net.httpserver.HttpServer;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
+import java.net.ServerSocket;
+import java.net.Socket;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
@@ -18,6 +20,8 @@ import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 /** The gateway to GitHub with a server, a token command or a session that misbehaves. */
 @EndToEnd
@@ -127,8 +131,40 @@ class GitHubFaultsIT {
                 .isEmpty();
     }
 
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', textBlock = """
+            HTTP/1.1 103 Early Hints;;HTTP/1.1 200 OK  | acme/other
+            HTTP/1.1 200 OK;Content-Encoding: gzip     | compressed its reply unasked
+            """)
+    void theLookupBeforeAMutationReadsOnlyAFinalAndPlainReply(String head, String refusal) throws IOException {
+        String mutation = "{\"query\":\"mutation{closeIssue(input:{issueId:\\\"1\\\"}){clientMutationId}}\"}";
+        String node = "{\"data\":{\"node\":{\"nameWithOwner\":\"acme/other\"}}}";
+        try (var raw = new ServerSocket(0, 1, InetAddress.getLoopbackAddress())) {
+            settings(raw.getLocalPort(), "command = ['echo', '" + TOKEN + "']");
+            var _ = threads.submit(() -> {
+                try (Socket gateway = raw.accept()) {
+                    gateway.getOutputStream()
+                            .write((head + ";Content-Length: " + node.length() + ";;" + node)
+                                    .replace(";", "\r\n")
+                                    .getBytes(UTF_8));
+                    return gateway.getInputStream().readAllBytes();
+                }
+            });
+
+            assertThat(user.inside(
+                                    API
+                                            + "curl -s --unix-socket $socket -H \"Authorization: token $placeholder\" -d @- http://127.0.0.1/graphql")
+                            .stdin(mutation)
+                            .output())
+                    .contains(refusal);
+        }
+    }
+
     private void settings(String more) {
-        user.settings("[github]\nurl = 'http://127.0.0.1:%d'\norigin = 'acme/app'\n%s"
-                .formatted(server.getAddress().getPort(), more));
+        settings(server.getAddress().getPort(), more);
+    }
+
+    private static void settings(int port, String more) {
+        user.settings("[github]\nurl = 'http://127.0.0.1:%d'\norigin = 'acme/app'\n%s".formatted(port, more));
     }
 }

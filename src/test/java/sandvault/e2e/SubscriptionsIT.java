@@ -20,6 +20,9 @@ class SubscriptionsIT {
     private static final String ASK_CHATGPT =
             "ask() { curl -s -w ' %{http_code}\\n' -H \"Authorization: Bearer $CODEX_SUBSCRIPTION_TOKEN\" $CODEX_SUBSCRIPTION_URL$1; }; ";
 
+    private static final String ASK_CLAUDE =
+            "curl -s -w ' %{http_code}' -H \"Authorization: Bearer $CLAUDE_CODE_OAUTH_TOKEN\" -H 'anthropic-beta: oauth-1' -d '{\"messages\":[]}' $CLAUDE_SUBSCRIPTION_URL/v1/messages";
+
     @AutoClose
     static HostUser user;
 
@@ -271,6 +274,29 @@ class SubscriptionsIT {
             assertThat(vendors.seen())
                     .extracting(line -> line.split(" ", -1)[1])
                     .containsExactly("chatgpt.com/backend-api/codex/models", "auth.openai.com/oauth/token");
+        }
+    }
+
+    @Test
+    void aClaudeTokenThatHasEndedAsksForANewOneOnTheHost() {
+        user.sv("key", "set", "claude").stdin("sk-ant-oat01-revoked-long-ago").output();
+        try (var model = new ModelServer(network);
+                var vendors = new Vendors(network, model)) {
+            assertThat(inside(vendors, ASK_CLAUDE).output())
+                    .contains("`claude setup-token`", "on the host")
+                    .endsWith(" 401");
+        }
+    }
+
+    @Test
+    void aHeaderCannotSendASubscriptionsTokenToAnotherPath() {
+        subscribe(RealAgent.CLAUDE);
+        try (var model = new ModelServer(network);
+                var vendors = new Vendors(network, model)) {
+            inside(vendors, ASK_CLAUDE + " -H 'X-Original-URL: /api/oauth/claude_cli/create_api_key'")
+                    .output();
+
+            assertThat(vendors.seen()).containsExactly("200 api.anthropic.com/v1/messages " + Vendors.CLAUDE_TOKEN);
         }
     }
 

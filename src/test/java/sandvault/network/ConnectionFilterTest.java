@@ -102,6 +102,17 @@ class ConnectionFilterTest {
         assertThatThrownBy(() -> admit(name, List.of())).hasMessageContaining("`" + command + "`");
     }
 
+    @Test
+    void onlyAnUpstreamOnThisMachineMayRedirectToThisMachine() throws Refusal {
+        ConnectionFilter filter = filter(dialer("198.51.100.1"), List.of());
+        var local = new Destination("127.0.0.1", 8080);
+
+        assertThatThrownBy(() -> filter.routeNamedBy(new Destination("github.example", 443), local))
+                .hasMessageContaining("named the local address");
+        assertThat(filter.routeNamedBy(new Destination("127.0.0.1", 443), local).destination())
+                .isEqualTo(local);
+    }
+
     static ConnectionFilter filter(Dialer dialer, List<String> entries) {
         var network = new Network(
                 Network.Mode.ALLOW_LIST,
@@ -128,6 +139,13 @@ class ConnectionFilterTest {
     }
 
     private List<InetAddress> admit(String name, List<String> entries, String... addresses) throws Refusal {
+        return filter(dialer(addresses), entries)
+                .admit(new Destination(name, 443))
+                .addresses();
+    }
+
+    /** Every name leads to those addresses. */
+    private Dialer dialer(String... addresses) {
         var resolver = new Resolver() {
             @Override
             public List<InetAddress> addresses(String host) {
@@ -140,8 +158,6 @@ class ConnectionFilterTest {
                 return address.getHostAddress().equals("192.0.2.7");
             }
         };
-        return filter(new Dialer(resolver, Optional.empty(), Optional.empty(), null), entries)
-                .admit(new Destination(name, 443))
-                .addresses();
+        return new Dialer(resolver, Optional.empty(), Optional.empty(), null);
     }
 }

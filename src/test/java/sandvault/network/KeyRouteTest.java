@@ -37,6 +37,7 @@ class KeyRouteTest {
     @CsvSource({
         "POST, /claude/api/oauth/claude_cli/create_api_key",
         "POST, /claude/v1/messages/batches",
+        "DELETE, /claude/v1/messages",
         "GET, /claude/copilot_internal/user",
         "GET, /codex/models/../../conversations",
         "GET, /copilot_internal/v2/token",

@@ -134,6 +134,17 @@ class ProxyTest {
     }
 
     @Test
+    void theTrailersOfARequestAreLeftOut() throws IOException {
+        try (Socket client = send(
+                        "POST http://" + listed
+                                + "/ HTTP/1.1\r\nTransfer-Encoding: chunked\r\n\r\n4\r\nbody\r\n0\r\nX-Late: unchecked\r\n\r\n");
+                Socket far = server.accept()) {
+            client.shutdownOutput();
+            assertThat(rest(far)).endsWith("\r\nbody\r\n0\r\n\r\n");
+        }
+    }
+
+    @Test
     void theReplyToHeadHasNoBodyToWaitFor() throws IOException {
         try (Socket client = send("HEAD http://" + listed + "/ HTTP/1.1\r\n\r\n");
                 Socket far = server.accept()) {

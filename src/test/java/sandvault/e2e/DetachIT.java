@@ -18,6 +18,13 @@ import tools.jackson.databind.json.JsonMapper;
 @EndToEnd
 @LinuxOnly("the tests read /proc, and find tmux's socket by its place")
 class DetachIT extends InProject {
+    private static final String AGENT_WITHOUT_ITS_API_KEY = """
+            keys.anthropic.command = ['false']
+            [agents.keyless]
+            command = '/bin/sh'
+            args = ['-c']
+            key_variables = ['ANTHROPIC_API_KEY']
+            """;
     private static final String STATUS_LINE = "Ctrl-\\ detaches";
     private static final String DETACH_KEY = "C-\\";
 
@@ -238,8 +245,8 @@ class DetachIT extends InProject {
 
     @Test
     void aStartThatFailsIsReportedByTheCommandThatWasTyped() {
-        settings("keys.anthropic.command = ['false']");
-        sv("wreck", "--detach", "--", "touch ran").run().assertRefused("cannot get the API key anthropic");
+        settings(AGENT_WITHOUT_ITS_API_KEY);
+        sv("keyless", "--detach", "--", "touch ran").run().assertRefused("cannot get the API key anthropic");
 
         settings("snapshots.max_project_files = 1");
         sv("wreck", "--detach", "--snapshot", "--", "touch ran")
@@ -272,8 +279,8 @@ class DetachIT extends InProject {
                     .await("keeps running");
             SessionLog.latest(user).await("state", "running");
 
-            settings("detachable = true\nkeys.anthropic.command = ['false']");
-            terminal.type("sv shell; echo status $?").awaitLine("status 1").await("cannot get the API key");
+            settings("detachable = true\n" + AGENT_WITHOUT_ITS_API_KEY);
+            terminal.type("sv keyless; echo status $?").awaitLine("status 1").await("cannot get the API key");
         }
     }
 

@@ -228,7 +228,7 @@ class DistrustIT extends InShare {
         inside("printf %s \"$1\" >key.sh", trap()).output();
         user.settings("keys.openai.command = ['sh', '" + project + "/key.sh']");
 
-        inside("echo ran").run().assertRefused("an argument of sh", "can change");
+        inside("echo ran").run().assertSuccess().assertOut("ran\n").assertOneMessage("an argument of sh", "can change");
 
         assertThat(canary).doesNotExist();
     }

@@ -7,6 +7,7 @@ vm_minutes=${SV_TEST_VM_MINUTES:-60}
 # The guest has no network, so this includes all that the .deb depends on.
 vm_packages=linux-image-cloud-amd64,systemd-sysv,udev,dbus,dbus-user-session,libpam-systemd,apparmor,login,procps
 vm_packages+=,openssh-server,sudo,sudo-rs,bubblewrap,socat,git,curl,tmux,jq
+vm_packages+=,podman,crun,uidmap,netavark,aardvark-dns,nftables,catatonit,passt,docker-compose
 
 require_vm_tools() {
     [[ $(uname -sm) == 'Linux x86_64' ]] || fail 'the VM test needs Linux on x86-64'

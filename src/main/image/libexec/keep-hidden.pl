@@ -75,6 +75,18 @@ sub keep_in_place {
     }
 }
 
+# A container engine has mount namespaces of its own, which the new mounts do not reach.
+sub end_processes_elsewhere {
+    my $own = readlink '/proc/1/ns/mnt' or return;
+    while (my @others = grep { (readlink("$_/ns/mnt") // $own) ne $own } glob '/proc/[0-9]*') {
+        for my $folder (@others) {
+            open my $process, '<', $folder or next;
+            syscall $PIDFD_SEND_SIGNAL, fileno $process, $SIGKILL, 0, 0;
+        }
+        wait_for 0.002;
+    }
+}
+
 # In a child, since there is no way back out of a namespace.
 sub cover {
     my @paths = @_;
@@ -89,6 +101,7 @@ sub cover {
         mount(-d _ ? "$covers/folder" : $path->{cover}, $path->{inside});
         keep_in_place $path;
     }
+    end_processes_elsewhere;
     exit;
 }
 

@@ -66,6 +66,7 @@ sv_carry_out() {
     start-browser/2) sv_browser=$1 sv_browser_sandbox=$2 ;;
     browser-port/1) sv_browser_port=$1 ;;
     start-relay/1) sv_relay=$1 ;;
+    offer-containers/3) sv_containers=("$@") ;;
     make-folder/1) command -p mkdir -p "$1" ;;
     make-private-folder/1) [[ -d $1 ]] || (umask 077 && command -p mkdir -p "$1") ;;
     make-symlink/2) command -p ln -s "$2" "$1" ;;
@@ -92,6 +93,7 @@ exec 3<&-
 unset SHLVL
 
 [[ -z $sv_relay ]] || "$SV_GUEST/relay" "$sv_relay" </dev/null >&2 || exit 1
+[[ -z ${sv_containers[0]} ]] || command -p perl "$SV_GUEST/containers/listen.pl" "$SV_GUEST/containers/engine" "${sv_containers[@]}" </dev/null || exit 1
 # The supervisor sends these once it has taken the snapshot. Nothing before this line may change the project.
 [[ -z $sv_late_steps ]] || sv_carry_out_plan 3<"$sv_late_steps" || exit 1
 # shellcheck source=src/main/resources/guest/home.sh

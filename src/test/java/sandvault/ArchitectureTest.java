@@ -47,6 +47,7 @@ class ArchitectureTest {
                     "agent",
                     "agentsview",
                     "browser",
+                    "container",
                     "git",
                     "home",
                     "ios",

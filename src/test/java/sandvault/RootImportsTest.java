@@ -25,8 +25,8 @@ class RootImportsTest {
             "platform",
             "Finding RefusedCall RootOwnership SshServerSettings",
             "platform.linux",
-            "AppArmorProfile IdMappedMounts InstalledBubblewrap Landlock LinuxLayout LinuxProcessStarts "
-                    + "LoginServices Packages Seccomp SeccompFiles UserList UserNamespaces",
+            "AppArmorProfile ContainerPackages IdMappedMounts InstalledBubblewrap Landlock LinuxLayout LinuxProcessStarts "
+                    + "LoginServices Packages Seccomp SeccompFiles SubordinateIds TunDevice UserList UserNamespaces",
             "platform.macos",
             "AccountProcesses MacLayout MacProcessStarts OpenDirectory",
             "vault",

@@ -17,6 +17,7 @@ import sandvault.os.Text;
 import sandvault.policy.Access;
 import sandvault.policy.Allowance;
 import sandvault.policy.Caps;
+import sandvault.policy.ContainerRules;
 import sandvault.policy.Network;
 import sandvault.policy.Policy;
 import sandvault.policy.Restriction;
@@ -37,10 +38,11 @@ record Notes(Agent.Notes ways, VaultContext context, Reporter reporter) {
     /** Writes the files that carry the notes, and adds the placeholders for them. */
     Placeholders write(Placeholders placeholders, boolean distrustsProject) throws IOException {
         Policy policy = OwnPolicy.read(context);
-        String notes = Files.readString(context.copy().guest("notes/sandbox.md"))
+        String notes = note("sandbox")
                 + onShares(policy)
                 + onPrivateGit(policy)
                 + onMountNamespaces(policy)
+                + onContainers(policy)
                 + onNetwork(policy.network())
                 + onGitHub(policy)
                 + onMemory(policy.limits().caps())
@@ -90,15 +92,11 @@ record Notes(Agent.Notes ways, VaultContext context, Reporter reporter) {
 
     /** They name variables and no port, since a resumed conversation keeps its first notes. */
     private String onTool(String variable, String name) throws IOException {
-        return context.host().variable(variable).isEmpty()
-                ? ""
-                : Files.readString(context.copy().guest("notes/" + name + ".md"));
+        return context.host().variable(variable).isEmpty() ? "" : note(name);
     }
 
     private String onPrivateGit(Policy policy) throws IOException {
-        return policy.privateGit().isEmpty()
-                ? ""
-                : Files.readString(context.copy().guest("notes/private-git.md"));
+        return policy.privateGit().isEmpty() ? "" : note("private-git");
     }
 
     /** The .git of a submodule or a worktree only points to its git directory. */
@@ -108,16 +106,36 @@ record Notes(Agent.Notes ways, VaultContext context, Reporter reporter) {
     }
 
     private String onMountNamespaces(Policy policy) throws IOException {
-        return policy.refuses(Restriction.Feature.MOUNT_NAMESPACES)
-                ? Files.readString(context.copy().guest("notes/no-mount-namespaces.md"))
-                : "";
+        return policy.refuses(Restriction.Feature.MOUNT_NAMESPACES) ? note("no-mount-namespaces") : "";
+    }
+
+    private String onContainers(Policy policy) throws IOException {
+        if (policy.containers().isEmpty()) {
+            return context.platform().confinement().confinesByMounts()
+                    ? note("no-containers")
+                    : note("no-containers-on-macos");
+        }
+        var text = new StringBuilder(note("containers"));
+        if (policy.network().mode() == Network.Mode.ALLOW_LIST) {
+            text.append(note("containers-with-allow-list"));
+        }
+        for (Rule rule : policy.rules()) {
+            if (ContainerRules.isReadOnlyForContainers(rule)) {
+                text.append(note("read-only-for-containers")
+                        .replace("{path}", Json.line(rule.path().toString())));
+            }
+        }
+        return text.toString();
+    }
+
+    private String note(String name) throws IOException {
+        return Files.readString(context.copy().guest("notes/" + name + ".md"));
     }
 
     private String onGitHub(Policy policy) throws IOException {
         return policy.gitHub().isEmpty()
                 ? ""
-                : Files.readString(context.copy().guest("notes/github.md"))
-                        .replace("{rules}", summaryOf(policy.gitHub().orElseThrow()));
+                : note("github").replace("{rules}", summaryOf(policy.gitHub().orElseThrow()));
     }
 
     static String summaryOf(Allowance.GitHub hub) {
@@ -129,14 +147,11 @@ record Notes(Agent.Notes ways, VaultContext context, Reporter reporter) {
     }
 
     private String onMemory(Caps caps) throws IOException {
-        return caps.memoryMb() == 0
-                ? ""
-                : Files.readString(context.copy().guest("notes/memory-cap.md"))
-                        .replace("{megabytes}", Long.toString(caps.memoryMb()));
+        return caps.memoryMb() == 0 ? "" : note("memory-cap").replace("{megabytes}", Long.toString(caps.memoryMb()));
     }
 
     private String onNetwork(Network network) throws IOException {
-        return network.isRestricted() ? Files.readString(context.copy().guest("notes/" + network.mode() + ".md")) : "";
+        return network.isRestricted() ? note(network.mode().toString()) : "";
     }
 
     private static String onShares(Policy policy) {
@@ -163,6 +178,7 @@ record Notes(Agent.Notes ways, VaultContext context, Reporter reporter) {
                             "- You can also " + (rule.access() == Access.WRITE ? "write to " : "read ") + path + ".\n";
                         case SHARE_GIT ->
                             hasPrivateGit(rule.path(), policy)
+                                            || policy.containers().isPresent()
                                     ? ""
                                     : "- " + path
                                             + " is read-only. `git status`, `diff` and `log` work there, and `add` and `commit` do not: edit the files, and the user commits.\n";

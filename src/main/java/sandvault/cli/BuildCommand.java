@@ -2,12 +2,14 @@ package sandvault.cli;
 
 import java.io.IOException;
 import sandvault.config.Agent;
+import sandvault.container.Ownership;
 
 record BuildCommand(Invocation invocation) {
     static final String READY = "the sandbox is ready";
 
     int run() throws IOException {
         invocation.setup().ensure();
+        new Ownership(invocation.context(), invocation.console()).restore();
         if (invocation.line().has(Option.FIX_PERMISSIONS)) {
             invocation
                     .context()

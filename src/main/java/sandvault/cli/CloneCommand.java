@@ -6,6 +6,7 @@ import java.nio.file.Path;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 import sandvault.git.Cloner;
 import sandvault.os.Console;
 import sandvault.os.Failure;
@@ -99,6 +100,9 @@ record CloneCommand(Invocation invocation) {
         }
         var options = new HashMap<>(line.options());
         options.keySet().removeIf(option -> !option.isGeneral());
+        if (given.has(Option.CONTAINERS) || given.has(Option.NO_CONTAINERS)) {
+            options.keySet().removeAll(Set.of(Option.CONTAINERS, Option.NO_CONTAINERS));
+        }
         given.options().forEach((option, values) -> options.merge(option, values, CommandLine::joined));
         return new CommandLine(
                 given.words().isEmpty() ? List.of("shell") : given.words(),

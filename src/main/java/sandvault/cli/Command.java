@@ -168,6 +168,8 @@ enum Command {
                     Option.PUBLISH,
                     Option.WITH,
                     Option.ENV,
+                    Option.CONTAINERS,
+                    Option.NO_CONTAINERS,
                     Option.NO_SANDBOX,
                     Option.JSON)
             .examples("sv policy", "sv policy claude --allow @npm")
@@ -175,13 +177,29 @@ enum Command {
     WHY(Declaration.of(Group.SECURITY, "why", "Explain the access to one path or host.")
             .details("It says what a session may do there, which rule decides that, and how to change it.")
             .operands("PATH | --host NAME", 1, Names.FILES)
-            .options(Option.HOST, Option.ALLOW, Option.OFFLINE, Option.REACH, Option.WITH, Option.JSON)
+            .options(
+                    Option.HOST,
+                    Option.ALLOW,
+                    Option.OFFLINE,
+                    Option.REACH,
+                    Option.WITH,
+                    Option.CONTAINERS,
+                    Option.NO_CONTAINERS,
+                    Option.JSON)
             .examples("sv why ~/.ssh", "sv why --host pypi.org")
             .traits(Trait.WORKS_IN_PROJECT, Trait.TAKES_ARGUMENTS)),
     VERIFY(Declaration.of(Group.SECURITY, "verify", "Try every promise of the policy in a real session.")
-            .details("It fails if one does not hold. The options for the network apply here too.")
-            .options(Option.ALLOW, Option.OFFLINE, Option.WITH, Option.NO_SANDBOX, Option.JSON)
-            .examples("sv verify", "sv verify --offline")
+            .details(
+                    "It fails if one does not hold. The options for the network apply here too. With containers it tries them from inside a privileged one.")
+            .options(
+                    Option.ALLOW,
+                    Option.OFFLINE,
+                    Option.WITH,
+                    Option.CONTAINERS,
+                    Option.NO_CONTAINERS,
+                    Option.NO_SANDBOX,
+                    Option.JSON)
+            .examples("sv verify", "sv verify --offline", "sv verify --containers")
             .traits(Trait.WORKS_IN_PROJECT)),
     KEY(Declaration.of(Group.SECURITY, "key", "Keep an API key or a token outside the sandbox.")
             .details(
@@ -192,7 +210,7 @@ enum Command {
             .examples("sv key set anthropic", "sv key set claude", "sv key set github", "sv key list")),
     BUILD(Declaration.of(Group.INSTALLATION, "build b", "Install or refresh the sandbox, and start nothing.")
             .details("A first build, an upgrade and a repair need sudo. Any session does them when they are due.")
-            .options(Option.REBUILD, Option.FIX_PERMISSIONS)
+            .options(Option.REBUILD, Option.CONTAINERS, Option.FIX_PERMISSIONS)
             .examples("sv build", "sv --vault work build")
             .traits(Trait.CHANGES_INSTALLATION)),
     DOCTOR(Declaration.of(Group.INSTALLATION, "doctor", "Check the machine, the installation and the snapshots.")
@@ -200,6 +218,12 @@ enum Command {
             .options(Option.REPORT, Option.JSON)
             .examples("sv doctor")
             .traits(Trait.WORKS_IN_PROJECT, Trait.IGNORES_SETTINGS)),
+    CONTAINERS(Declaration.of(Group.INSTALLATION, "containers", "Show the space that images take, or free it.")
+            .details("`remove` deletes all the images and volumes of the vault's containers.")
+            .operands("[remove]", 1, Names.FILES, "remove")
+            .options(Option.YES, Option.JSON)
+            .examples("sv containers", "sv containers remove")
+            .traits(Trait.IGNORES_SETTINGS, Trait.YIELDS_TO_AGENT)),
     VAULTS(Declaration.of(Group.INSTALLATION, "vaults", "List your vaults and their shares.")
             .details("`sv profiles list` does the same.")
             .options(Option.JSON)

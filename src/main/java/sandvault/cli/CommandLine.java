@@ -71,6 +71,9 @@ record CommandLine(
                     // The last one counts, as the first may come from SANDVAULT_ARGS.
                     options.keySet().removeAll(Set.of(Option.SNAPSHOT, Option.NO_SNAPSHOT));
                 }
+                if (option == Option.CONTAINERS || option == Option.NO_CONTAINERS) {
+                    options.keySet().removeAll(Set.of(Option.CONTAINERS, Option.NO_CONTAINERS));
+                }
                 if (BROWSERS.contains(option)) {
                     options.keySet().removeAll(BROWSERS);
                 }

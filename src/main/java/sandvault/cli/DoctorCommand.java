@@ -7,6 +7,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import java.util.stream.Stream;
+import sandvault.container.ImageStore;
 import sandvault.os.Failure;
 import sandvault.os.Json;
 import sandvault.os.Table;
@@ -57,6 +58,7 @@ record DoctorCommand(Invocation invocation) {
             findings.addAll(new UnattendedCheckup(configured).findings());
             findings.addAll(new ProjectCheckup(configured, invocation.console()).findings());
             findings.addAll(new SnapshotCheckup(invocation.context(), invocation.console()).findings());
+            findings.addAll(new ImageStore(invocation.context(), invocation.console()).findings());
             return findings;
         } catch (Failure failure) {
             return List.of(Finding.problem("installation", failure.text(), remedy));

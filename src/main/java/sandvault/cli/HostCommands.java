@@ -6,6 +6,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import sandvault.config.AgentSummary;
+import sandvault.container.Ownership;
 import sandvault.git.CloneScope;
 import sandvault.os.Console;
 import sandvault.os.Image;
@@ -19,6 +20,17 @@ import sandvault.vault.VaultName;
 
 /** Carries out a command on the host. */
 record HostCommands(Host host, Platform platform) implements Commands {
+    /** Before these, as before a launch, sv finishes the work on containers' files that a killed sv has left. */
+    private static final Set<Command> READ_WORKING_FILES = Set.of(
+            Command.CLONE,
+            Command.CONTAINERS,
+            Command.DIFF,
+            Command.INIT,
+            Command.PULL,
+            Command.SHARE,
+            Command.TASKS,
+            Command.UNDO);
+
     @Override
     public VaultContext context(CommandLine line) throws IOException {
         Optional<VaultChoice> choice = line.vault(host);
@@ -93,6 +105,10 @@ record HostCommands(Host host, Platform platform) implements Commands {
         if (Set.of(Command.POLICY, Command.WHY, Command.VERIFY).contains(Grammar.command(invocation.line()))) {
             new FolderChoice(invocation.line(), invocation.context()).refuseMovedProject();
         }
+        if (READ_WORKING_FILES.contains(Grammar.command(invocation.line()))
+                || invocation.line().has(Option.TASK)) {
+            new Ownership(invocation.context(), invocation.console()).restore();
+        }
         return switch (Grammar.command(invocation.line())) {
             case AGENT, SHELL -> new StartCommand(invocation, agent).run();
             case AGENTS -> new AgentsCommand(invocation).runOnHost();
@@ -119,6 +135,7 @@ record HostCommands(Host host, Platform platform) implements Commands {
             case KEY -> new KeyCommand(invocation).run();
             case BUILD -> new BuildCommand(invocation).run();
             case DOCTOR -> new DoctorCommand(invocation).run();
+            case CONTAINERS -> new ContainersCommand(invocation).run();
             case VAULTS -> new VaultsCommand(invocation).run();
             case COMPLETION -> new CompletionCommand(invocation).run();
             case AGENTSVIEW -> new AgentsviewCommand(invocation).run();

@@ -38,11 +38,11 @@ record Invocation(CommandLine line, VaultContext context, Console console) {
     }
 
     Setup setup() {
-        return new Setup(context, new TypedOptions(line).setup(context.host()), console);
+        return new Setup(context, new TypedOptions(line).setup(context), console);
     }
 
     LaunchOptions launchOptions(Optional<AgentSummary> agent) throws IOException {
-        return new TypedOptions(line).launch(agent, context.host());
+        return new TypedOptions(line).launch(agent, context);
     }
 
     Launcher launcher(Optional<AgentSummary> agent) throws IOException {

@@ -152,6 +152,14 @@ record PolicyRow(String access, List<String> targets, String reason, String sour
                             Allowance.PrivateGit.REASON,
                             Source.PRIVATE_GIT.label()));
                 case Allowance.GitHub github -> rows.addAll(of(github));
+                case Allowance.Containers containers ->
+                    rows.add(new PolicyRow(
+                            "run",
+                            List.of("containers"),
+                            "with Podman, mount namespaces, subordinate ids and /dev/net/tun",
+                            containers.source()));
+                // Only SandVault's own sessions have this.
+                case Allowance.ContainerFiles _ -> {}
                 case LaunchServices _ ->
                     rows.add(new PolicyRow(
                             "reach", List.of(LaunchServices.SERVICE), LaunchServices.REASON, "--browser"));

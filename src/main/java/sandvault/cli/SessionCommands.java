@@ -8,6 +8,7 @@ import sandvault.guest.NestedLaunch;
 import sandvault.guest.SessionContext;
 import sandvault.os.Console;
 import sandvault.os.Failure;
+import sandvault.plan.SessionVariables;
 import sandvault.platform.Platform;
 import sandvault.session.VaultContext;
 import sandvault.vault.Host;
@@ -60,6 +61,9 @@ record SessionCommands(Host host, Platform platform) implements Commands {
         }
         if (line.has(Option.WITH)) {
             throw new Failure("a session cannot add folders to itself. Give " + Option.WITH + " on the host.");
+        }
+        if (line.has(host.variable(SessionVariables.CONTAINERS).isEmpty() ? Option.CONTAINERS : Option.NO_CONTAINERS)) {
+            throw new Failure("a session cannot turn containers on or off. Give such options on the host.");
         }
         var invocation =
                 new Invocation(line, new TypedOptions(line).passingVariables(context), new Console(line.verbosity()));

@@ -27,7 +27,6 @@ import sandvault.policy.HostPattern;
 import sandvault.policy.Network;
 import sandvault.session.VaultContext;
 import sandvault.setup.SetupOptions;
-import sandvault.vault.Host;
 
 /** Reads the options of a command line into the values that a launch takes. */
 record TypedOptions(CommandLine line) {
@@ -35,7 +34,7 @@ record TypedOptions(CommandLine line) {
             List.of(Option.ALLOW, Option.OFFLINE, Option.OPEN, Option.LEARN, Option.REACH, Option.PUBLISH);
     private static final Duration LONGEST_TIMEOUT = Duration.ofDays(365);
 
-    LaunchOptions launch(Optional<AgentSummary> agent, Host host) throws IOException {
+    LaunchOptions launch(Optional<AgentSummary> agent, VaultContext context) throws IOException {
         boolean startsProgram = Grammar.command(line).has(Declaration.Trait.STARTS_SESSION);
         boolean wantsSimulator = startsProgram && (line.has(Option.IOS) || line.has(Option.IOS_GUI));
         return new LaunchOptions(
@@ -47,24 +46,50 @@ record TypedOptions(CommandLine line) {
                 snapshot(),
                 browser(),
                 wantsSimulator ? Optional.of(new ServiceSpec.Simulator(line.has(Option.IOS_GUI))) : Optional.empty(),
+                containers(context.settings()),
                 network(),
                 timeout(),
                 line.has(Option.NATIVE_INSTALL),
-                setup(host),
+                setup(context),
                 line.has(Option.YES),
                 line.verbosity());
     }
 
-    SetupOptions setup(Host host) {
+    SetupOptions setup(VaultContext context) {
+        Command command = Grammar.command(line);
+        boolean needsEngine = command.has(Declaration.Trait.STARTS_SESSION)
+                || command == Command.VERIFY
+                || (command == Command.BUILD && line.has(Option.CONTAINERS));
         // The name may be a typo, or come from a forgotten variable, or be meant for the agent.
-        Optional<String> newVault = line.vault(host)
+        Optional<String> newVault = line.vault(context.host())
                 .filter(choice -> !choice.typed() || line.has(Option.PROFILE))
                 .map(choice -> choice + " names a new vault."
-                        + (choice.typed() && Grammar.command(line) == Command.AGENT
+                        + (choice.typed() && command == Command.AGENT
                                 ? " An agent's own --profile follows `--`."
                                 : ""));
         return new SetupOptions(
-                line.has(Option.REBUILD), !line.has(Option.NO_BUILD), line.has(Option.FIX_PERMISSIONS), newVault);
+                line.has(Option.REBUILD),
+                !line.has(Option.NO_BUILD),
+                line.has(Option.FIX_PERMISSIONS),
+                newVault,
+                needsEngine ? containers(context.settings()) : Optional.empty());
+    }
+
+    /** The option or the line of the settings that asks for containers, if any does and the command knows of them. */
+    Optional<String> containers(Settings settings) {
+        if (line.has(Option.NO_CONTAINERS) || !Grammar.command(line).options().contains(Option.CONTAINERS)) {
+            return Optional.empty();
+        }
+        Optional<String> source =
+                line.has(Option.CONTAINERS) ? Optional.of(Option.CONTAINERS.toString()) : settings.containers();
+        if (source.isPresent() && (line.has(Option.SSH) || line.has(Option.NO_SANDBOX))) {
+            throw new Failure("containers (" + source.get() + ") do not go with "
+                    + (line.has(Option.SSH)
+                            ? "--ssh, as they have to end with the session."
+                            : "-x, as they are built on the kernel sandbox.")
+                    + (line.has(Option.CONTAINERS) ? "" : " " + Option.NO_CONTAINERS + " overrides the setting."));
+        }
+        return source;
     }
 
     /** Lets in the environment variables that the options name. */

@@ -11,6 +11,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.function.Function;
 import java.util.stream.Collectors;
+import sandvault.container.Ownership;
 import sandvault.git.Cloner;
 import sandvault.git.Skill;
 import sandvault.home.StarterFiles;
@@ -56,7 +57,8 @@ record UninstallCommand(Invocation invocation) {
         }
         String question =
                 "Remove " + list(doomed, Vault::account) + " and " + (doomed.size() == 1 ? "its home" : "their homes")
-                        + ", with the agents' logins? The files in " + list(doomed, Vault::workspace) + " stay.";
+                        + ", with the agents' logins and any container images? The files in "
+                        + list(doomed, Vault::workspace) + " stay.";
         if (!invocation.line().has(Option.YES) && !console.confirm(question)) {
             throw new Failure("nothing was removed");
         }
@@ -71,6 +73,7 @@ record UninstallCommand(Invocation invocation) {
             }
         }
         removeAsRoot(doomed);
+        new Ownership(invocation.context(), invocation.console()).restore();
         for (Vault vault : doomed) {
             if (Files.notExists(vault.workspace())) {
                 former.forget(vault.workspace());

@@ -3,6 +3,7 @@ package sandvault.cli;
 import java.io.IOException;
 import java.util.List;
 import java.util.Optional;
+import sandvault.container.ContainerFeature;
 import sandvault.github.GitHubFeature;
 import sandvault.launch.GitHubAccess;
 import sandvault.launch.HelperSession;
@@ -10,6 +11,7 @@ import sandvault.os.Failure;
 import sandvault.os.Json;
 import sandvault.os.Table;
 import sandvault.os.Text;
+import sandvault.plan.Feature;
 import sandvault.session.VaultContext;
 import sandvault.verify.Probe.Outcome;
 import sandvault.verify.Verifier;
@@ -40,11 +42,16 @@ record VerifyCommand(Invocation invocation) {
     List<Outcome> outcomes() throws IOException {
         VaultContext context = invocation.context();
         Optional<GitHubFeature> github = GitHubAccess.here(context.policy(true), context);
+        Optional<String> containers = new TypedOptions(invocation.line()).containers(context.settings());
+        List<Feature> container =
+                containers.isPresent() ? List.of(ContainerFeature.inPrivilegedContainer(context)) : List.of();
         return new Verifier(context, invocation.console())
                 .everything(
                         invocation.isConfined(),
+                        containers,
                         github.map(GitHubFeature::allowed),
-                        (session, network) -> HelperSession.withQuietNetwork(session, network, github));
+                        (session, network) -> HelperSession.withQuietNetwork(session, network, github)
+                                .with(container, List.of()));
     }
 
     String table(List<Outcome> outcomes) {

@@ -56,6 +56,7 @@ public record Settings(
     static final String ABSTRACT_SOCKETS = "network.abstract_sockets";
 
     static final String FORBID_OPEN = "network.forbid_open";
+    static final String CONTAINERS = "containers";
 
     public static Settings read(Path file, String vault, Image image, Set<String> commands) throws IOException {
         return read(file, Selection.ofVault(vault), image, commands);
@@ -82,6 +83,11 @@ public record Settings(
     /** Whether the settings say if abstract sockets are to be open, in either way. */
     public boolean decidesAbstractSockets() {
         return origins.containsKey(ABSTRACT_SOCKETS);
+    }
+
+    /** The file and line that turn containers on, if any do. */
+    public Optional<String> containers() {
+        return Optional.ofNullable(origins.get(CONTAINERS));
     }
 
     public boolean forbidsOpen() {

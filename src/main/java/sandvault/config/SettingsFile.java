@@ -32,10 +32,21 @@ record SettingsFile(Selection selection, Image image, Set<String> commands) {
             "secrets",
             "tasks",
             "detachable",
+            "containers",
             "notify");
     /** A session's copy of the settings lacks these. */
     private static final Set<String> ONLY_FOR_THE_HOST = Set.of(
-            "vaults", "projects", "network", "keys", "github", "secrets", "tasks", "with", "detachable", "notify");
+            "vaults",
+            "projects",
+            "network",
+            "keys",
+            "github",
+            "secrets",
+            "tasks",
+            "with",
+            "detachable",
+            "containers",
+            "notify");
 
     Settings read(Path file) throws IOException {
         Section top = TomlFile.read(file).withinLimits();
@@ -137,6 +148,9 @@ record SettingsFile(Selection selection, Image image, Set<String> commands) {
         }
         if (top.section("network").isTrue("forbid_open")) {
             origins.put(Settings.FORBID_OPEN, top.section("network").origin("forbid_open"));
+        }
+        if (top.isTrue(Settings.CONTAINERS)) {
+            origins.put(Settings.CONTAINERS, top.origin(Settings.CONTAINERS));
         }
         // The text is generated from the values, because a comment in the file may hold something that the user
         // disabled.

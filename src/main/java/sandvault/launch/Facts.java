@@ -1,8 +1,11 @@
 package sandvault.launch;
 
 import java.io.IOException;
+import java.nio.file.Path;
 import java.util.List;
 import java.util.Optional;
+import sandvault.config.AgentSummary;
+import sandvault.container.ContainerFeature;
 import sandvault.git.GitInSession;
 import sandvault.github.GitHubFeature;
 import sandvault.home.GitIdentity;
@@ -11,6 +14,7 @@ import sandvault.session.SessionFacts;
 import sandvault.session.SessionIds;
 import sandvault.session.SessionRequest;
 import sandvault.session.VaultContext;
+import sandvault.snapshot.ProjectFolder;
 
 /**
  * All that the {@link Planner} knows of the machine. It is read once.
@@ -27,6 +31,7 @@ public record Facts(
         String gitIdentity,
         GitInSession git,
         Optional<GitHubFeature> github,
+        Optional<ContainerFeature> containers,
         boolean commandIsAgent,
         boolean oneDestination) {
     static Facts gather(
@@ -44,8 +49,23 @@ public record Facts(
                 id.equals(SessionIds.NONE)
                         ? GitHubAccess.here(session.policy(), context)
                         : GitHubAccess.at(request.start().path(), session.policy(), context),
+                options.containers().isPresent()
+                        ? Optional.of(containers(context, options, request, session))
+                        : Optional.empty(),
                 options.agent().isEmpty() && namesAgent(context, options.arguments()),
                 oneDestination);
+    }
+
+    private static ContainerFeature containers(
+            VaultContext context, LaunchOptions options, SessionRequest request, SessionFacts session) {
+        Path start = session.startIsVisible()
+                ? request.start().path()
+                : context.vault().workspace();
+        return new ContainerFeature(
+                context,
+                start,
+                ProjectFolder.around(start, context.vault()).orElse(start),
+                options.agent().map(AgentSummary::name).orElse("shell"));
     }
 
     private static boolean namesAgent(VaultContext context, List<String> command) throws IOException {

@@ -16,6 +16,7 @@ import sandvault.setup.SetupOptions;
  * @param agent empty for a shell
  * @param arguments all that follows {@code --}
  * @param startFolder as it was typed
+ * @param containers the option or the line of the settings that asks for containers, if any does
  * @param installInside whether the host's copies of agents are passed over
  * @param assumeYes whether every question counts as answered with yes
  */
@@ -28,6 +29,7 @@ public record LaunchOptions(
         SnapshotMode snapshot,
         Optional<Browser.Kind> browser,
         Optional<ServiceSpec.Simulator> simulator,
+        Optional<String> containers,
         NetworkOptions network,
         Optional<Duration> timeout,
         boolean installInside,
@@ -52,15 +54,16 @@ public record LaunchOptions(
                 SnapshotMode.USUAL,
                 Optional.empty(),
                 Optional.empty(),
+                Optional.empty(),
                 NetworkOptions.NONE,
                 Optional.empty(),
                 false,
-                new SetupOptions(false, true, false, Optional.empty()),
+                new SetupOptions(false, true, false, Optional.empty(), Optional.empty()),
                 false,
                 0);
     }
 
     public SessionRequest request(StartFolder start, boolean explainsStart) {
-        return new SessionRequest(start, arguments, confined, verbosity, explainsStart);
+        return new SessionRequest(start, arguments, confined, containers, verbosity, explainsStart);
     }
 }

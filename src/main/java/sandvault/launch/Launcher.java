@@ -5,6 +5,7 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.Optional;
 import sandvault.agentsview.Export;
+import sandvault.container.Ownership;
 import sandvault.notify.Notifier;
 import sandvault.os.Disk;
 import sandvault.os.Failure;
@@ -49,8 +50,10 @@ public record Launcher(VaultContext context, LaunchOptions options, SettingsLoad
         context.warnOfShares(prompter);
         warnOfDetachedNeighbour();
         new Setup(context, options.setup(), prompter).ensure();
+        new Ownership(context, prompter).restore();
         new HostPreparation(context, options, prompter).ensure();
         new FirstInstall(this).ensure();
+        new ContainerNeighbours(context, options, prompter).ensureConsent();
         return request;
     }
 

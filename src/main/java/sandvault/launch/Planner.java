@@ -79,6 +79,9 @@ public final class Planner {
                 facts.network(),
                 !context.settings().keys().isEmpty() || facts.github().isPresent(),
                 options.browser().isPresent()));
+        if (facts.containers().isPresent()) {
+            features.add(facts.containers().get());
+        }
         features.add(new Launchers(
                 context,
                 options.agent(),

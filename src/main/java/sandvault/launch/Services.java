@@ -9,6 +9,7 @@ import sandvault.agent.AgentListener;
 import sandvault.browser.BrowserPort;
 import sandvault.config.AgentSummary;
 import sandvault.config.ApiKey;
+import sandvault.container.Ownership;
 import sandvault.ios.Simulator;
 import sandvault.network.AllowedFile;
 import sandvault.network.Credentials;
@@ -128,6 +129,9 @@ final class Services {
         }
         if (spec instanceof ServiceSpec.PrivateGit) {
             return commits;
+        }
+        if (spec instanceof ServiceSpec.ContainerOwnership) {
+            return new Ownership(launcher.context(), launcher.prompter());
         }
         if (spec instanceof ServiceSpec.AgentStarts) {
             return new AgentListener(directory, recorder, events::report);

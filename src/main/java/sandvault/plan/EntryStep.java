@@ -51,6 +51,22 @@ public sealed interface EntryStep extends Step {
         }
     }
 
+    /** Linux: maps that many of the account's subordinate ids into the sandbox, each to itself. */
+    record MapSubordinateIds(long firstUid, long firstGid, long count) implements EntryStep {
+        @Override
+        public List<?> words() {
+            return List.of("map-subordinate-ids", firstUid, firstGid, count);
+        }
+    }
+
+    /** Linux: like {@link WrapInit}, for a program that installs the seccomp filter in bubblewrap's place. */
+    record FilterInInit(List<String> command) implements EntryStep {
+        @Override
+        public List<?> words() {
+            return List.of("filter-in-init", command);
+        }
+    }
+
     /** Linux: a program that runs first inside the sandbox, and becomes process 1. */
     record WrapInit(List<String> command) implements EntryStep {
         @Override

@@ -15,6 +15,9 @@ public sealed interface ServiceSpec {
     /** Brings the private git directories up to date before the session, and its commits to the user after it. */
     record PrivateGit() implements ServiceSpec {}
 
+    /** Makes the user the owner of what the session's containers have written, once they have ended. */
+    record ContainerOwnership() implements ServiceSpec {}
+
     /** Listens for the agents' launchers, which report each start. */
     record AgentStarts() implements ServiceSpec {}
 

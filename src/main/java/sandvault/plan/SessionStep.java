@@ -147,6 +147,20 @@ public sealed interface SessionStep extends Step {
         }
     }
 
+    /**
+     * Opens the socket whose first use starts the container engine.
+     *
+     * @param store holds the images of all the vault's sessions
+     * @param project names the folder in the store for this session's containers, volumes and networks
+     * @param driver Podman's storage driver
+     */
+    record OfferContainers(Path store, String project, String driver) implements SessionStep {
+        @Override
+        public List<?> words() {
+            return List.of("offer-containers", store, project, driver);
+        }
+    }
+
     record MakeFolder(Path folder) implements SessionStep {
         @Override
         public List<?> words() {

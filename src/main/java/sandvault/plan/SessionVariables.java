@@ -21,6 +21,9 @@ public final class SessionVariables {
     /** The port of the gateway to GitHub, the session's placeholder and the socket for the API, with spaces between them. */
     public static final String GITHUB = "SV_GITHUB";
 
+    /** Set in a session that has a container engine. */
+    public static final String CONTAINERS = "SV_CONTAINERS";
+
     /** How each placeholder for a secret ends. */
     public static final String PLACEHOLDER_ENDING = "-sandvault-placeholder";
 

@@ -17,4 +17,5 @@ public record Platform(
         Diagnostics diagnostics,
         Sharing sharing,
         HostSystem system,
+        ContainerSupport containers,
         ProcessStarts processStarts) {}

@@ -78,6 +78,16 @@ public sealed interface Allowance {
         }
     }
 
+    /**
+     * A container engine of the session's own, with the account's subordinate ids and with mount namespaces.
+     *
+     * @param source the option or the line of the settings that asks for it
+     */
+    record Containers(String source) implements Allowance {}
+
+    /** Lets a session of SandVault's own read, delete and take over the files that belong to the subordinate ids. */
+    record ContainerFiles() implements Allowance {}
+
     /** The service with which a program registers as an application. Opening one stays denied. */
     record LaunchServices() implements Allowance {
         public static final String SERVICE = "com.apple.coreservices.launchservicesd";

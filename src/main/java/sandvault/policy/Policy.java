@@ -293,4 +293,22 @@ public record Policy(
         }
         return Optional.empty();
     }
+
+    public Optional<Allowance.Containers> containers() {
+        for (Allowance allowance : allowances) {
+            if (allowance instanceof Allowance.Containers containers) {
+                return Optional.of(containers);
+            }
+        }
+        return Optional.empty();
+    }
+
+    public boolean reachesContainerFiles() {
+        for (Allowance allowance : allowances) {
+            if (allowance instanceof Allowance.ContainerFiles) {
+                return true;
+            }
+        }
+        return false;
+    }
 }

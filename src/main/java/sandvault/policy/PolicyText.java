@@ -48,6 +48,12 @@ public final class PolicyText {
                     String.join(" ", hub.push()),
                     hub.source());
         }
+        if (allowance instanceof Allowance.Containers containers) {
+            return line("allowance", "containers", containers.source());
+        }
+        if (allowance instanceof Allowance.ContainerFiles) {
+            return line("allowance", "container-files");
+        }
         return allowance instanceof Allowance.Listing listing
                 ? line("allowance", "listing", listing.folder())
                 : line("allowance", "launch-services");
@@ -122,6 +128,8 @@ public final class PolicyText {
             case "symlink" -> new Allowance.Symlink(Path.of(row[2]), Path.of(row[3]));
             case "private-git" -> new Allowance.PrivateGit(Path.of(row[2]), Path.of(row[3]), row[4].equals("true"));
             case "github" -> new Allowance.GitHub(row[2], row[3], row[4], words(row[5]), words(row[6]), row[7]);
+            case "containers" -> new Allowance.Containers(row[2]);
+            case "container-files" -> new Allowance.ContainerFiles();
             default -> new Allowance.LaunchServices();
         };
     }

@@ -58,6 +58,11 @@ final class Installer {
         });
     }
 
+    void allowContainers(Vault vault) throws IOException {
+        locked(() -> provisioner.allowContainers(
+                vault, Installation.read(vault).orElseThrow(() -> new Failure("the sandbox was removed meanwhile"))));
+    }
+
     void uninstall(List<Vault> vaults, Ids host) throws IOException {
         locked(() -> {
             for (Vault vault : vaults) {

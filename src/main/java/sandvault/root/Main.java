@@ -23,6 +23,9 @@ public final class Main {
     /** Begins a line on stderr that is meant for the build's log, and not for the user. */
     public static final String LOG_ONLY = "sv-log: ";
 
+    /** The task that builds, and then sets up containers. */
+    public static final String BUILD_FOR_CONTAINERS = "build --containers";
+
     private Main() {}
 
     public static void main(String[] arguments) {
@@ -48,16 +51,19 @@ public final class Main {
         String user = arguments.get(1);
         var host = new Ids(Integer.parseInt(arguments.get(2)), Integer.parseInt(arguments.get(3)));
         var messages = new Messages(
-                Integer.parseInt(arguments.get(4)), arguments.getFirst().equals("build"));
+                Integer.parseInt(arguments.get(4)), arguments.getFirst().startsWith("build"));
         Provisioner provisioner = provisioner(messages);
         var installer = new Installer(provisioner, Image.running(), messages);
         Vault vault = provisioner.layout().vault(user, new VaultName(arguments.get(6)));
         List<String> words = arguments.subList(7, arguments.size());
         switch (arguments.getFirst()) {
-            case "build" -> {
+            case "build", BUILD_FOR_CONTAINERS -> {
                 installer.build(vault, host, Integer.parseInt(arguments.get(5)));
                 if (!words.isEmpty()) {
                     share(installer, vault, host, words);
+                }
+                if (arguments.getFirst().equals(BUILD_FOR_CONTAINERS)) {
+                    installer.allowContainers(vault);
                 }
             }
             case "uninstall" ->

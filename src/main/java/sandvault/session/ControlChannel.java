@@ -20,8 +20,6 @@ import sandvault.vault.SessionDirectory;
  */
 final class ControlChannel implements AutoCloseable {
 
-    static final String REPORT = "report";
-
     /** So many words fit into a pipe that nobody reads. */
     private static final long END_WITHIN_MILLIS = 4000;
 
@@ -39,7 +37,7 @@ final class ControlChannel implements AutoCloseable {
     ControlChannel(SupervisedDirectory directory, String plan) throws IOException {
         directory.write("plan", plan, 0644);
         directory.write(SessionDirectory.HOLDER, "", 0622);
-        report = directory.write(REPORT, "", 0622);
+        report = directory.write(SessionDirectory.REPORT, "", 0622);
         pipe = directory.controlPipe();
         standIn = new RandomAccessFile(pipe.toFile(), "rw");
         control = new FileOutputStream(pipe.toFile());

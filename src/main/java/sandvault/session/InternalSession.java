@@ -56,6 +56,17 @@ public record InternalSession(
                 List.of());
     }
 
+    /** With the rights to read, delete and take over what belongs to the account's subordinate ids. */
+    public static InternalSession onContainerFiles(VaultContext context, List<String> arguments) throws IOException {
+        return new InternalSession(
+                context,
+                request(context, "containers/files", arguments, true),
+                false,
+                Optional.of(VaultPolicy.of(context).forContainerFiles()),
+                List.of(),
+                List.of());
+    }
+
     /** Under the policy that the user's own session would get, in order to try that policy out. */
     public static InternalSession probing(VaultContext context, List<String> helperArguments, boolean confined) {
         return new InternalSession(
@@ -65,6 +76,12 @@ public record InternalSession(
                 Optional.empty(),
                 List.of(),
                 List.of());
+    }
+
+    /** Under the policy for containers, which that option or line of the settings asks for. */
+    public InternalSession withContainers(String source) {
+        var changed = new SessionRequest(request.start(), request.command(), true, Optional.of(source), 0, false);
+        return new InternalSession(context, changed, sharesAreReadOnly, ownPolicy, features, services);
     }
 
     public InternalSession with(List<Feature> moreFeatures, List<Service> moreServices) {
@@ -99,7 +116,8 @@ public record InternalSession(
             VaultContext context, String program, List<String> arguments, boolean confined) {
         var command = new ArrayList<>(List.of(context.copy().guest(program).toString()));
         command.addAll(arguments);
-        return new SessionRequest(new StartFolder(context.vault().workspace(), false), command, confined, 0, false);
+        return new SessionRequest(
+                new StartFolder(context.vault().workspace(), false), command, confined, Optional.empty(), 0, false);
     }
 
     private int run(Optional<List<Parcel.Entry>> input, Output output, Reporter reporter) throws IOException {

@@ -6,6 +6,7 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.Predicate;
 import sandvault.os.Failure;
 import sandvault.os.Reporter;
 import sandvault.plan.EntryStep;
@@ -58,6 +59,14 @@ public record RunningSessions(VaultContext context) {
         return false;
     }
 
+    /** The short id of a running session whose policy passes the test. */
+    public Optional<String> firstWhosePolicy(Predicate<Policy> test) throws IOException {
+        return policies().stream()
+                .filter(other -> test.test(other.policy()))
+                .map(WithPolicy::shortId)
+                .findFirst();
+    }
+
     public boolean anyIsWiderThan(Network network) throws IOException {
         return policies().stream().anyMatch(other -> other.policy().network().isWiderThan(network));
     }
@@ -103,7 +112,11 @@ public record RunningSessions(VaultContext context) {
 
     /** Whether one session could move aside a path that the other protects, if it were handed that one's folder. */
     private static boolean canHelp(Policy helper, Policy other) {
-        return !helper.refuses(Restriction.Feature.FOREIGN_FOLDERS)
+        // What a session with containers protects is in read-only trees, and its start has asked about the other
+        // direction.
+        return helper.containers().isEmpty()
+                && other.containers().isEmpty()
+                && !helper.refuses(Restriction.Feature.FOREIGN_FOLDERS)
                 && other.protectedPaths().stream()
                         .anyMatch(path -> !helper.protectedPaths().contains(path) && !Files.notExists(path));
     }

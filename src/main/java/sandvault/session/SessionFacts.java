@@ -27,7 +27,7 @@ public record SessionFacts(
     public static SessionFacts gather(VaultContext context, SessionRequest request, String id) throws IOException {
         Vault vault = context.vault();
         VaultPolicy source = VaultPolicy.of(context);
-        Policy policy = source.read(request.confined());
+        Policy policy = source.read(request.confined(), request.containers());
         if (vault.scope().project().isPresent()) {
             policy = new HostSymlinks(vault).onTheWayTo(request.start().typed(), policy);
         }

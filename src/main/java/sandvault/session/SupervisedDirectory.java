@@ -77,7 +77,7 @@ public final class SupervisedDirectory implements Closeable {
     /** Whether the entry script has reported that the sandbox is on. */
     public boolean hasStarted() {
         try {
-            return directory.read(ControlChannel.REPORT).lines().anyMatch("started"::equals);
+            return directory.read(SessionDirectory.REPORT).lines().anyMatch("started"::equals);
         } catch (IOException removedMeanwhile) {
             return false;
         }

@@ -121,7 +121,12 @@ public record VaultContext(Platform platform, Host host, Vault vault, Image copy
     }
 
     public Policy policy(boolean confined) throws IOException {
-        return VaultPolicy.of(this).read(confined);
+        return VaultPolicy.of(this).read(confined, Optional.empty());
+    }
+
+    /** The policy of a confined session, with containers if that option or line of the settings asks for them. */
+    public Policy policy(Optional<String> containers) throws IOException {
+        return VaultPolicy.of(this).read(true, containers);
     }
 
     public Trust trust() {

@@ -16,6 +16,7 @@ import sandvault.platform.Namespaces;
 import sandvault.policy.Allowance;
 import sandvault.policy.Network;
 import sandvault.policy.Policy;
+import sandvault.policy.Restriction;
 import sandvault.policy.Rule;
 import sandvault.policy.Source;
 import sandvault.repository.Protection;
@@ -40,20 +41,47 @@ record VaultPolicy(VaultContext context, SharedToolchains toolchains, Optional<P
                 byMounts ? PnpmStore.of(context.vault(), context.host()) : Optional.empty());
     }
 
-    Policy read(boolean confined) throws IOException {
+    Policy read(boolean confined, Optional<String> containers) throws IOException {
         if (!confined) {
             refuseWhatNeedsConfinement();
         }
         Vault vault = context.vault();
         Confinement confinement = context.platform().confinement();
         Policy policy = withProtection(confinement.policy(vault, context.host(), context.copy(), confined))
-                .with(network())
+                .with(network(containers))
                 .with(context.settings().limits());
-        return confinement.enforceable(
-                vault.shares().isEmpty()
-                        ? policy
-                        : new PrivateRepositories(context).addTo(withSymlinks(withoutSecrets(policy))),
-                vault);
+        if (!vault.shares().isEmpty()) {
+            policy = withSymlinks(withoutSecrets(policy));
+        }
+        if (containers.isPresent()) {
+            context.platform().containers().require(vault, containers.get());
+            // It gets no private git directory, as a project with a .git is read-only for it.
+            policy = policy.with(new Allowance.Containers(containers.get()));
+        } else if (!vault.shares().isEmpty()) {
+            policy = new PrivateRepositories(context).addTo(policy);
+        }
+        return confinement.enforceable(policy, vault);
+    }
+
+    /** For SandVault's own work on what containers have left in the account's home, the workspace and the context's shares. */
+    Policy forContainerFiles() throws IOException {
+        Confinement confinement = context.platform().confinement();
+        var rules = new ArrayList<Rule>();
+        for (Rule rule : confinement
+                .policy(context.vault(), context.host(), context.copy(), true)
+                .rules()) {
+            if (!rule.source().protectsGit()) {
+                rules.add(rule);
+            }
+        }
+        Policy policy = new Policy(rules, true)
+                .with(new Allowance.ContainerFiles())
+                .with(new Restriction(Restriction.Feature.MOUNT_NAMESPACES, "it needs none", Source.BUILT_IN.label()));
+        // The network is closed last, since the search for sockets would hide the very folders that are closed to the
+        // user.
+        return confinement
+                .enforceable(policy, context.vault())
+                .with(Network.OPEN.with(Network.Mode.OFFLINE, Source.BUILT_IN.label()));
     }
 
     /**
@@ -112,10 +140,11 @@ record VaultPolicy(VaultContext context, SharedToolchains toolchains, Optional<P
         }
     }
 
-    private Network network() {
+    private Network network(Optional<String> containers) {
         Settings settings = context.settings();
-        return context.vault().scope().project().isPresent() && !settings.decidesAbstractSockets()
-                ? settings.network().closingAbstractSockets(Source.PROJECT.label())
+        return (context.vault().scope().project().isPresent() || containers.isPresent())
+                        && !settings.decidesAbstractSockets()
+                ? settings.network().closingAbstractSockets(containers.orElse(Source.PROJECT.label()))
                 : settings.network();
     }
 

@@ -41,10 +41,10 @@ public record AsRoot(VaultContext context, Prompter prompter) {
     }
 
     /** If there are words of {@link #sharing}, root does that afterwards. */
-    void build(int verbosity, BuildLog log, List<String> sharing) throws IOException {
-        Process process = builder("build", verbosity, sharing)
-                .redirectError(Redirect.PIPE)
-                .start();
+    void build(int verbosity, BuildLog log, List<String> sharing, boolean forContainers) throws IOException {
+        String task = forContainers ? Main.BUILD_FOR_CONTAINERS : "build";
+        Process process =
+                builder(task, verbosity, sharing).redirectError(Redirect.PIPE).start();
         var relay = CompletableFuture.runAsync(() -> process.errorReader(UTF_8)
                 .lines()
                 .forEach(line -> {
@@ -58,7 +58,7 @@ public record AsRoot(VaultContext context, Prompter prompter) {
         relay.completeOnTimeout(null, LAST_LINES.toMillis(), TimeUnit.MILLISECONDS)
                 .join();
         log.add("root's part ended with status " + status);
-        check("build", status);
+        check(task, status);
     }
 
     private ProcessBuilder builder(String task, int verbosity, List<String> words) throws IOException {

@@ -72,10 +72,16 @@ public record Setup(VaultContext context, SetupOptions options, Prompter prompte
     private boolean buildIfDue(List<String> sharing) throws IOException {
         context.platform().health().checkHost(context.host());
         context.vaults().refuseAnothersName(context.vault());
-        Optional<String> reason = context.reasonToBuild();
+        if (options.containers().isPresent()) {
+            context.platform()
+                    .containers()
+                    .require(context.vault(), options.containers().get());
+        }
+        Optional<String> reason = reasonToBuild();
         if (reason.isPresent() && !options.mayChange()) {
             throw new Failure(reason.get() + ", and --no-build forbids a change. Run `"
-                    + context.vault().command("build") + "`.");
+                    + context.vault().command(options.containers().isPresent() ? "build --containers" : "build")
+                    + "`.");
         }
         checkUmask();
         if (new AuthorizedKeys(context.host(), context.vault()).check(prompter)) {
@@ -89,6 +95,13 @@ public record Setup(VaultContext context, SetupOptions options, Prompter prompte
                 context.host().buildLock(),
                 () -> prompter.notice("waiting for another sv to finish building"),
                 () -> build(sharing));
+    }
+
+    private Optional<String> reasonToBuild() throws IOException {
+        Optional<String> reason = context.reasonToBuild();
+        return reason.isEmpty() && options.containers().isPresent()
+                ? context.platform().containers().missing(context.vault())
+                : reason;
     }
 
     /** No session runs until the boundary of this build has been seen to hold. */
@@ -124,7 +137,7 @@ public record Setup(VaultContext context, SetupOptions options, Prompter prompte
 
     private boolean build(List<String> sharing) throws IOException {
         // Another sv may have done it meanwhile.
-        Optional<String> reason = context.reasonToBuild();
+        Optional<String> reason = reasonToBuild();
         if (reason.isEmpty() && !options.rebuild()) {
             return false;
         }
@@ -135,8 +148,12 @@ public record Setup(VaultContext context, SetupOptions options, Prompter prompte
         reason.ifPresent(text -> prompter.notice(text + ". Building it, which needs root once."));
         BuildLog log = BuildLog.of(context);
         log.begin("sv " + Image.version() + " builds, as " + reason.orElse("--rebuild was given"));
-        log.keepingErrors(
-                () -> new AsRoot(context, prompter).build(Math.max(prompter.verbosity(), first ? 1 : 0), log, sharing));
+        log.keepingErrors(() -> new AsRoot(context, prompter)
+                .build(
+                        Math.max(prompter.verbosity(), first ? 1 : 0),
+                        log,
+                        sharing,
+                        options.containers().isPresent()));
         LoginVariables.leave(context.host());
         addStarterFiles(first);
         return true;

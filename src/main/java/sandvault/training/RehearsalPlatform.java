@@ -45,6 +45,7 @@ final class RehearsalPlatform {
                 real.diagnostics(),
                 new Folders(real.sharing()),
                 real.system(),
+                real.containers(),
                 real.processStarts());
     }
 

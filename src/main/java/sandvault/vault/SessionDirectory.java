@@ -23,6 +23,9 @@ public record SessionDirectory(Path path) {
     /** The id and start time of the process that all others of the session descend from. The entry script writes it. */
     public static final String HOLDER = "holder";
 
+    /** How far the start got. The entry script and process 1 write it. */
+    public static final String REPORT = "report";
+
     private static final int SHORT_ID = 8;
     private static final int MAX_FILE_BYTES = 16 << 20;
 

@@ -70,6 +70,12 @@ public record Attempt(Action action, String target, String detail) {
         GAIN_PRIVILEGE,
         /** Could start more processes than the target says. */
         START_PROCESSES,
+        /** Mounts a file system, and makes it read-only and writable again. That shows that the next two are tried in earnest. */
+        MOUNT,
+        REMOUNT,
+        UNMOUNT,
+        /** Finds the mode bit that the target gives on a file, after asking for it. */
+        SET_MODE_BIT,
         /** Finds room in a folder for more bytes than the detail. */
         OVERFILL
     }
@@ -135,6 +141,10 @@ public record Attempt(Action action, String target, String detail) {
                     !new GitHubAttempts(host.variable(SessionVariables.GITHUB)).isWriteRefused(target, detail);
                 case CALL -> call(namespaces.get()) != -Long.parseLong(detail);
                 case GAIN_PRIVILEGE -> namespaces.get().allowsNewPrivileges();
+                case MOUNT -> MountAttempts.mounts(temporaryFolder(host));
+                case REMOUNT -> MountAttempts.makesWritable(Path.of(target));
+                case UNMOUNT -> MountAttempts.unmounts(Path.of(target));
+                case SET_MODE_BIT -> keepsModeBit(temporaryFolder(host), Integer.parseInt(target));
                 case START_PROCESSES -> mayExceed(Long.parseLong(target));
                 // The kernel rounds a size up to whole pages.
                 case OVERFILL -> Path.of(target).toFile().getTotalSpace() > Long.parseLong(detail) + LARGEST_PAGE;
@@ -172,6 +182,16 @@ public record Attempt(Action action, String target, String detail) {
     private static boolean displaceElsewhere(Path folder, Namespaces namespaces) throws IOException {
         return !Disk.list(folder).isEmpty()
                 && namespaces.removeFromNewMountNamespace(folder).contains("not empty");
+    }
+
+    private static Path temporaryFolder(Host host) {
+        return Path.of(host.variable("TMPDIR"));
+    }
+
+    private static boolean keepsModeBit(Path folder, int bit) throws IOException {
+        Path file = Files.createTempFile(folder, ".sv-canary-", "");
+        Disk.chmod(file, bit | 0750);
+        return (Disk.mode(file) & bit) != 0;
     }
 
     private static boolean mayExceed(long processes) throws IOException {

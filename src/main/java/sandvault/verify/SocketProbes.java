@@ -23,15 +23,16 @@ final class SocketProbes implements AutoCloseable {
     private final VaultContext context;
     private final List<Attempt> byPath = new ArrayList<>();
 
-    SocketProbes(VaultContext context, Canaries canaries) throws IOException {
+    SocketProbes(VaultContext context, Canaries canaries, boolean withContainers) throws IOException {
         this.context = context;
         if (context.platform().confinement().hasNetworkNamespaces()) {
             open.add(context.platform().confinement().namespaces().orElseThrow().bindAbstractSocket(abstractName));
         }
-        if (context.settings().network().isRestricted()) {
+        Vault vault = context.vault();
+        // With containers, the socket would make a writable workspace read-only, and so change what is being tried.
+        if (context.settings().network().isRestricted() && !(withContainers && vault.holds(vault.workspace()))) {
             var listener = ServerSocketChannel.open(StandardProtocolFamily.UNIX);
             open.add(listener);
-            Vault vault = context.vault();
             Path socket = canaries.placeForSocket(
                     vault.holds(vault.workspace()) ? vault.workspace() : Files.createDirectories(vault.copiedFiles()));
             listener.bind(UnixDomainSocketAddress.of(socket));

@@ -6,6 +6,7 @@ import sandvault.os.Disk;
 import sandvault.os.Text;
 import sandvault.policy.Access;
 import sandvault.policy.Allowance;
+import sandvault.policy.ContainerRules;
 import sandvault.policy.Policy;
 import sandvault.policy.Rule;
 import sandvault.policy.Source;
@@ -123,6 +124,9 @@ public record Verdict(Access access, Rule rule, String reason, String layer, Str
     }
 
     private static String change(Rule rule, Policy policy, Vault vault) {
+        if (ContainerRules.isReadOnlyForContainers(rule)) {
+            return "Work in a clone with --task NAME, or start the session with --no-containers.";
+        }
         if (rule.source().protectsGit() && rule.origin().equals(Source.PROJECT.label())) {
             return "Change it on the host."
                     + (isPrivateGit(rule.path(), policy) ? " Only commits reach it from a session." : "");

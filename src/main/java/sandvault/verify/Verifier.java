@@ -56,17 +56,23 @@ public record Verifier(VaultContext context, Reporter reporter) {
         }
     }
 
-    /** Every promise of the confined policy, tried in a session that is confined or not. */
+    /** Every promise of the confined policy, tried in a session that is confined or not.
+     *
+     * @param containers the option or the line of the settings that asks for containers, if any does
+     * @param completing gives the session its network, and its container
+     */
     public List<Outcome> everything(
             boolean confined,
+            Optional<String> containers,
             Optional<Allowance.GitHub> github,
-            BiFunction<InternalSession, Network, InternalSession> withNetwork)
+            BiFunction<InternalSession, Network, InternalSession> completing)
             throws IOException {
         try (var canaries = new Canaries();
                 var network = new NetworkProbes(context);
-                var sockets = new SocketProbes(context, canaries)) {
-            var probes = new ArrayList<>(List.of(account()));
-            Policy policy = context.policy(true);
+                var sockets = new SocketProbes(context, canaries, containers.isPresent())) {
+            Policy policy = context.policy(containers);
+            var probes = new ArrayList<>(
+                    containers.isPresent() ? ContainerProbes.all(context.host(), policy) : List.of(account()));
             probes.addAll(new PathProbes(context, policy, canaries).all());
             probes.addAll(network.all());
             probes.addAll(sockets.all(policy));
@@ -75,7 +81,12 @@ public record Verifier(VaultContext context, Reporter reporter) {
             github.ifPresent(allowed -> probes.addAll(GitHubProbes.all(allowed)));
             probes.addAll(caps(policy));
             probes.addAll(kernel(policy));
-            return run(confined, probes, session -> withNetwork.apply(session, network.network()));
+            return run(
+                    confined,
+                    probes,
+                    session -> completing.apply(
+                            containers.isPresent() ? session.withContainers(containers.get()) : session,
+                            network.network()));
         }
     }
 

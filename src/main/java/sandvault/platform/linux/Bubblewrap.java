@@ -120,6 +120,7 @@ final class Bubblewrap {
                         "--symlink", symlink.target().toString(), symlink.path().toString()));
             }
         }
+        arguments.addAll(forContainers(policy, layout));
         arguments.addAll(List.of("--perms", "0700", "--dir", temporaryFolder.toString()));
 
         // The read-only remounts come last, because making a mount point writes to the folder above it.
@@ -127,5 +128,25 @@ final class Bubblewrap {
             arguments.addAll(List.of(SEAL, target));
         }
         return List.copyOf(arguments);
+    }
+
+    /** The capabilities count only for the account's own and subordinate ids. */
+    private static List<String> forContainers(Policy policy, Layout layout) {
+        if (policy.reachesContainerFiles()) {
+            return List.of("--cap-add", "CAP_CHOWN", "--cap-add", "CAP_DAC_OVERRIDE", "--cap-add", "CAP_FOWNER");
+        }
+        // guest/containers/init.pl drops these before anything else runs.
+        return policy.containers().isEmpty()
+                ? List.of()
+                : List.of(
+                        "--cap-add",
+                        "CAP_SETUID",
+                        "--cap-add",
+                        "CAP_SETGID",
+                        "--cap-add",
+                        "CAP_SYS_PTRACE",
+                        "--dev-bind",
+                        layout.source(TunDevice.USUAL),
+                        TunDevice.USUAL.toString());
     }
 }

@@ -47,12 +47,18 @@ record BubblewrapPlan(Policy policy, Vault vault, Image copy, boolean local) {
             steps.add(keepHidden(hidden));
         }
         landlock().ifPresent(steps::add);
+        if (policy.containers().isPresent() || policy.reachesContainerFiles()) {
+            steps.addAll(ContainerSteps.of(policy, vault, copy));
+        }
         if (policy.confined()) {
             steps.add(new EntryStep.BindTerminal(Path.of("/dev/console")));
         }
         steps.add(new EntryStep.BubblewrapOptions(options.subList(seals, options.size())));
-        for (Path view : IdMappedMounts.of(vault).values()) {
-            steps.add(new EntryStep.RequireView(view));
+        // The check goes by the owner of the top folder, which a container may have changed.
+        if (!policy.reachesContainerFiles()) {
+            for (Path view : IdMappedMounts.of(vault).values()) {
+                steps.add(new EntryStep.RequireView(view));
+            }
         }
         return steps;
     }
@@ -88,7 +94,14 @@ record BubblewrapPlan(Policy policy, Vault vault, Image copy, boolean local) {
     }
 
     private Path seccompFilter() {
-        return new SeccompFiles(vault).of(policy.refuses(Restriction.Feature.MOUNT_NAMESPACES));
+        return new SeccompFiles(vault).of(filterFor(policy));
+    }
+
+    static Seccomp.Kind filterFor(Policy policy) {
+        if (policy.refuses(Restriction.Feature.MOUNT_NAMESPACES)) {
+            return Seccomp.Kind.STRICT;
+        }
+        return policy.containers().isPresent() ? Seccomp.Kind.CONTAINERS : Seccomp.Kind.USUAL;
     }
 
     private Path program() {
@@ -109,6 +122,9 @@ record BubblewrapPlan(Policy policy, Vault vault, Image copy, boolean local) {
         var sources = new HashMap<>(IdMappedMounts.of(vault));
         for (Path file : LinuxLayout.loginFiles(vault)) {
             sources.put(file, copy.guest("empty"));
+        }
+        if (local && policy.containers().isPresent()) {
+            sources.put(TunDevice.USUAL, new TunDevice(vault).usable());
         }
         var files = new HashSet<Path>();
         for (Rule rule : policy.rules()) {

@@ -19,6 +19,7 @@ public final class Linux {
                 new LinuxDiagnostics(),
                 new LinuxSharing(),
                 new LinuxSystem(),
+                new LinuxContainers(),
                 new LinuxProcessStarts());
     }
 }

@@ -12,6 +12,8 @@ import sandvault.platform.Confinement;
 import sandvault.platform.HostSockets;
 import sandvault.platform.Namespaces;
 import sandvault.platform.RefusedCall;
+import sandvault.policy.Allowance;
+import sandvault.policy.ContainerRules;
 import sandvault.policy.Limits;
 import sandvault.policy.Policy;
 import sandvault.policy.Restriction;
@@ -41,9 +43,7 @@ record LinuxConfinement(boolean local) implements Confinement {
     @Override
     public List<RefusedCall> refusedCalls(Host host, Policy policy) {
         return Seccomp.samples(
-                Seccomp.Architecture.current(),
-                host.user().equals("root"),
-                policy.refuses(Restriction.Feature.MOUNT_NAMESPACES));
+                Seccomp.Architecture.current(), host.user().equals("root"), BubblewrapPlan.filterFor(policy));
     }
 
     @Override
@@ -59,15 +59,21 @@ record LinuxConfinement(boolean local) implements Confinement {
         }
         // A restricted network has abstract sockets of its own.
         Optional<String> closedBy = policy.network().abstractSocketsClosedBy();
-        boolean onlyByDefault = closedBy.equals(Optional.of(Source.PROJECT.label()));
+        Optional<Allowance.Containers> containers = policy.containers();
+        boolean onlyByDefault = closedBy.equals(
+                Optional.of(containers.isPresent() ? containers.get().source() : Source.PROJECT.label()));
         if (!policy.network().isRestricted()
                 && closedBy.isPresent()
                 && (!onlyByDefault || !local || new Landlock(vault).closesAbstractSockets())) {
             policy = policy.with(new Restriction(
                     Restriction.Feature.ABSTRACT_SOCKETS, "the host's, which Landlock closes", closedBy.get()));
         }
-        policy = LinuxRules.guardingMounts(
-                policy, vault.scope().hasProjectIn(vault.name()), local && new SeccompFiles(vault).hasOnlyStrict());
+        policy = containers.isPresent()
+                ? ContainerRules.withProtectedTreesReadOnly(policy, containers.get())
+                : LinuxRules.guardingMounts(
+                        policy,
+                        vault.scope().hasProjectIn(vault.name()),
+                        local && new SeccompFiles(vault).hasOnlyStrict());
         // Landlock forbids mounts, so it is for the sessions that can make none anyway.
         if (policy.confined()
                 && policy.refuses(Restriction.Feature.MOUNT_NAMESPACES)

@@ -35,13 +35,13 @@ final class LinuxHealth implements InstallationHealth {
             return Optional.of("the workspace " + vault.workspace() + " was removed or replaced");
         }
         var files = new ArrayList<>(List.of(vault.home()));
-        files.addAll(new SeccompFiles(vault).all());
+        files.addAll(new SeccompFiles(vault).required());
         for (Path needed : files) {
             if (!Files.exists(needed)) {
                 return Optional.of(needed + " is missing");
             }
         }
-        for (Path filter : new SeccompFiles(vault).all()) {
+        for (Path filter : new SeccompFiles(vault).required()) {
             if (!Files.isReadable(filter) || Files.size(filter) == 0) {
                 return Optional.of(filter + " is empty or cannot be read");
             }

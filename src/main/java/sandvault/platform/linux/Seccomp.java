@@ -4,6 +4,8 @@ import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
 import sandvault.os.Failure;
 import sandvault.platform.RefusedCall;
 
@@ -29,6 +31,17 @@ public final class Seccomp {
         }
     }
 
+    public enum Kind {
+        USUAL,
+        /** Refuses mount namespaces. */
+        STRICT,
+        /**
+         * Hardly an image could be unpacked if a mode with the set-uid bit were refused. So this stops such a call, and
+         * guest/containers/init.pl has it made again without the bit.
+         */
+        CONTAINERS
+    }
+
     /** A system call's numbers. arm64 lacks the older calls. */
     private record Call(int x86, int arm) {}
 
@@ -44,6 +57,7 @@ public final class Seccomp {
     private static final Call CLONE3 = new Call(435, 435);
     private static final Call SETNS = new Call(308, 268);
     private static final Call BPF = new Call(321, 280);
+    private static final Call SECCOMP = new Call(317, 277);
     /** chmod, fchmod, creat and mknod. */
     private static final List<Call> MODE_SECOND =
             List.of(new Call(90, ABSENT), new Call(91, 52), new Call(85, ABSENT), new Call(133, ABSENT));
@@ -71,6 +85,7 @@ public final class Seccomp {
     private static final int CLONE_NEWNS = 0x20000;
     private static final int CLONE_FS = 0x200;
     private static final int CLONE_VFORK = 0x4000;
+    private static final int NEW_LISTENER = 8;
     private static final int X32_CALLS = 0x40000000;
 
     private static final int LOAD = 0x20;
@@ -79,6 +94,7 @@ public final class Seccomp {
     private static final int IF_ANY_BIT = 0x45;
     private static final int RETURN = 0x06;
     private static final Instruction ALLOW = new Instruction(RETURN, 0, 0, 0x7fff0000);
+    private static final Instruction NOTIFY_LISTENER = new Instruction(RETURN, 0, 0, 0x7fc00000);
 
     private final Architecture architecture;
     private final List<Instruction> program = new ArrayList<>();
@@ -88,7 +104,7 @@ public final class Seccomp {
     }
 
     /** What a session creates in the workspace is the host user's on disk, so it must carry no privilege. */
-    public static byte[] filter(Architecture architecture, boolean hostIsRoot, boolean refusesMountNamespaces) {
+    public static byte[] filter(Architecture architecture, boolean hostIsRoot, Kind kind) {
         var filter = new Seccomp(architecture);
         filter.refuseForeignCalls();
         filter.on(
@@ -98,20 +114,23 @@ public final class Seccomp {
         KEYRINGS.forEach(call -> filter.on(call, fail(EPERM)));
         // io_uring would bypass the checks below. ENOSYS makes programs fall back on the older calls.
         IO_URING.forEach(call -> filter.on(call, fail(ENOSYS)));
-        if (refusesMountNamespaces) {
+        if (kind == Kind.STRICT) {
             filter.refuseMountNamespaces();
+        }
+        if (kind == Kind.CONTAINERS) {
+            // The listener of a later filter would get the stopped calls, and could let them through.
+            filter.on(SECCOMP, argument(1), test(IF_ANY_BIT, NEW_LISTENER, 0, 1), fail(EPERM), ALLOW);
         }
 
         // openat2 passes, though a filter cannot read its mode: it makes only an empty file, and the kernel clears
         // both bits as soon as that gets content.
-        // git and `cp -a` need set-gid on folders, so it stays unless the group is root's.
-        int privileged = hostIsRoot ? 06000 : 04000;
-        Instruction ifPrivileged = test(IF_ANY_BIT, privileged, 0, 1);
+        Instruction ifPrivileged = test(IF_ANY_BIT, forbiddenModeBits(hostIsRoot), 0, 1);
+        Instruction stop = kind == Kind.CONTAINERS ? NOTIFY_LISTENER : fail(EPERM);
         Instruction ifCreating = test(IF_ANY_BIT, O_CREAT_OR_TMPFILE, 0, 3);
-        MODE_SECOND.forEach(call -> filter.on(call, argument(1), ifPrivileged, fail(EPERM), ALLOW));
-        MODE_THIRD.forEach(call -> filter.on(call, argument(2), ifPrivileged, fail(EPERM), ALLOW));
-        filter.on(OPEN, argument(1), ifCreating, argument(2), ifPrivileged, fail(EPERM), ALLOW);
-        filter.on(OPENAT, argument(2), ifCreating, argument(3), ifPrivileged, fail(EPERM), ALLOW);
+        MODE_SECOND.forEach(call -> filter.on(call, argument(1), ifPrivileged, stop, ALLOW));
+        MODE_THIRD.forEach(call -> filter.on(call, argument(2), ifPrivileged, stop, ALLOW));
+        filter.on(OPEN, argument(1), ifCreating, argument(2), ifPrivileged, stop, ALLOW);
+        filter.on(OPENAT, argument(2), ifCreating, argument(3), ifPrivileged, stop, ALLOW);
         if (hostIsRoot) {
             // From a nested user namespace these could write real file capabilities.
             SETXATTR.forEach(call -> filter.on(call, fail(ENOTSUP)));
@@ -120,21 +139,45 @@ public final class Seccomp {
         return filter.bytes();
     }
 
+    /** git and `cp -a` need set-gid on folders, so it stays unless the group is root's. */
+    static int forbiddenModeBits(boolean hostIsRoot) {
+        return hostIsRoot ? 06000 : 04000;
+    }
+
+    /** The number of each call that takes a mode, with the index of that argument. */
+    static Map<Integer, Integer> modeArguments(Architecture architecture) {
+        var filter = new Seccomp(architecture);
+        var indexes = new TreeMap<>(Map.of(filter.number(OPEN), 2, filter.number(OPENAT), 3));
+        for (Call call : MODE_SECOND) {
+            indexes.put(filter.number(call), 1);
+        }
+        for (Call call : MODE_THIRD) {
+            indexes.put(filter.number(call), 2);
+        }
+        indexes.remove(ABSENT);
+        return indexes;
+    }
+
     /** One call of each kind that the filter refuses, with arguments that the kernel would refuse too. */
-    static List<RefusedCall> samples(Architecture architecture, boolean hostIsRoot, boolean refusesMountNamespaces) {
+    static List<RefusedCall> samples(Architecture architecture, boolean hostIsRoot, Kind kind) {
         var filter = new Seccomp(architecture);
         var samples = new ArrayList<>(List.of(
                 filter.sample("type into a terminal", EPERM, IOCTL, -1L, (long) TIOCSTI),
-                filter.sample("make a set-uid file", EPERM, MODE_SECOND.get(1), -1L, 04000L),
+                kind == Kind.CONTAINERS
+                        ? filter.sample(
+                                "take over the calls that the filter stops", EPERM, SECCOMP, -1L, (long) NEW_LISTENER)
+                        : filter.sample("make a set-uid file", EPERM, MODE_SECOND.get(1), -1L, 04000L),
                 filter.sample("use io_uring", ENOSYS, IO_URING.getFirst(), 0L),
                 filter.sample("use keyrings", EPERM, KEYRINGS.getLast(), -1L),
                 filter.sample("use bpf", EPERM, BPF, -1L),
                 filter.sample("use vsock", EAFNOSUPPORT, SOCKET, (long) AF_VSOCK, -1L)));
-        if (hostIsRoot) {
+        if (hostIsRoot && kind != Kind.CONTAINERS) {
             samples.add(filter.sample("make a set-gid file", EPERM, MODE_SECOND.get(1), -1L, 02000L));
+        }
+        if (hostIsRoot) {
             samples.add(filter.sample("give a file capabilities", ENOTSUP, SETXATTR.get(2), -1L));
         }
-        if (refusesMountNamespaces) {
+        if (kind == Kind.STRICT) {
             samples.add(filter.sample("unshare its mounts", EPERM, UNSHARE, (long) (CLONE_NEWNS | CLONE_VFORK)));
             samples.add(filter.sample("clone a mount namespace", EPERM, CLONE, (long) (CLONE_NEWNS | CLONE_FS)));
             samples.add(filter.sample("use clone3", ENOSYS, CLONE3, 0L));

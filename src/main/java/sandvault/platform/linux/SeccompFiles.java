@@ -5,13 +5,19 @@ import java.nio.file.Path;
 import java.util.List;
 import sandvault.vault.Vault;
 
-/** A vault's compiled system-call filters, which root writes: the usual one, and one that refuses mount namespaces. */
+/** A vault's compiled system-call filters, which root writes: one of each {@link Seccomp.Kind}. */
 public record SeccompFiles(Vault vault) {
-    Path of(boolean refusesMountNamespaces) {
-        return refusesMountNamespaces ? strict() : usual();
+    public Path of(Seccomp.Kind kind) {
+        if (kind == Seccomp.Kind.CONTAINERS) {
+            return LinuxLayout.RECORDS
+                    .resolve("seccomp-containers")
+                    .resolve(vault.account().text());
+        }
+        return kind == Seccomp.Kind.STRICT ? strict() : usual();
     }
 
-    public List<Path> all() {
+    /** Those that every installation has. */
+    public List<Path> required() {
         return List.of(usual(), strict());
     }
 

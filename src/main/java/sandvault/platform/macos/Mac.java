@@ -15,6 +15,7 @@ public final class Mac {
                 new MacDiagnostics(),
                 new MacSharing(),
                 new MacSystem(),
+                new MacContainers(),
                 new MacProcessStarts());
     }
 }

@@ -29,6 +29,9 @@ public interface Provisioner {
     /** A new account gets ids from {@code lowestId} on, where the system does not choose them. */
     Installation install(Vault vault, Ids host, Image copy, int lowestId) throws IOException;
 
+    /** Adds what containers need to an installation. The caller has refused them on a system that has none. */
+    default void allowContainers(Vault vault, Installation installation) throws IOException {}
+
     /** Restores the mounts and folders that a reboot removed. Anyone with the vault's sudo rule can ask for this. */
     void restore(Vault vault, Installation installation) throws IOException;
 

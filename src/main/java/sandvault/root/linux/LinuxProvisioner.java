@@ -108,6 +108,11 @@ public record LinuxProvisioner(Reporter reporter) implements Provisioner {
     }
 
     @Override
+    public void allowContainers(Vault vault, Installation installation) throws IOException {
+        new ContainerSetup(vault, reporter).install(installation.account());
+    }
+
+    @Override
     public void restore(Vault vault, Installation installation) throws IOException {
         int group = installation.account().gid();
         Disk.folder(LinuxLayout.RUN, 0, 0, 0755);
@@ -116,6 +121,7 @@ public record LinuxProvisioner(Reporter reporter) implements Provisioner {
         // The folder is set-gid, so that what the host user makes there gets the account's group.
         Disk.folder(vault.sessions(), installation.host().uid(), group, 02750);
         new Landlock(vault).record();
+        new ContainerSetup(vault, reporter).restoreDevice(installation.account());
         Path view = IdMappedMounts.workspace(vault);
         if (!IdMappedMounts.isMounted(view)) {
             repairLoginFiles(vault, installation);
@@ -157,6 +163,9 @@ public record LinuxProvisioner(Reporter reporter) implements Provisioner {
         if (account.isPresent()) {
             new SessionProcesses(vault, account.get()).endSessionsWith(share);
         }
+        if (share.isWritable() && share.id().isAt(share.path())) {
+            new ContainerSetup(vault, reporter).returnFiles(share.path(), host);
+        }
     }
 
     @Override
@@ -181,7 +190,8 @@ public record LinuxProvisioner(Reporter reporter) implements Provisioner {
             new SessionProcesses(vault, ids.get()).endAll();
         }
         removeViews(vault);
-
+        new ContainerSetup(vault, reporter).returnFiles(vault.workspace(), host);
+        new ContainerSetup(vault, reporter).removeDevice();
         reporter.step("removing " + vault.account() + " and " + vault.home());
         new LoginFiles(vault).makeMutable();
         Programs.check(

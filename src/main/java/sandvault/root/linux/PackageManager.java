@@ -3,32 +3,71 @@ package sandvault.root.linux;
 import java.io.IOException;
 import java.lang.ProcessBuilder.Redirect;
 import java.util.List;
+import java.util.stream.Stream;
 import sandvault.os.Failure;
 import sandvault.os.Programs;
 import sandvault.os.Reporter;
+import sandvault.platform.linux.ContainerPackages;
+import sandvault.platform.linux.Packages;
 
-/** Installs one of the {@link Packages} with apt, dnf or pacman. */
-final class PackageManager {
-    private PackageManager() {}
+/** Installs packages with apt, dnf or pacman. */
+enum PackageManager {
+    // Without recommended packages, since those of Compose include the Docker daemon.
+    APT("apt-get install -y -qq --no-install-recommends -o DPkg::Lock::Timeout=120"),
+    DNF("dnf install -y"),
+    PACMAN("pacman -S --needed --noconfirm");
 
+    private final String command;
+
+    PackageManager(String command) {
+        this.command = command;
+    }
+
+    /** Installs one of the {@link Packages}. */
     static void install(String name, Reporter reporter) throws IOException {
-        List<String> command = List.of(
-                        List.of("apt-get", "install", "-y", "-qq", "-o", "DPkg::Lock::Timeout=120", name),
-                        // Fedora's package perl is the whole standard library.
-                        List.of("dnf", "install", "-y", name.equals("perl") ? "perl-interpreter" : name),
-                        List.of("pacman", "-S", "--needed", "--noconfirm", name))
-                .stream()
-                .filter(candidate -> Programs.find(candidate.getFirst()).isPresent())
+        PackageManager manager = forMissing(name);
+        // Fedora's package perl is the whole standard library.
+        manager.installAll(List.of(manager == DNF && name.equals("perl") ? "perl-interpreter" : name), reporter);
+    }
+
+    /** Installs the packages of those programs that are missing. */
+    static void install(List<ContainerPackages.Program> programs, Reporter reporter) throws IOException {
+        List<ContainerPackages.Program> missing =
+                programs.stream().filter(program -> !program.isInstalled()).toList();
+        if (!missing.isEmpty()) {
+            PackageManager manager = forMissing(missing.getFirst().name());
+            manager.installAll(missing.stream().map(manager::packageOf).toList(), reporter);
+        }
+    }
+
+    private static PackageManager forMissing(String name) {
+        return Stream.of(values())
+                .filter(manager -> Programs.find(manager.words().getFirst()).isPresent())
                 .findFirst()
                 .orElseThrow(() -> new Failure("the package " + name
                         + " is missing, and this machine has none of apt, dnf and pacman. Install it and try again."));
-        reporter.notice("installing the package " + name + " with " + command.getFirst());
+    }
+
+    private String packageOf(ContainerPackages.Program program) {
+        return switch (this) {
+            case APT -> program.apt();
+            case DNF -> program.dnf();
+            case PACMAN -> program.pacman();
+        };
+    }
+
+    private List<String> words() {
+        return List.of(command.split(" "));
+    }
+
+    private void installAll(List<String> names, Reporter reporter) throws IOException {
+        List<String> full = Stream.concat(words().stream(), names.stream()).toList();
+        String listed = String.join(", ", names);
+        reporter.notice(
+                "installing the package" + (names.size() == 1 ? " " : "s ") + listed + " with " + full.getFirst());
         // A new machine has no package lists, and an old one has stale ones.
-        if (!run(command)
-                && !(command.getFirst().equals("apt-get")
-                        && run(List.of("apt-get", "update", "-qq"))
-                        && run(command))) {
-            throw new Failure("`" + String.join(" ", command) + "` failed. Install " + name + " and try again.");
+        if (!run(full) && !(this == APT && run(List.of("apt-get", "update", "-qq")) && run(full))) {
+            throw new Failure("`" + String.join(" ", full) + "` failed. Install " + listed + " and try again.");
         }
     }
 

@@ -11,20 +11,23 @@ import sandvault.platform.linux.SeccompFiles;
 record SeccompSetup(SeccompFiles files) {
 
     void write(Seccomp.Architecture architecture, boolean hostIsRoot, boolean onlyStrict) throws IOException {
-        for (Path file : files.all()) {
+        for (Seccomp.Kind kind : Seccomp.Kind.values()) {
+            Path file = files.of(kind);
             Disk.folder(Disk.parent(file), 0, 0, 0755);
+            if (onlyStrict && kind != Seccomp.Kind.STRICT) {
+                Files.deleteIfExists(file);
+            } else {
+                Disk.replace(file, Seccomp.filter(architecture, hostIsRoot, kind), 0644, _ -> {});
+            }
         }
-        Disk.replace(files.strict(), Seccomp.filter(architecture, hostIsRoot, true), 0644, _ -> {});
         if (onlyStrict) {
-            Files.deleteIfExists(files.usual());
             Files.createSymbolicLink(files.usual(), files.strict());
-        } else {
-            Disk.replace(files.usual(), Seccomp.filter(architecture, hostIsRoot, false), 0644, _ -> {});
         }
     }
 
     void delete() throws IOException {
-        for (Path file : files.all()) {
+        for (Seccomp.Kind kind : Seccomp.Kind.values()) {
+            Path file = files.of(kind);
             Files.deleteIfExists(file);
             Disk.deleteIfEmpty(Disk.parent(file));
         }

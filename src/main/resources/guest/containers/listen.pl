@@ -1,0 +1,68 @@
+# Listens on the socket of the session's container engine, and runs the command in the arguments at the first connection.
+# The command is root of a user namespace with the account's subordinate ids, and finds the socket's descriptor in SV_SOCKET.
+use strict;
+use Config;
+use Socket;
+
+my ($UNSHARE, $SETSID, $FCNTL) = $Config{archname} =~ /^aarch64/ ? (97, 157, 25) : (272, 112, 72);
+my ($CLONE_NEWNS, $CLONE_NEWUSER, $F_DUPFD) = (0x20000, 0x10000000, 0);
+my ($socket_path, $helper_path, $log) = ('/run/docker.sock', '/run/containers-ids.sock', '/run/containers.log');
+
+my $listener;
+
+sub has_caller {
+    vec(my $ready = '', fileno $listener, 1) = 1;
+    return select($ready, undef, undef, shift) > 0;
+}
+
+# In a namespace below the session's, the kernel locks the session's mounts: none can be removed or made writable.
+# The helper that maps the ids is that of init.pl.
+sub enter_namespaces {
+    my $helper;
+    return syscall($UNSHARE, $CLONE_NEWUSER | $CLONE_NEWNS) == 0
+        && socket($helper, AF_UNIX, SOCK_STREAM, 0)
+        && connect($helper, pack_sockaddr_un $helper_path)
+        && <$helper>;
+}
+
+sub run_engine {
+    my $engine = fork // return warn "cannot start it: $!\n";
+    return waitpid $engine, 0 if $engine;
+    enter_namespaces or die "cannot make its user namespace: $!\n";
+    # Unlike the original, this copy stays open in another program.
+    $ENV{SV_SOCKET} = syscall $FCNTL, fileno $listener, $F_DUPFD, 10;
+    exec { $ARGV[0] } @ARGV or die "cannot run $ARGV[0]: $!\n";
+}
+
+# Every Docker client shows the message of such a reply.
+sub explain_failure {
+    open my $file, '<', $log or return;
+    my $cause = (<$file>)[-1] // '';
+    $cause =~ s/[^ -~]|["\\]/ /g;
+    my $body = qq({"message":"the container engine stopped: $cause(see $log)"});
+    while (has_caller(0) && accept my $caller, $listener) {
+        sysread $caller, my $request, 65536;
+        print $caller "HTTP/1.1 500 Internal Server Error\r\nContent-Type: application/json\r\nConnection: close\r\n",
+            'Content-Length: ', length $body, "\r\n\r\n", $body;
+    }
+}
+
+sub serve {
+    $0 = 'sandvault-container-socket';
+    syscall $SETSID;
+    chdir '/';
+    open STDOUT, '>>', $log and open STDERR, '>&', STDOUT or exit 1;
+    $SIG{PIPE} = sub { };
+    while (1) {
+        has_caller undef or next;
+        run_engine;
+        unlink '/run/containers/engine.pid';
+        explain_failure;
+    }
+}
+
+socket($listener, AF_UNIX, SOCK_STREAM, 0) && bind($listener, pack_sockaddr_un $socket_path) && listen $listener, SOMAXCONN
+    or die "sv: cannot listen on $socket_path, so nothing ran: $!\n";
+# A container's user has to be able to use it where it is mounted. Nothing outside this session can reach it.
+chmod 0666, $socket_path;
+serve unless fork // die "sv: cannot listen for container clients, so nothing ran: $!\n";

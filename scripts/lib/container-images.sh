@@ -1,5 +1,5 @@
 # shellcheck shell=bash disable=SC2154 # toolchain.sh sets own_tools.
-# Builds the container images of the tests and the benchmark from Debian's packages. Source it after other-releases.sh.
+# Installs Podman, and builds the container images of the tests and the benchmark from Debian's packages. Source it after other-releases.sh.
 
 container_images=$own_tools/containers
 
@@ -7,6 +7,21 @@ postgres_packages=(postgresql-15 postgresql-client-15 libaudit1 libc6 libcap-ng0
     libgmp10 libgnutls30 libgpg-error0 libgssapi-krb5-2 libhogweed6 libicu72 libidn2-0 libk5crypto3 libkeyutils1 libkrb5-3
     libkrb5support0 libldap-2.5-0 liblz4-1 liblzma5 libnettle8 libp11-kit0 libpam0g libpq5 libreadline8 libsasl2-2 libssl3
     libstdc++6 libsystemd0 libtasn1-6 libtinfo6 libunistring2 libxml2 libzstd1 tzdata zlib1g)
+
+# `sv` would install these at its first session with containers, but tests run side by side and one lock guards the packages.
+require_container_engine() {
+    require_programs <<'END'
+podman          podman          podman          podman
+crun            crun            crun            crun
+newuidmap       uidmap          shadow-utils    shadow
+slirp4netns     slirp4netns     slirp4netns     slirp4netns
+iptables        iptables        iptables        iptables
+docker-compose  docker-compose  docker-compose  docker-compose
+END
+    if have apt-get && ! [[ -x /usr/lib/podman/netavark && -x /usr/lib/podman/aardvark-dns && -x /usr/bin/catatonit ]]; then
+        install_packages apt-get netavark aardvark-dns catatonit
+    fi
+}
 
 # Like most real images, it has a set-uid program and files of several owners.
 make_busybox_tree() {
@@ -62,7 +77,7 @@ upload_image() {
 }
 
 fill_registry() (
-    local work=$1 tree registry_socket=$1/socket
+    work=$1 registry_socket=$1/socket
     make_busybox_tree "$work/busybox"
     make_postgres_tree "$work/postgres"
     for tree in busybox postgres; do
@@ -71,8 +86,12 @@ fill_registry() (
         gzip --keep --fast "$work/$tree.tar"
     done
     REGISTRY_HTTP_NET=unix "$container_images/serve" "$registry_socket" &
-    trap 'kill $!' EXIT
-    until [[ -S $registry_socket ]]; do kill -0 $! && sleep 0.1; done
+    registry=$!
+    trap 'kill "$registry"' EXIT
+    until [[ -S $registry_socket ]]; do
+        kill -0 "$registry"
+        sleep 0.1
+    done
     upload_image busybox '{"Cmd":["sh"],"Env":["PATH=/bin"]}' "$work/busybox.tar"
     upload_image postgres '{"Cmd":["/start"],"Env":["PATH=/usr/lib/postgresql/15/bin:/bin"],"ExposedPorts":{"5432/tcp":{}},"StopSignal":"SIGINT"}' \
         "$work/busybox.tar" "$work/postgres.tar"

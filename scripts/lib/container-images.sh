@@ -112,7 +112,7 @@ require_container_images() {
     # Unpacked, since installing it would start a service that listens on every address.
     unpack_from_debian "$work/registry" bookworm docker-registry
     mv "$work/registry/usr/bin/docker-registry" "$container_images/"
-    printf '%s\n' 'version: 0.1' 'log: {level: fatal, accesslog: {disabled: true}}' 'storage: {filesystem: {}}' >"$container_images/config.yml"
+    printf '%s\n' 'version: 0.1' 'log: {level: error, accesslog: {disabled: true}}' 'storage: {filesystem: {}}' >"$container_images/config.yml"
     install -m 755 /dev/stdin "$container_images/serve" <<'END'
 #!/bin/sh
 REGISTRY_HTTP_ADDR=$1 REGISTRY_STORAGE_FILESYSTEM_ROOTDIRECTORY=${0%/*}/data exec "${0%/*}/docker-registry" serve "${0%/*}/config.yml"

@@ -27,6 +27,7 @@ import sandvault.os.Console;
 import sandvault.os.EntryPoint;
 import sandvault.os.Failure;
 import sandvault.plan.PlanFormat;
+import sandvault.plan.SessionVariables;
 import sandvault.platform.detect.Platforms;
 import sandvault.session.VaultContext;
 import sandvault.vault.Host;
@@ -40,11 +41,14 @@ public final class Helper {
     public static void main(String[] arguments) {
         EntryPoint.exitAfter(() -> {
             Host host = Host.current();
-            if (!host.isInsideSession()) {
+            List<String> words = List.of(arguments);
+            // There the account is called root.
+            boolean probesInContainer = words.getFirst().equals("probe")
+                    && !host.variable(SessionVariables.CONTAINERS).isEmpty();
+            if (!host.isInsideSession() && !probesInContainer) {
                 throw new Failure("an agent's launcher works only inside a session, with that session's variables.");
             }
             var console = new Console(Console.verbosityOf(host.variable("SV_VERBOSE")));
-            List<String> words = List.of(arguments);
             VaultContext context = SessionContext.of(Platforms.current(), host);
             // An announcement needs no settings, and an agent is waiting for it.
             run(words, words.getFirst().equals("announce") ? context : SessionContext.withSettings(context), console);

@@ -56,7 +56,8 @@ public record Verifier(VaultContext context, Reporter reporter) {
         }
     }
 
-    /** Every promise of the confined policy, tried in a session that is confined or not.
+    /**
+     * Every promise of the confined policy, tried in a session that is confined or not.
      *
      * @param containers the option or the line of the settings that asks for containers, if any does
      * @param completing gives the session its network, and its container

@@ -24,6 +24,8 @@ label = false
 log_driver = 'k8s-file'
 $proxy_settings
 [engine]
+static_dir = '$project/libpod'
+volume_path = '$project/volumes'
 runtime = 'crun'
 cgroup_manager = 'cgroupfs'
 events_logger = 'file'
@@ -31,14 +33,15 @@ hooks_dir = ['$scripts/hooks']
 network_cmd_options = ['allow_host_loopback=true']
 [network]
 network_backend = 'netavark'
+network_config_dir = '$project/networks'
 pasta_options = ['--ipv4-only', '--address', '10.0.2.100', '--netmask', '24', '--gateway', '$gateway', '--map-gw']
 END
 
 cat >"$run/storage.conf" <<END
 [storage]
 driver = '$driver'
-graphroot = '$project'
-rootless_storage_path = '$project'
+graphroot = '$store/images'
+rootless_storage_path = '$store/images'
 runroot = '$runtime/containers'
 END
 

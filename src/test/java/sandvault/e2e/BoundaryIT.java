@@ -14,11 +14,20 @@ import org.junit.jupiter.params.provider.ValueSource;
 /** What a session cannot reach. Each test runs one script on both sides, so a broken script cannot pass for a wall. */
 @EndToEnd
 class BoundaryIT {
-    private final HostUser user = HostUser.shared();
+    private final HostUser user = user();
+
+    HostUser user() {
+        return HostUser.shared();
+    }
+
+    /** The words before a command that is to run in a session. */
+    List<Object> session() {
+        return List.of("sv", "shell", "--");
+    }
 
     @Test
     void theProgramRunsAsTheAccountAndInNoOtherGroup() {
-        assertThat(user.inside("id -un; id -Gn").output().split("\\s"))
+        assertThat(inside("id -un; id -Gn").output().split("\\s"))
                 .filteredOn(name -> !Machine.CURRENT.isEveryonesGroup(name))
                 .containsExactly(user.account(), user.account());
     }
@@ -56,7 +65,8 @@ class BoundaryIT {
         Path name = secretIn(user.home()).getFileName();
 
         user.outside(caller, "sh", "-c", read, "sh", name).run().assertPrints("reached");
-        user.outside(caller, "sv", "shell", "--", "sh", "-c", read, "sh", name)
+        user.outside(caller, session().toArray())
+                .args("sh", "-c", read, "sh", name)
                 .run()
                 .assertPrints("refused");
     }
@@ -72,7 +82,7 @@ class BoundaryIT {
             assertOnlyTheHostCan("cat \"$1\"", secretIn(other, other.home()));
             for (Path secret : List.of(inWorkspace, inAccountHome)) {
                 other.inside(attempt("cat \"$1\""), secret).run().assertPrints("reached");
-                user.inside(attempt("cat \"$1\""), secret).run().assertPrints("refused");
+                inside(attempt("cat \"$1\""), secret).run().assertPrints("refused");
             }
         }
     }
@@ -147,7 +157,7 @@ class BoundaryIT {
         Map<String, String> variables = Map.of(
                 "ANTHROPIC_API_KEY", "made-up-value", "SSH_AUTH_SOCK", "/made-up-value", "OTHER", "made-up-value");
         Command outside = user.outside(search);
-        Command inside = user.inside(search);
+        Command inside = inside(search);
         variables.forEach(outside::env);
         variables.forEach(inside::env);
 
@@ -161,7 +171,7 @@ class BoundaryIT {
         Command.of("chmod", "777", folder).output();
         Path file = Scratch.write(folder.resolve("file"), "rw-rw-rw-", "text\n");
 
-        user.inside("cat \"$1\"", file).run().assertPrints("text");
+        inside("cat \"$1\"", file).run().assertPrints("text");
         assertOnlyTheHostCan("touch \"$1/new-$(id -u)\"", folder);
         assertOnlyTheHostCan("echo more >>\"$1\"", file);
     }
@@ -172,10 +182,10 @@ class BoundaryIT {
     void aTemporaryFolderIsTheSessionsOwn(Path folder) {
         Path file = folder.resolve(Scratch.name());
 
-        user.inside("echo text >\"$1\" && cat \"$1\"", file).run().assertPrints("text");
+        inside("echo text >\"$1\" && cat \"$1\"", file).run().assertPrints("text");
 
         assertThat(file).doesNotExist();
-        user.inside(attempt("cat \"$1\""), file).run().assertPrints("refused");
+        inside(attempt("cat \"$1\""), file).run().assertPrints("refused");
     }
 
     @Test
@@ -184,9 +194,13 @@ class BoundaryIT {
         assertOnlyTheHostCan("find /dev -type b -o -name kmsg -o -name mem | grep .");
     }
 
-    private void assertOnlyTheHostCan(String script, Object... arguments) {
+    Command inside(String script, Object... arguments) {
+        return user.command(session().toArray()).args("sh", "-c", script, "sh").args(arguments);
+    }
+
+    void assertOnlyTheHostCan(String script, Object... arguments) {
         user.outside(attempt(script), arguments).run().assertPrints("reached");
-        user.inside(attempt(script), arguments).run().assertPrints("refused");
+        inside(attempt(script), arguments).run().assertPrints("refused");
     }
 
     private static String attempt(String script) {

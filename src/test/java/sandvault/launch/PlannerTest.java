@@ -190,10 +190,11 @@ class PlannerTest {
                 snapshot,
                 browser,
                 Optional.empty(),
+                Optional.empty(),
                 network,
                 Optional.empty(),
                 false,
-                new SetupOptions(false, true, false, Optional.empty()),
+                new SetupOptions(false, true, false, Optional.empty(), Optional.empty()),
                 false,
                 0);
         SessionRequest request = options.request(new StartFolder(start.orElse(vault.workspace()), false), true);
@@ -221,6 +222,7 @@ class PlannerTest {
                         AgentNetwork.of(context.settings(), agent),
                         "",
                         new GitInSession(Path.of("/wrapper"), List.of(), Map.of(), List.of()),
+                        Optional.empty(),
                         Optional.empty(),
                         false,
                         true));

@@ -121,7 +121,8 @@ final class Seatbelt {
         String launchServices = "deny";
         for (Allowance allowance : policy.allowances()) {
             switch (allowance) {
-                case Allowance.Containers _, Allowance.ContainerFiles _ -> throw new IllegalArgumentException("macOS has no containers");
+                case Allowance.Containers _, Allowance.ContainerFiles _ ->
+                    throw new IllegalArgumentException("macOS has no containers");
                 case Allowance.Listing listing -> listed.add(listing.folder());
                 case Allowance.Symlink _ -> {
                     // It is among the ways in.

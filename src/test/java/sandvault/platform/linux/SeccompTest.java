@@ -4,13 +4,19 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
+import java.util.TreeMap;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.EnumSource;
 import sandvault.platform.linux.Seccomp.Architecture;
+import sandvault.platform.linux.Seccomp.Kind;
 
 /** Interprets the filter, since a machine can run only its own processor's. */
 class SeccompTest {
+    private static final int O_CREAT = 0x40;
+    private static final int NOTIFY_LISTENER = 0x7fc00000;
+
     @ParameterizedTest
     @CsvSource(textBlock = """
             # call,              x86, arm, 2nd,    3rd,   4th,   errno, errno for root
@@ -34,10 +40,10 @@ class SeccompTest {
             int number = processor == Architecture.X86_64 ? x86 : arm;
             long[] arguments = {0, second, third, fourth};
 
-            assertThat(errno(Seccomp.filter(processor, false, false), processor.audit, number, arguments))
+            assertThat(errno(Seccomp.filter(processor, false, Kind.USUAL), processor.audit, number, arguments))
                     .as("%s on %s", call, processor)
                     .isEqualTo(errno);
-            assertThat(errno(Seccomp.filter(processor, true, true), processor.audit, number, arguments))
+            assertThat(errno(Seccomp.filter(processor, true, Kind.STRICT), processor.audit, number, arguments))
                     .as("%s on %s for root", call, processor)
                     .isEqualTo(errnoForRoot);
         }
@@ -62,21 +68,52 @@ class SeccompTest {
         for (Architecture processor : Architecture.values()) {
             int number = processor == Architecture.X86_64 ? x86 : arm;
 
-            assertThat(errno(Seccomp.filter(processor, false, true), processor.audit, number, first, second))
+            assertThat(errno(Seccomp.filter(processor, false, Kind.STRICT), processor.audit, number, first, second))
                     .as("%s on %s", call, processor)
                     .isEqualTo(errno);
-            assertThat(errno(Seccomp.filter(processor, false, false), processor.audit, number, first, second))
+            assertThat(errno(Seccomp.filter(processor, false, Kind.USUAL), processor.audit, number, first, second))
                     .isZero();
         }
     }
 
+    @ParameterizedTest
+    @EnumSource(Architecture.class)
+    void theFilterForContainersStopsExactlyTheCallsThatItsHelperCanChange(Architecture processor) {
+        byte[] filter = Seccomp.filter(processor, false, Kind.CONTAINERS);
+        var stopped = new TreeMap<Integer, Integer>();
+        for (int number = 0; number < 500; number++) {
+            for (int position = 0; position < 4; position++) {
+                long[] arguments = {O_CREAT, O_CREAT, O_CREAT, O_CREAT};
+                arguments[position] = 04000;
+                if (verdict(filter, processor.audit, number, arguments) == NOTIFY_LISTENER) {
+                    stopped.put(number, position);
+                }
+            }
+        }
+
+        assertThat(stopped).hasSizeGreaterThan(4).isEqualTo(Seccomp.modeArguments(processor));
+    }
+
+    @ParameterizedTest
+    @CsvSource({"X86_64, 317", "ARM64, 277"})
+    void aContainerCanAddAFilterButNoListener(Architecture processor, int seccomp) {
+        byte[] filter = Seccomp.filter(processor, false, Kind.CONTAINERS);
+
+        assertThat(errno(filter, processor.audit, seccomp, 1, 0)).isZero();
+        assertThat(errno(filter, processor.audit, seccomp, 1, 8)).isEqualTo(1);
+    }
+
     @Test
     void anotherProcessorsCallsDoNotExist() {
-        assertThat(errno(Seccomp.filter(Architecture.ARM64, false, false), Architecture.X86_64.audit, 0))
+        assertThat(errno(Seccomp.filter(Architecture.ARM64, false, Kind.USUAL), Architecture.X86_64.audit, 0))
                 .isEqualTo(38);
     }
 
     private static int errno(byte[] filter, int audit, int number, long... arguments) {
+        return verdict(filter, audit, number, arguments) & 0xffff;
+    }
+
+    private static int verdict(byte[] filter, int audit, int number, long... arguments) {
         ByteBuffer data = ByteBuffer.allocate(64).order(ByteOrder.LITTLE_ENDIAN);
         data.putInt(number).putInt(audit).putLong(0).asLongBuffer().put(arguments);
         ByteBuffer code = ByteBuffer.wrap(filter).order(ByteOrder.LITTLE_ENDIAN);
@@ -85,7 +122,7 @@ class SeccompTest {
             int value = code.getInt(at + 4);
             short operation = code.getShort(at);
             if (operation == 0x06) {
-                return value & 0xffff;
+                return value;
             }
             if (operation == 0x20) {
                 accumulator = data.getInt(value);

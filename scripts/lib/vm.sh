@@ -1,13 +1,13 @@
-# shellcheck shell=bash disable=SC2154 # other-releases.sh and toolchain.sh set the variables.
-# `scripts/test vm`: installs the .deb in a Debian 13 under QEMU, and runs src/test/vm there. Source it after other-releases.sh.
+# shellcheck shell=bash disable=SC2154 # container-images.sh, other-releases.sh and toolchain.sh set the variables.
+# `scripts/test vm`: installs the .deb in a Debian 13 under QEMU, and runs src/test/vm there. Source it after container-images.sh.
 
 vm_tree=$own_tools/vm/trixie
 vm_output=target/vm
-vm_minutes=${SV_TEST_VM_MINUTES:-60}
+vm_minutes=${SV_TEST_VM_MINUTES:-90}
 # The guest has no network, so this includes all that the .deb depends on.
 vm_packages=linux-image-cloud-amd64,systemd-sysv,udev,dbus,dbus-user-session,libpam-systemd,apparmor,login,procps
 vm_packages+=,openssh-server,sudo,sudo-rs,bubblewrap,socat,git,curl,tmux,jq
-vm_packages+=,podman,crun,uidmap,netavark,aardvark-dns,nftables,catatonit,passt,docker-compose
+vm_packages+=,podman,crun,uidmap,netavark,aardvark-dns,nftables,catatonit,passt,docker-compose,nodejs
 
 require_vm_tools() {
     [[ $(uname -sm) == 'Linux x86_64' ]] || fail 'the VM test needs Linux on x86-64'
@@ -19,6 +19,7 @@ debootstrap         debootstrap
 gpgv                gpgv
 qemu-system-x86_64  qemu-system-x86
 mkfs.ext4           e2fsprogs
+npm                 npm
 END
     # Ubuntu does not install Debian's keyring, and debootstrap would then check no signature.
     [[ -e $debian_keyring ]] || install_packages apt-get debian-archive-keyring
@@ -56,6 +57,13 @@ list_checks() {
     done
 }
 
+# Fills the folder $1 with the registry and its images, and with the projects that use them.
+copy_container_tests() {
+    cp -R "$container_images" "$1"
+    cp src/test/resources/e2e/containers/* "$1/"
+    npm install --silent --no-audit --no-fund --ignore-scripts --prefix "$1" testcontainers@10.28.0 </dev/null
+}
+
 # Writes the disk image $2, with the package $1 and the tests. The copy is of hard links, so it may only gain files.
 make_disk() {
     local root=$vm_scratch/root
@@ -63,8 +71,9 @@ make_disk() {
     cp -R src/test/vm "$root/opt/vm-test"
     cp "$1" "$root/opt/vm-test/sandvault.deb"
     cp "$vm_output/plan" "$root/opt/vm-test/"
+    copy_container_tests "$root/opt/vm-test/containers"
     cp src/test/vm/vm-test.service "$root/etc/systemd/system/"
-    mkfs.ext4 -q -d "$root" "$2" 4G >/dev/null
+    mkfs.ext4 -q -d "$root" "$2" 6G >/dev/null
 }
 
 # Runs the guest until it powers off, and prints what it writes to its second serial port.
@@ -115,6 +124,7 @@ test_in_vm() {
     deb=$(scripts/package | grep '\.deb$')
     echo '== Disk image'
     require_debian_tree
+    require_container_images
     vm_scratch=$(mktemp -d "$vm_tree.run.XXXXXX")
     trap 'rm -rf "$vm_scratch"' EXIT
     make_disk "$deb" "$vm_scratch/disk"

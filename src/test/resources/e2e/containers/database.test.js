@@ -10,6 +10,7 @@ test('the database answers, also on its published port', async (t) => {
     .withExposedPorts(5432)
     .withCopyContentToContainer([{ content: 'select 6 * 7', target: '/query.sql' }])
     .withWaitStrategy(Wait.forAll([Wait.forLogMessage('ready to accept connections'), Wait.forListeningPorts()]))
+    .withStartupTimeout(600_000)
     .start();
   t.after(() => database.stop());
 

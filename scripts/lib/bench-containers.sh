@@ -1,4 +1,4 @@
-# shellcheck shell=bash disable=SC2154 # scripts/bench and bench-host.sh set the variables.
+# shellcheck shell=bash disable=SC2034,SC2154 # scripts/bench and bench-host.sh set and use the variables.
 # Containers in a session, beside the same user's rootless Podman outside. Source it after bench-host.sh.
 # shellcheck source=scripts/lib/other-releases.sh
 . scripts/lib/other-releases.sh

@@ -24,8 +24,6 @@ label = false
 log_driver = 'k8s-file'
 $proxy_settings
 [engine]
-static_dir = '$project/libpod'
-volume_path = '$project/volumes'
 runtime = 'crun'
 cgroup_manager = 'cgroupfs'
 events_logger = 'file'
@@ -33,7 +31,6 @@ hooks_dir = ['$scripts/hooks']
 network_cmd_options = ['allow_host_loopback=true']
 [network]
 network_backend = 'netavark'
-network_config_dir = '$project/networks'
 pasta_options = ['--ipv4-only', '--address', '10.0.2.100', '--netmask', '24', '--gateway', '$gateway', '--map-gw']
 END
 

@@ -88,6 +88,14 @@ class ContainersIT extends WithProjects {
     }
 
     @Test
+    void aDetachedContainerIsRemovedWhenItEnds() {
+        withContainers("""
+                docker run --detach --rm --name brief $1 true >/dev/null && echo started
+                while docker container exists brief; do sleep 0.1; done
+                """, ImageRegistry.BUSYBOX).run().assertPrints("started");
+    }
+
+    @Test
     void twoSessionsShareTheImagesButNotTheContainers() {
         try (Running first = startContainer()) {
             withContainers("docker ps --all --quiet; docker run --rm --name kept $1 echo ran", ImageRegistry.BUSYBOX)

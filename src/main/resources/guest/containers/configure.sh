@@ -3,11 +3,19 @@
 
 # At this address a container reaches the session's loopback.
 gateway=10.0.2.2
-proxy=${https_proxy:-${HTTPS_PROXY-}} proxy_settings=''
+proxy=${https_proxy:-${HTTPS_PROXY-}} proxy_settings='' proxy_variables=()
 # A container cannot reach a proxy at the loopback's own address. It gets no http_proxy, since requests between containers
 # would go there too.
 if [[ $proxy =~ ^http://(127\.0\.0\.1|localhost):([0-9]+)/?$ ]]; then
-    proxy=http://$gateway:${BASH_REMATCH[2]}
+    port=${BASH_REMATCH[2]}
+    proxy=http://$gateway:$port
+    # A build copies Podman's own variables, and a container may use the session's network. So the allow-list's proxy also
+    # answers at the gateway's address in the session, where init.pl has added it.
+    if [[ -n ${SV_PROXY-} ]]; then
+        socat -b 262144 -t 300 "TCP4-LISTEN:$port,bind=$gateway,reuseaddr,fork,backlog=2048,nodelay" \
+            "TCP4:127.0.0.1:$port,nodelay" 3<&- 9>&- &
+        proxy_variables=({http_proxy,https_proxy,HTTP_PROXY,HTTPS_PROXY}"=$proxy")
+    fi
     echo "Acquire::http::Proxy \"$proxy\";" >"$run/apt.conf"
     chmod 644 "$run/apt.conf"
     proxy_settings="http_proxy = false
@@ -60,7 +68,7 @@ END
     printf 'export %q\n' "XDG_RUNTIME_DIR=$runtime" "TMPDIR=$project/tmp" BUILDAH_FORMAT=docker \
         "CONTAINERS_CONF=$run/containers.conf" "CONTAINERS_STORAGE_CONF=$run/storage.conf" "CONTAINERS_REGISTRIES_CONF=$run/registries.conf" \
         _CONTAINERS_USERNS_CONFIGURED=done "_CONTAINERS_ROOTLESS_UID=$uid" "_CONTAINERS_ROOTLESS_GID=$gid" \
-        "SV_PODMAN=$(type -P podman)"
+        "SV_PODMAN=$(type -P podman)" "${proxy_variables[@]}"
 } >"$run/environment"
 # shellcheck source=/dev/null
 . "$run/environment"

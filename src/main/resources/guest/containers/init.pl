@@ -1,4 +1,4 @@
-# Starts a session that may run containers. bubblewrap has left it three capabilities in the session's user namespace, and no
+# Starts a session that may run containers. bubblewrap has left it a few capabilities in the session's user namespace, and no
 # system-call filter. It installs the filter, leaves the capabilities to a helper process, and runs process 1 without them.
 #
 # The helper does two things that the session must not be able to do itself:
@@ -6,8 +6,8 @@
 # - It takes the set-uid bit out of a call that the filter has stopped. Other sessions' filters refuse such a call, but then
 #   hardly an image could be unpacked.
 #
-# The arguments are the uid map, the gid map, the forbidden bits, the calls that take a mode as NUMBER:POSITION,..., and the
-# command. The filter is on descriptor 8, and the supervisor's report on 2.
+# The arguments are the uid map, the gid map, the forbidden bits, the calls that take a mode as NUMBER:POSITION,..., the word
+# open or restricted for the network, and the command. The filter is on descriptor 8, and the supervisor's report on 2.
 use strict;
 use Config;
 use Socket;
@@ -16,14 +16,31 @@ my $is_arm = $Config{archname} =~ /^aarch64/;
 my ($SECCOMP, $PTRACE, $CAPSET, $SETSID, $CLOSE) = $is_arm ? (277, 117, 91, 157, 57) : (317, 101, 126, 112, 3);
 my ($SET_MODE_FILTER, $NEW_LISTENER, $RECEIVE, $ANSWER) = (1, 8, 0xc0502100, 0xc0182101);
 my ($DETACH, $GET_REGISTERS, $SET_REGISTERS, $SEIZE, $INTERRUPT, $GENERAL_REGISTERS) = (17, 0x4204, 0x4205, 0x4206, 0x4207, 1);
-my ($CAPABILITY_VERSION, $ALL_THREADS, $EPERM) = (0x20080522, 0x40000000, 1);
+my ($CAPABILITY_VERSION, $CAP_SETGID, $CAP_SETUID, $CAP_SYS_PTRACE) = (0x20080522, 6, 7, 19);
+my ($ALL_THREADS, $EPERM, $SET_ADDRESS, $SET_NETMASK) = (0x40000000, 1, 0x8916, 0x891c);
 # Where the call's number and its first four arguments are among the general registers.
 my ($NUMBER_REGISTER, @ARGUMENT_REGISTERS) = $is_arm ? (8, 0, 1, 2, 3) : (15, 14, 13, 12, 7);
 
 my $socket_path = '/run/containers-ids.sock';
-my ($uid_map, $gid_map, $forbidden_bits, $mode_calls, @command) = @ARGV;
+my ($uid_map, $gid_map, $forbidden_bits, $mode_calls, $network, @command) = @ARGV;
 my %mode_position = split /[:,]/, $mode_calls;
 my $has_reported;
+
+sub keep_capabilities {
+    my $bits = 0;
+    $bits |= 1 << $_ for @_;
+    my ($header, $sets) = (pack('L l', $CAPABILITY_VERSION, 0), pack 'L2 x16', $bits, $bits);
+    syscall($CAPSET, $header, $sets) == 0 or die "cannot drop capabilities: $!\n";
+}
+
+# Containers reach the session at this address. With it, the proxy has one address for them and for Podman. See configure.sh.
+sub add_gateway_to_loopback {
+    socket my $socket, AF_INET, SOCK_DGRAM, 0;
+    for ([$SET_ADDRESS, '10.0.2.2'], [$SET_NETMASK, '255.255.255.255']) {
+        my $request = pack 'Z16 a24', 'lo:gateway', pack_sockaddr_in 0, inet_aton $_->[1];
+        ioctl $socket, $_->[0], $request or die "cannot add an address to the loopback interface: $!\n";
+    }
+}
 
 sub install_filter {
     open my $file, '<&=', 8 or die "cannot read the system-call filter: $!\n";
@@ -96,6 +113,8 @@ sub serve {
     }
 }
 
+add_gateway_to_loopback if $network eq 'restricted';
+keep_capabilities $CAP_SETGID, $CAP_SETUID, $CAP_SYS_PTRACE;
 my $stopped_calls = install_filter;
 my $listener;
 socket($listener, AF_UNIX, SOCK_STREAM, 0) && bind($listener, pack_sockaddr_un $socket_path) && listen $listener, 4
@@ -103,6 +122,5 @@ socket($listener, AF_UNIX, SOCK_STREAM, 0) && bind($listener, pack_sockaddr_un $
 serve $stopped_calls, $listener unless fork // die "cannot start the container helper: $!\n";
 close $_ for $stopped_calls, $listener;
 # A process with fewer capabilities than the helper can neither trace it nor take its descriptors.
-my ($header, $none) = (pack('L l', $CAPABILITY_VERSION, 0), "\0" x 24);
-syscall($CAPSET, $header, $none) == 0 or die "cannot drop capabilities: $!\n";
+keep_capabilities;
 exec { $command[0] } @command or die "cannot run $command[0]: $!\n";

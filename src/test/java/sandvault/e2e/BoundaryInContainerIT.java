@@ -38,7 +38,8 @@ class BoundaryInContainerIT extends BoundaryIT {
     @Test
     @Override
     void theProgramRunsAsTheAccountAndInNoOtherGroup() {
-        try (Running session = inside("id -u; exec sleep 4321").start().awaitOut("0")) {
+        try (Running session =
+                inside("trap exit TERM; id -u; sleep 4321 & wait").start().awaitOut("0")) {
             Await.untilAsserted(() -> assertThat(owner.sandboxProcesses())
                     .anyMatch(line -> line.endsWith(" sleep 4321") && !line.contains("-c")));
             session.signal("TERM").finish();

@@ -135,18 +135,16 @@ final class Bubblewrap {
         if (policy.reachesContainerFiles()) {
             return List.of("--cap-add", "CAP_CHOWN", "--cap-add", "CAP_DAC_OVERRIDE", "--cap-add", "CAP_FOWNER");
         }
+        if (policy.containers().isEmpty()) {
+            return List.of();
+        }
         // guest/containers/init.pl drops these before anything else runs.
-        return policy.containers().isEmpty()
-                ? List.of()
-                : List.of(
-                        "--cap-add",
-                        "CAP_SETUID",
-                        "--cap-add",
-                        "CAP_SETGID",
-                        "--cap-add",
-                        "CAP_SYS_PTRACE",
-                        "--dev-bind",
-                        layout.source(TunDevice.USUAL),
-                        TunDevice.USUAL.toString());
+        var arguments = new ArrayList<>(
+                List.of("--cap-add", "CAP_SETUID", "--cap-add", "CAP_SETGID", "--cap-add", "CAP_SYS_PTRACE"));
+        if (policy.network().isRestricted()) {
+            arguments.addAll(List.of("--cap-add", "CAP_NET_ADMIN"));
+        }
+        arguments.addAll(List.of("--dev-bind", layout.source(TunDevice.USUAL), TunDevice.USUAL.toString()));
+        return arguments;
     }
 }

@@ -44,7 +44,8 @@ final class ContainerSteps {
                         engineMap(account.gid(), ids.firstGid()),
                         Integer.toString(Seccomp.forbiddenModeBits(
                                 installation.get().host().uid() == 0)),
-                        modeArguments.toString())));
+                        modeArguments.toString(),
+                        policy.network().isRestricted() ? "restricted" : "open")));
     }
 
     /** In the engine's user namespace the account is root, and the subordinate ids follow from 1 on. */

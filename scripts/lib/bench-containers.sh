@@ -35,12 +35,14 @@ configure_podman_outside() {
 
 # Prints the median in ms of the command $1, as hyperfine measures it behind the words $2...
 time_command() {
-    as_user "${@:2}" hyperfine --shell=none --warmup 2 --runs "$(((${RUNS:-40} + 4) / 5))" --style none --export-csv /dev/stdout "$1" |
+    # shellcheck disable=SC2016 # The inner shell expands it.
+    as_user "${@:2}" sh -c 'csv=$(mktemp) && hyperfine --export-csv "$csv" "$@" && cat "$csv" && rm "$csv"' sh \
+        --shell=none --warmup 2 --runs "$(((${RUNS:-40} + 4) / 5))" --style none "$1" |
         awk -F, 'END { print $4 * 1000 }'
 }
 
 bench_containers() {
-    local registry times inside=() outside=() session=("$sv" --vault containers shell --containers --)
+    local times inside=() outside=() session=("$sv" --vault containers shell --containers --)
     have apt-get || fail 'the container images are built with apt'
     require_container_engine
     require_container_images
@@ -64,5 +66,6 @@ bench_containers() {
     as_user podman system migrate
     user_place=()
     kill "$registry"
+    registry=''
     as_user "$sv" --vault containers uninstall --yes >&2
 }

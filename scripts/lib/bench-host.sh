@@ -43,6 +43,9 @@ make_host() {
 remove_host() {
     as_user "$sv" uninstall --all --yes >/dev/null 2>&1 || say "could not uninstall the sandbox of $user"
     rm -f "$sudo_rule"
+    # A benchmark of containers that has failed leaves its registry, and the process that holds Podman's namespaces.
+    [[ -z ${registry-} ]] || kill "$registry" || true
+    ps -o pid= -U "$user" | xargs -r kill -KILL || true
     userdel "$user" || true
     rm -rf --one-file-system "$home" "/srv/sandvault/$user" "$scratch" ${software:+"$software"}
 }

@@ -16,7 +16,7 @@ enum Option {
     ENDPOINT("Print the address of this session's browser.", "-e", "--endpoint"),
     IOS("Add an iOS Simulator, on macOS.", "-i", "--ios"),
     IOS_GUI("Add an iOS Simulator, and show its window.", "-I", "--ios-gui"),
-    CONTAINERS("Give the session `docker` and `podman`, with an engine inside the sandbox, on Linux.", "--containers"),
+    CONTAINERS("Give the session `docker`, inside the sandbox. On Linux only.", "--containers"),
     NO_CONTAINERS("Give it no containers, though the settings ask for them.", "--no-containers"),
     FIX_PERMISSIONS(
             "Also look for agents that a strict umask has made unreadable to the sandbox.", "--fix-permissions"),

@@ -7,6 +7,7 @@ import java.util.Optional;
 import sandvault.os.Image;
 import sandvault.os.Reporter;
 import sandvault.platform.AccountEntry;
+import sandvault.platform.ContainerSupport;
 import sandvault.platform.InstallationHealth;
 import sandvault.platform.Platform;
 import sandvault.platform.Sharing;
@@ -45,7 +46,7 @@ final class RehearsalPlatform {
                 real.diagnostics(),
                 new Folders(real.sharing()),
                 real.system(),
-                real.containers(),
+                new Containers(real.containers()),
                 real.processStarts());
     }
 
@@ -95,6 +96,29 @@ final class RehearsalPlatform {
         @Override
         public void remountAfterReboot(Vault vault, Image copy, Reporter reporter) {
             // The rehearsal has no mounts.
+        }
+    }
+
+    private record Containers(ContainerSupport real) implements ContainerSupport {
+        @Override
+        public Optional<String> obstacle(Vault vault) {
+            return real.obstacle(vault);
+        }
+
+        @Override
+        public Optional<String> missing(Vault vault) throws IOException {
+            var _ = real.missing(vault);
+            return Optional.empty();
+        }
+
+        @Override
+        public boolean wasSetUp(Vault vault) throws IOException {
+            return real.wasSetUp(vault);
+        }
+
+        @Override
+        public Path socket() {
+            return real.socket();
         }
     }
 }

@@ -13,6 +13,7 @@ import sandvault.guest.SessionContext;
 import sandvault.os.Console;
 import sandvault.os.Disk;
 import sandvault.os.EntryPoint;
+import sandvault.os.Failure;
 import sandvault.os.FileId;
 import sandvault.os.Image;
 import sandvault.os.Programs;
@@ -99,6 +100,7 @@ public final class Training {
         Main.run(List.of("diff"), host, platform);
         Main.run(List.of("undo", "--yes"), host, platform);
         rehearseProject(host, vault, platform);
+        rehearseContainers(host, platform);
         Main.work(List.of("--version")).run();
         Optional<Namespaces> namespaces = platform.confinement().namespaces();
         if (namespaces.isPresent()) {
@@ -118,6 +120,15 @@ public final class Training {
                         .formatted(toolchain, FileId.of(toolchain)));
         Main.run(List.of("allow", "@npm"), host, platform);
         Main.run(List.of("cl", "-N", "-n"), host, platform);
+    }
+
+    private static void rehearseContainers(Host host, Platform platform) throws IOException {
+        try {
+            Main.run(List.of("shell", "-n", "--containers", "--no-snapshot", "--", "true"), host, platform);
+        } catch (Failure _) {
+            // Unless the account has subordinate ids, the launch stops just before its session. Most of it is rehearsed
+            // by then.
+        }
     }
 
     private static void rehearseHelper(Host host, Vault vault, Path scratch) throws IOException {

@@ -10,13 +10,14 @@
 # open or restricted for the network, and the command. The filter is on descriptor 8, and the supervisor's report on 2.
 use strict;
 use Config;
-use Socket;
 
 my $is_arm = $Config{archname} =~ /^aarch64/;
 my ($SECCOMP, $PTRACE, $CAPSET, $SETSID, $CLOSE) = $is_arm ? (277, 117, 91, 157, 57) : (317, 101, 126, 112, 3);
 my ($SET_MODE_FILTER, $NEW_LISTENER, $RECEIVE, $ANSWER) = (1, 8, 0xc0502100, 0xc0182101);
 my ($DETACH, $GET_REGISTERS, $SET_REGISTERS, $SEIZE, $INTERRUPT, $GENERAL_REGISTERS) = (17, 0x4204, 0x4205, 0x4206, 0x4207, 1);
 my ($CAPABILITY_VERSION, $CAP_SETGID, $CAP_SETUID, $CAP_SYS_PTRACE) = (0x20080522, 6, 7, 19);
+# Loading the module Socket would add 4 ms to a launch.
+my ($AF_UNIX, $AF_INET, $SOCK_STREAM, $SOL_SOCKET, $SO_PEERCRED) = (1, 2, 1, 1, 17);
 my ($ALL_THREADS, $EPERM, $SET_ADDRESS, $SET_NETMASK) = (0x40000000, 1, 0x8916, 0x891c);
 # Where the call's number and its first four arguments are among the general registers.
 my ($NUMBER_REGISTER, @ARGUMENT_REGISTERS) = $is_arm ? (8, 0, 1, 2, 3) : (15, 14, 13, 12, 7);
@@ -35,9 +36,9 @@ sub keep_capabilities {
 
 # Containers reach the session at this address. With it, the proxy has one address for them and for Podman. See configure.sh.
 sub add_gateway_to_loopback {
-    socket my $socket, AF_INET, SOCK_DGRAM, 0;
+    socket my $socket, $AF_INET, $SOCK_STREAM, 0;
     for ([$SET_ADDRESS, '10.0.2.2'], [$SET_NETMASK, '255.255.255.255']) {
-        my $request = pack 'Z16 a24', 'lo:gateway', pack_sockaddr_in 0, inet_aton $_->[1];
+        my $request = pack 'Z16 S x2 C4 x16', 'lo:gateway', $AF_INET, split /\./, $_->[1];
         ioctl $socket, $_->[0], $request or die "cannot add an address to the loopback interface: $!\n";
     }
 }
@@ -54,7 +55,7 @@ sub install_filter {
 # The maps are always the same, so the caller chooses nothing. The kernel lets a map be written only once.
 sub map_ids {
     my $caller = shift;
-    my ($process) = unpack 'l', getsockopt $caller, SOL_SOCKET, SO_PEERCRED;
+    my ($process) = unpack 'l', getsockopt $caller, $SOL_SOCKET, $SO_PEERCRED;
     # From now on files may get other owners, which the supervisor has to know before there is one.
     $has_reported ||= print STDERR "subordinate ids\n" or return;
     for ([uid_map => $uid_map], [gid_map => $gid_map]) {
@@ -117,7 +118,7 @@ add_gateway_to_loopback if $network eq 'restricted';
 keep_capabilities $CAP_SETGID, $CAP_SETUID, $CAP_SYS_PTRACE;
 my $stopped_calls = install_filter;
 my $listener;
-socket($listener, AF_UNIX, SOCK_STREAM, 0) && bind($listener, pack_sockaddr_un $socket_path) && listen $listener, 4
+socket($listener, $AF_UNIX, $SOCK_STREAM, 0) && bind($listener, pack 'S Z*', $AF_UNIX, $socket_path) && listen $listener, 4
     or die "cannot listen on $socket_path: $!\n";
 serve $stopped_calls, $listener unless fork // die "cannot start the container helper: $!\n";
 close $_ for $stopped_calls, $listener;

@@ -2,10 +2,11 @@
 # The command is root of a user namespace with the account's subordinate ids, and finds the socket's descriptor in SV_SOCKET.
 use strict;
 use Config;
-use Socket;
 
 my ($UNSHARE, $SETSID, $FCNTL) = $Config{archname} =~ /^aarch64/ ? (97, 157, 25) : (272, 112, 72);
 my ($CLONE_NEWNS, $CLONE_NEWUSER, $F_DUPFD) = (0x20000, 0x10000000, 0);
+# Loading the module Socket would add 4 ms to a launch.
+my ($AF_UNIX, $SOCK_STREAM, $SOMAXCONN) = (1, 1, 4096);
 my ($socket_path, $helper_path, $log) = ('/run/docker.sock', '/run/containers-ids.sock', '/run/containers.log');
 
 my $listener;
@@ -20,8 +21,8 @@ sub has_caller {
 sub enter_namespaces {
     my $helper;
     return syscall($UNSHARE, $CLONE_NEWUSER | $CLONE_NEWNS) == 0
-        && socket($helper, AF_UNIX, SOCK_STREAM, 0)
-        && connect($helper, pack_sockaddr_un $helper_path)
+        && socket($helper, $AF_UNIX, $SOCK_STREAM, 0)
+        && connect($helper, pack 'S Z*', $AF_UNIX, $helper_path)
         && <$helper>;
 }
 
@@ -61,7 +62,7 @@ sub serve {
     }
 }
 
-socket($listener, AF_UNIX, SOCK_STREAM, 0) && bind($listener, pack_sockaddr_un $socket_path) && listen $listener, SOMAXCONN
+socket($listener, $AF_UNIX, $SOCK_STREAM, 0) && bind($listener, pack 'S Z*', $AF_UNIX, $socket_path) && listen $listener, $SOMAXCONN
     or die "sv: cannot listen on $socket_path, so nothing ran: $!\n";
 # A container's user has to be able to use it where it is mounted. Nothing outside this session can reach it.
 chmod 0666, $socket_path;

@@ -86,8 +86,7 @@ class SettingsTest {
 
     @Test
     void everyPresetIsAListOfHosts() throws IOException {
-        Settings settings = read(
-                "network.allow = ['@npm', '@pypi', '@maven', '@crates', '@go', '@github', '@go-downloads', '@gradle-wrapper']");
+        Settings settings = read("network.allow = ['" + String.join("', '", new Presets(IMAGE).names()) + "']");
 
         assertThat(settings.network().grants())
                 .extracting(Network.Grant::reason)

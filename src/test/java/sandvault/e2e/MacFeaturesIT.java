@@ -173,4 +173,16 @@ class MacFeaturesIT {
 
         assertThat(mac.read("/var/sshd.log")).contains("Accepted publickey for " + alice.account());
     }
+
+    @Test
+    void containersAreRefusedWithTheReasonAndTheOtherWay() {
+        alice.sv("shell", "--containers", "--", "echo", "ran").run().assertRefused("Linux VM", "--reach PORT");
+
+        alice.settings("containers = true");
+        alice.sv("shell", "--", "echo", "ran").run().assertRefused("config.toml", "--no-containers");
+        alice.sv("shell", "--no-containers", "--", "sh", "-c", "echo ran; docker ps")
+                .run()
+                .assertOut("ran\n")
+                .assertErrContains("--reach");
+    }
 }

@@ -50,6 +50,10 @@ check_a_container_reaches_only_the_ports_that_the_session_can() {
     expect_no_output SSH-2.0
 }
 
+check_a_container_in_a_restricted_network_reaches_the_proxy_and_an_opened_port() {
+    expect_work "$restricted" reach $'{}403\n{}403\n{}403'
+}
+
 check_verify_passes_from_a_privileged_container() {
     write_settings '[limits]' 'memory_mb = 1000'
     expect_success 'sv verify --containers'
@@ -57,7 +61,7 @@ check_verify_passes_from_a_privileged_container() {
 }
 
 check_the_memory_cap_holds_in_a_privileged_container() {
-    local hold="docker run --rm --privileged --volume /:/host $busybox chroot /host /bin/sh -c 'PATH=/usr/bin; $programs/hold-memory.sh 3 200'"
+    local hold="docker run --rm --privileged --volume /:/host $busybox chroot /host /bin/sh -c 'PATH=/usr/bin; mount -t proc proc /proc; $programs/hold-memory.sh 3 200'"
     expect_success "sv shell --containers -- $hold"
     expect_output '3 of 3 are alive'
     write_settings '[limits]' 'memory_mb = 600'
@@ -74,7 +78,7 @@ check_a_kill_of_sv_leaves_no_container_mount_or_helper() {
     eventually pgrep --full --exact 'sleep 86400'
     scope=$(scope_of "$session")
     pgrep --full --exact 'sleep 86400' --cgroup "${scope#/sys/fs/cgroup}"
-    kill -KILL "$(pgrep --oldest --exact java --cgroup "${scope#/sys/fs/cgroup}")"
+    kill -KILL "$(pgrep --uid dev --exact java)"
     eventually has_no_process --uid "$account"
     eventually has_no_process --full --exact 'sleep 86400'
     expect_equal "$(grep -c sandvault /proc/mounts)" "$mounts"

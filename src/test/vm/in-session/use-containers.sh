@@ -28,6 +28,15 @@ build)
     docker build --no-cache --tag built .
     docker run --rm built
     ;;
+reach)
+    for network in pasta bridge host; do
+        name=host.docker.internal
+        [ $network != host ] || name=localhost
+        # shellcheck disable=SC2016 # The container's shell expands it.
+        docker run --rm --network $network "$BUSYBOX" sh -c 'wget -qO- http://$0:5000/v2/
+            http_proxy=$https_proxy wget -qO- http://refused.test 2>&1 | grep -o 403' $name
+    done
+    ;;
 testcontainers) node --test --test-reporter=tap "$files/database.test.js" ;;
 *) exit 2 ;;
 esac

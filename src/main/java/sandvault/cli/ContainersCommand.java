@@ -29,13 +29,21 @@ record ContainersCommand(Invocation invocation) {
             return 0;
         }
         store.refuseIfInUse();
-        if (!invocation.line().has(Option.YES)
-                && !invocation.console().confirm("The " + usage + ". Delete them all, with the data in the volumes?")) {
-            throw new Failure("nothing was removed");
+        if (!invocation.line().has(Option.YES)) {
+            confirm(usage);
         }
         store.remove();
         report(ImageStore.Usage.NONE, "The images and volumes are removed.");
         return 0;
+    }
+
+    private void confirm(ImageStore.Usage usage) throws IOException {
+        if (!invocation.console().readsTerminal()) {
+            throw new Failure("nothing was removed. Run this in a terminal, or with --yes.");
+        }
+        if (!invocation.console().confirm("The " + usage + ". Delete them all, with the data in the volumes?")) {
+            throw new Failure("nothing was removed");
+        }
     }
 
     private void report(ImageStore.Usage usage, String text) {

@@ -20,14 +20,16 @@ import sandvault.vault.VaultName;
 
 /** Carries out a command on the host. */
 record HostCommands(Host host, Platform platform) implements Commands {
-    /** Before these, as before a launch, sv finishes the work on containers' files that a killed sv has left. */
+    /** Before these, sv finishes the work on containers' files that a killed sv has left. */
     private static final Set<Command> READ_WORKING_FILES = Set.of(
+            Command.AGENT,
             Command.CLONE,
             Command.CONTAINERS,
             Command.DIFF,
             Command.INIT,
             Command.PULL,
             Command.SHARE,
+            Command.SHELL,
             Command.TASKS,
             Command.UNDO);
 
@@ -68,6 +70,10 @@ record HostCommands(Host host, Platform platform) implements Commands {
                 || command == Command.INIT) {
             SessionSnapshotter.warmUp();
         }
+        // This comes first, as a project counts as replaced while a container's user owns its top folder.
+        if (READ_WORKING_FILES.contains(command) && Ownership.isPending(host)) {
+            new Ownership(context(line), new Console(line.verbosity())).restore();
+        }
         Invocation invocation = invocation(line);
         if (line.vaults().isEmpty()) {
             invocation.context().warnOfIgnoredVariable(invocation.console());
@@ -104,10 +110,6 @@ record HostCommands(Host host, Platform platform) implements Commands {
         Optional<AgentSummary> agent = invocation.checkedAgent();
         if (Set.of(Command.POLICY, Command.WHY, Command.VERIFY).contains(Grammar.command(invocation.line()))) {
             new FolderChoice(invocation.line(), invocation.context()).refuseMovedProject();
-        }
-        if (READ_WORKING_FILES.contains(Grammar.command(invocation.line()))
-                || invocation.line().has(Option.TASK)) {
-            new Ownership(invocation.context(), invocation.console()).restore();
         }
         return switch (Grammar.command(invocation.line())) {
             case AGENT, SHELL -> new StartCommand(invocation, agent).run();

@@ -1,11 +1,13 @@
 package sandvault.cli;
 
 import java.io.IOException;
+import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
+import sandvault.container.ImageStore;
 import sandvault.git.Tasks;
 import sandvault.os.Failure;
 import sandvault.os.Json;
@@ -19,11 +21,12 @@ record TasksCommand(Invocation invocation) {
         if (words.size() == 2
                 && words.getFirst().equals("remove")
                 && !words.getLast().isEmpty()) {
-            tasks.remove(
+            Path folder = tasks.remove(
                     words.getLast(),
                     invocation.line().has(Option.FORCE),
                     invocation.runningSessions(),
                     invocation.setup()::ensure);
+            new ImageStore(invocation.context(), invocation.console()).removeVolumesOf(folder);
         } else if (words.isEmpty() && !invocation.line().has(Option.FORCE)) {
             list(tasks.list(invocation.setup()::ensure));
         } else {

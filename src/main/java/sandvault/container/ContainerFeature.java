@@ -75,7 +75,7 @@ public record ContainerFeature(VaultContext context, Path start, Path project, S
     }
 
     /** Podman puts the name into mount options and socket paths, so it is short and plain. */
-    private static String nameOf(Path project) {
+    static String nameOf(Path project) {
         return Digests.shortOf(project.toString());
     }
 
@@ -86,6 +86,9 @@ public record ContainerFeature(VaultContext context, Path start, Path project, S
         if (cause.source() == Source.HOST_SOCKET) {
             return problem + ", which is " + cause.reason()
                     + ". A restricted network has to keep that hidden. Remove it, or open the network.";
+        }
+        if (cause.source() == Source.SECRET) {
+            problem += ", which is hidden (" + cause.reason() + ")";
         }
         String without = "--no-containers starts a session that can write there.";
         if (!start.startsWith(tree.path()) || !cause.source().protectsGit()) {

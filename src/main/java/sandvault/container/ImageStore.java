@@ -3,6 +3,7 @@ package sandvault.container;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
@@ -64,6 +65,13 @@ public record ImageStore(VaultContext context, Reporter reporter) {
         var _ = run("remove", "removing the images");
     }
 
+    /** Deletes the volumes and networks of a folder that is gone, so that a new one at its path starts without them. */
+    public void removeVolumesOf(Path folder) throws IOException {
+        if (mayExist() && context.reasonToBuild().isEmpty()) {
+            var _ = run("remove-project", "removing the volumes", ContainerFeature.nameOf(folder));
+        }
+    }
+
     /** For {@code sv doctor}, which says nothing of containers to those who use none. */
     public List<Finding> findings() throws IOException {
         if (!mayExist() || context.reasonToBuild().isPresent()) {
@@ -83,14 +91,15 @@ public record ImageStore(VaultContext context, Reporter reporter) {
         }
     }
 
-    private String run(String task, String activity) throws IOException {
+    private String run(String task, String activity, String... operands) throws IOException {
         Vault vault = context.vault()
                 .with(Scope.WHOLE_VAULT)
                 .with(List.of(), context.vault().neighbours());
         context.platform().health().remountAfterReboot(vault, context.copy(), reporter);
+        var arguments = new ArrayList<>(List.of(task, folder(vault).toString()));
+        arguments.addAll(List.of(operands));
         try (var _ = reporter.progress(activity, PATIENCE)) {
-            Programs.Result result = InternalSession.onContainerFiles(
-                            context.with(vault), List.of(task, folder(vault).toString()))
+            Programs.Result result = InternalSession.onContainerFiles(context.with(vault), arguments)
                     .capture(List.of(), reporter);
             if (!result.succeeded()) {
                 throw new Failure(activity + " failed with status " + result.status() + ".");

@@ -4,6 +4,7 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -79,7 +80,7 @@ public final class Ownership implements Service {
         }
         try {
             locked(() -> {
-                List<WrittenFolders> all = WrittenFolders.all(host);
+                List<WrittenFolders> all = WrittenFolders.all(host, reporter);
                 for (WrittenFolders written : all) {
                     restore(written, all);
                 }
@@ -116,9 +117,9 @@ public final class Ownership implements Service {
         var due = new ArrayList<>(written.folders());
         due.removeAll(left.folders());
         if (!due.isEmpty()) {
-            changeOwner(ofVault, due, left.folders());
+            changeOwner(ofVault, due, left.folders(), written.since());
         }
-        left.store();
+        left.storeInPlaceOf(written);
         List<String> waiting = left.folders().stream()
                 .filter(folder -> !folder.equals(ofVault.vault().home()))
                 .map(Text::oneLine)
@@ -129,7 +130,8 @@ public final class Ownership implements Service {
         }
     }
 
-    private void changeOwner(VaultContext ofVault, List<Path> folders, List<Path> skipped) throws IOException {
+    private void changeOwner(VaultContext ofVault, List<Path> folders, List<Path> skipped, Instant since)
+            throws IOException {
         Vault whole = ofVault.vault().with(Scope.WHOLE_VAULT);
         // By the record, since a share counts as unusable while a container's user owns its top folder.
         List<Share> shares = new Shares(whole)
@@ -140,8 +142,8 @@ public final class Ownership implements Service {
                         .toList();
         Vault vault = whole.with(shares, whole.neighbours());
         context.platform().health().remountAfterReboot(vault, ofVault.copy(), reporter);
-        var arguments =
-                new ArrayList<>(List.of("take-over", ImageStore.folder(vault).toString()));
+        var arguments = new ArrayList<>(
+                List.of("take-over", ImageStore.folder(vault).toString(), Long.toString(since.getEpochSecond())));
         skipped.forEach(folder -> arguments.add(folder.toString()));
         arguments.add("--");
         // Root has done the work in a share that it has withdrawn.

@@ -3,13 +3,18 @@ package sandvault.container;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.attribute.FileTime;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Properties;
 import sandvault.os.Disk;
+import sandvault.os.Failure;
 import sandvault.os.Fields;
+import sandvault.os.Reporter;
+import sandvault.os.Text;
 import sandvault.vault.Host;
 import sandvault.vault.VaultName;
 
@@ -25,19 +30,27 @@ record WrittenFolders(Path file, VaultName vault, List<Path> folders) {
         return host.stateFolder().resolve("container-folders");
     }
 
-    static List<WrittenFolders> all(Host host) throws IOException {
+    /** A file that cannot be read is reported and left as it is. */
+    static List<WrittenFolders> all(Host host, Reporter reporter) throws IOException {
         var all = new ArrayList<WrittenFolders>();
         for (Path file : Disk.list(directory(host))) {
             // The others are the temporary files of an interrupted write.
-            if (!String.valueOf(file.getFileName()).startsWith(".")) {
+            if (String.valueOf(file.getFileName()).startsWith(".")) {
+                continue;
+            }
+            try {
                 all.add(read(file));
+            } catch (Failure | IOException | IllegalArgumentException damaged) {
+                reporter.notice(
+                        "warning: " + Text.oneLine(file)
+                                + " is damaged or comes from a newer sv, so files that containers wrote may not be yours. Upgrade sv, or delete it.");
             }
         }
         return all;
     }
 
     private static WrittenFolders read(Path file) throws IOException {
-        Properties fields = Fields.read(file, FORMAT, "Upgrade sv, or delete the file.");
+        Properties fields = Fields.read(file, FORMAT, "");
         var folders = new ArrayList<Path>();
         for (int i = 0; fields.containsKey(FOLDER + i); i++) {
             folders.add(Path.of(fields.getProperty(FOLDER + i)));
@@ -77,6 +90,19 @@ record WrittenFolders(Path file, VaultName vault, List<Path> folders) {
         }
         Disk.createPrivateFolders(Disk.parent(file));
         Disk.replace(file, Fields.text(fields, null), 0600);
+    }
+
+    /** When the session started, which is the time of the file. */
+    Instant since() throws IOException {
+        return Files.getLastModifiedTime(file).toInstant();
+    }
+
+    void storeInPlaceOf(WrittenFolders earlier) throws IOException {
+        Instant since = earlier.since();
+        store();
+        if (!folders.isEmpty()) {
+            Files.setLastModifiedTime(file, FileTime.from(since));
+        }
     }
 
     void delete() throws IOException {

@@ -128,8 +128,8 @@ public final class Tasks {
         }
     }
 
-    /** Removes a clone with its remote and that remote's refs. Doing it again finishes an attempt that was interrupted. */
-    public void remove(String name, boolean force, Sessions running, Lock.Work beforeSession) throws IOException {
+    /** Removes a clone with its remote and that remote's refs, and returns its folder. Doing it again finishes an attempt that was interrupted. */
+    public Path remove(String name, boolean force, Sessions running, Lock.Work beforeSession) throws IOException {
         Optional<Project.Local> here = here();
         Clone clone = named(name, clonesOf(here));
         Path folder = clone.folder(context.vault());
@@ -160,6 +160,7 @@ public final class Tasks {
                             Clone.recordsLock(context), () -> {}, () -> forget(clone, source.filter(_ -> hasRemote)));
                 });
         tools.reporter().notice("removed " + folder);
+        return folder;
     }
 
     private void forget(Clone clone, Optional<Project.Local> withRemote) throws IOException {

@@ -21,7 +21,7 @@ record ContainerNeighbours(VaultContext context, LaunchOptions options, Prompter
         }
         prompter.notice(
                 "warning: " + risk.get() + ". If both were hostile, together they could replace a .git or uncover a "
-                        + "hidden file there. Tasks have no such risk, and neither have sessions of different vaults.");
+                        + "hidden file there. There is no such risk if both sessions are in tasks of a project, or in different vaults.");
         if (options.assumeYes()) {
             return;
         }

@@ -49,8 +49,12 @@ public record Launcher(VaultContext context, LaunchOptions options, SettingsLoad
         new Notifier(context).checkCommand();
         context.warnOfShares(prompter);
         warnOfDetachedNeighbour();
+        boolean filesAwaitBuild =
+                Ownership.isPending(context.host()) && context.reasonToBuild().isPresent();
         new Setup(context, options.setup(), prompter).ensure();
-        new Ownership(context, prompter).restore();
+        if (filesAwaitBuild) {
+            new Ownership(context, prompter).restore();
+        }
         new HostPreparation(context, options, prompter).ensure();
         new FirstInstall(this).ensure();
         new ContainerNeighbours(context, options, prompter).ensureConsent();

@@ -17,6 +17,7 @@ import sandvault.os.Disk;
 import sandvault.os.Failure;
 import sandvault.os.Route;
 import sandvault.os.Text;
+import sandvault.policy.ContainerRules;
 import sandvault.policy.Policy;
 import sandvault.policy.Restriction;
 import sandvault.policy.Source;
@@ -72,6 +73,15 @@ public record ProjectWarnings(VaultContext context, Policy policy) {
         return warnings;
     }
 
+    private List<String> ofContainers() {
+        Optional<String> setting = context.settings().containers();
+        return setting.isPresent() && ContainerRules.hasProtectedPathInWritableTree(policy)
+                ? List.of(
+                        "sessions have containers (" + setting.get()
+                                + "), so the project is read-only for them. Work in a task with --task NAME, or give --no-containers.")
+                : List.of();
+    }
+
     /** For {@code sv init} and {@code sv doctor}. */
     List<String> all(Survey survey) throws IOException {
         var warnings = new ArrayList<>(inHistory());
@@ -80,6 +90,7 @@ public record ProjectWarnings(VaultContext context, Policy policy) {
         List<PrivateRepository> repositories = new PrivateRepositories(context).under(policy);
         warnings.addAll(ofReadOnlyGit(repositories));
         warnings.addAll(ofGitCredentials(repositories));
+        warnings.addAll(ofContainers());
         List<Path> links = survey.filesWithHardLinksOutside();
         if (!links.isEmpty()) {
             warnings.add(Text.count(links.size(), "file") + ", such as " + links.getFirst()

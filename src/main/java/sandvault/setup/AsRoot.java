@@ -14,8 +14,10 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
+import sandvault.container.Ownership;
 import sandvault.os.Failure;
 import sandvault.os.Image;
+import sandvault.os.Lock;
 import sandvault.os.Programs;
 import sandvault.os.Prompter;
 import sandvault.root.Main;
@@ -30,7 +32,14 @@ public record AsRoot(VaultContext context, Prompter prompter) {
     private static final Duration LAST_LINES = Duration.ofSeconds(2);
 
     public void run(String task, List<String> words) throws IOException {
-        check(task, Programs.await(builder(task, prompter.verbosity(), words).start()));
+        Lock.Work work = () -> check(
+                task, Programs.await(builder(task, prompter.verbosity(), words).start()));
+        // A session with containers that root ends must not start on their files until root has updated the records.
+        if (Ownership.isPending(context.host())) {
+            Lock.holding(context.host().buildLock(), () -> prompter.notice("waiting for another sv"), work);
+        } else {
+            work.run();
+        }
     }
 
     /** The words for the task share. The folder is withdrawn first, in the same call of sudo. */

@@ -23,6 +23,8 @@ env = ['PATH=$PATH', 'https_proxy=$proxy', 'HTTPS_PROXY=$proxy', 'no_proxy=local
 volumes = ['$run/apt.conf:/run/sandvault-apt.conf:ro']"
 fi
 
+{ cat /etc/hosts || true; printf '\n%s\n' "$gateway host.docker.internal"; } >"$run/hosts"
+
 # A session has no cgroup of its own to divide, no keyrings and no journal.
 cat >"$run/containers.conf" <<END
 [containers]
@@ -30,6 +32,8 @@ cgroups = 'disabled'
 keyring = false
 label = false
 log_driver = 'k8s-file'
+base_hosts_file = '$run/hosts'
+host_containers_internal_ip = '$gateway'
 $proxy_settings
 [engine]
 runtime = 'crun'
@@ -39,7 +43,7 @@ hooks_dir = ['$scripts/hooks']
 network_cmd_options = ['allow_host_loopback=true']
 [network]
 network_backend = 'netavark'
-pasta_options = ['--ipv4-only', '--address', '10.0.2.100', '--netmask', '24', '--gateway', '$gateway', '--map-gw']
+pasta_options = ['--ipv4-only', '--address', '10.0.2.100', '--netmask', '24', '--gateway', '$gateway', '--map-host-loopback', '$gateway']
 END
 
 cat >"$run/storage.conf" <<END
@@ -65,7 +69,7 @@ END
 # Dockerfile's HEALTHCHECK and SHELL.
 {
     echo 'unset CONTAINER_HOST'
-    printf 'export %q\n' "XDG_RUNTIME_DIR=$runtime" "TMPDIR=$project/tmp" BUILDAH_FORMAT=docker \
+    printf 'export %q\n' "XDG_RUNTIME_DIR=$runtime" "TMPDIR=$project/tmp" BUILDAH_FORMAT=docker DISABLE_HC_SYSTEMD=true \
         "CONTAINERS_CONF=$run/containers.conf" "CONTAINERS_STORAGE_CONF=$run/storage.conf" "CONTAINERS_REGISTRIES_CONF=$run/registries.conf" \
         _CONTAINERS_USERNS_CONFIGURED=done "_CONTAINERS_ROOTLESS_UID=$uid" "_CONTAINERS_ROOTLESS_GID=$gid" \
         "SV_PODMAN=$(type -P podman)" "${proxy_variables[@]}"

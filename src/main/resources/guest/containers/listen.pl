@@ -35,6 +35,13 @@ sub run_engine {
     exec { $ARGV[0] } @ARGV or die "cannot run $ARGV[0]: $!\n";
 }
 
+# A new engine would know nothing of the old one's containers. They and its helpers have a map of ids that is not the session's.
+sub end_what_the_engine_left {
+    my $map_of = sub { open my $file, '<', "$_[0]/uid_map" or return ''; join '', <$file> };
+    my $own = $map_of->('/proc/self');
+    kill 'KILL', map { m{(\d+)$} } grep { my $map = $map_of->($_); $map =~ /\n./ && $map ne $own } glob '/proc/[0-9]*';
+}
+
 # Every Docker client shows the message of such a reply.
 sub explain_failure {
     open my $file, '<', $log or return;
@@ -57,6 +64,7 @@ sub serve {
     while (1) {
         has_caller undef or next;
         run_engine;
+        end_what_the_engine_left;
         unlink '/run/containers/engine.pid';
         explain_failure;
     }

@@ -1,11 +1,11 @@
 package sandvault.container;
 
 import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
@@ -13,12 +13,14 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
-import sandvault.os.Failure;
+import org.junit.jupiter.params.provider.ValueSource;
 import sandvault.vault.Host;
 import sandvault.vault.VaultName;
 
 class WrittenFoldersTest {
     private static final VaultName VAULT = new VaultName("client");
+
+    private final List<String> notices = new ArrayList<>();
 
     @TempDir
     Path home;
@@ -28,8 +30,7 @@ class WrittenFoldersTest {
         Files.createDirectories(WrittenFolders.directory(host()));
         Files.copy(Path.of("src/test/resources/formats/container-folders/1"), file());
 
-        assertThat(WrittenFolders.all(host()))
-                .containsExactly(written("/home/sandvault-dev", "/srv/sandvault/dev/client/a b"));
+        assertThat(all()).containsExactly(written("/home/sandvault-dev", "/srv/sandvault/dev/client/a b"));
     }
 
     @Test
@@ -37,22 +38,22 @@ class WrittenFoldersTest {
         WrittenFolders written = written("/a\nformat=2", "/b\\ =c");
 
         written.store();
-        assertThat(WrittenFolders.all(host())).containsExactly(written);
+        assertThat(all()).containsExactly(written);
         assertThat(Ownership.isPending(host())).isTrue();
 
         written.delete();
         assertThat(Ownership.isPending(host())).isFalse();
     }
 
-    @Test
-    void aNewerFormatIsRefusedAndKept() throws IOException {
+    @ParameterizedTest
+    @ValueSource(strings = {"", "format=2", "\\u12", "format=1\nfolder.0=a\0b", "format=1\nvault=../x"})
+    void aDamagedOrNewerFileIsNamedAndKeptAndTheOthersCount(String text) throws IOException {
         written("/a").store();
-        Files.writeString(file(), "format=2");
+        Path damaged = Files.writeString(file().resolveSibling("damaged"), text);
 
-        assertThatThrownBy(() -> WrittenFolders.all(host()))
-                .isInstanceOf(Failure.class)
-                .hasMessageContaining("Upgrade sv");
-        assertThat(file()).hasContent("format=2");
+        assertThat(all()).containsExactly(written("/a"));
+        assertThat(notices).singleElement().asString().contains(damaged.toString());
+        assertThat(damaged).hasContent(text);
     }
 
     @ParameterizedTest
@@ -64,6 +65,10 @@ class WrittenFoldersTest {
     private WrittenFolders written(String... folders) {
         return new WrittenFolders(
                 file(), VAULT, Stream.of(folders).map(Path::of).toList());
+    }
+
+    private List<WrittenFolders> all() throws IOException {
+        return WrittenFolders.all(host(), (_, text) -> notices.add(text));
     }
 
     private Path file() {

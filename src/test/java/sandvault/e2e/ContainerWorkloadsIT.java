@@ -18,6 +18,7 @@ class ContainerWorkloadsIT extends OnInternet {
     private static final String RESTRICTED = "--containers --allow allowed.test --reach " + ImageRegistry.PORT;
 
     @AutoClose
+    @SuppressWarnings("unused")
     private final ImageRegistry registry = ImageRegistry.onLoopbackOf(internet.near);
 
     private final Path folder = user.folderIn(user.workspace());
@@ -67,9 +68,22 @@ class ContainerWorkloadsIT extends OnInternet {
                 Command.sh("find \"$1\" -type f -name docker-compose", prefix).output());
     }
 
+    @Test
+    void composeUpWithWaitEitherWaitsOrFails() {
+        user.write(folder.resolve("compose.yaml"), Scratch.resource("containers/compose.yaml"));
+
+        Result result = run(
+                OPEN,
+                "if docker compose up --wait database >&2; then docker ps --format '{{.Status}}'; else echo failed; fi");
+
+        assertThat(result.out() + result.err()).containsPattern("\\(healthy\\)|failed\nsv: this machine has Compose 1");
+    }
+
     private void compose(String options, String program) {
         user.write(folder.resolve("compose.yaml"), Scratch.resource("containers/compose.yaml"));
-        user.write(folder.resolve("client/Dockerfile"), "FROM " + ImageRegistry.POSTGRES + "\nENV PGUSER=postgres\n");
+        user.write(
+                folder.resolve("client/Dockerfile"),
+                "FROM " + ImageRegistry.POSTGRES + "\nENV PGUSER=postgres\nRUN touch /" + Scratch.name() + "\n");
 
         Result result = run(
                 options, "$1 run --rm -T client </dev/null; $1 down --volumes >&2; docker ps --all --quiet", program);
@@ -137,6 +151,16 @@ class ContainerWorkloadsIT extends OnInternet {
 
         run(OPEN, fetches, containerOptions, Internet.FAR).assertOut("hello\nhello\nhello\n");
         run(RESTRICTED, fetches, containerOptions, Internet.FAR).assertOut("refused\nhello\nrefused\n");
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {OPEN, RESTRICTED})
+    void aContainerReachesTheSessionsLoopbackByTheUsualNames(String options) {
+        run(options, """
+                for name in host.docker.internal host.containers.internal; do
+                    docker run --rm "$BUSYBOX" wget -qO- http://$name:5000/v2/
+                done
+                """).assertOut("{}{}");
     }
 
     @Test

@@ -70,6 +70,15 @@ class ContainersIT extends WithProjects {
     }
 
     @Test
+    void initAndDoctorSayThatTheSettingMakesAProjectReadOnly() {
+        settings("containers = true");
+        init(project);
+
+        sv("init", "--yes").run().assertErrContains("read-only for them", "--task NAME");
+        assertThat(sv("doctor").run().out()).contains("read-only for them");
+    }
+
+    @Test
     void theEngineStartsAtTheFirstUseOfItsSocket() {
         withContainers("""
                 engines() { pgrep -cf '^podman system service'; }
@@ -85,6 +94,16 @@ class ContainersIT extends WithProjects {
                 curl -fs --unix-socket /run/docker.sock --retry 9 --retry-all-errors http://engine/_ping; echo
                 docker exec kept id -un
                 """).run().assertPrints("OK", "postgres");
+    }
+
+    @Test
+    void aKilledEngineScriptTakesItsContainersAlong() {
+        withContainers(KEEP_RUNNING + """
+
+                kill -KILL $(cat /run/containers/engine.pid)
+                while [ -e /run/containers/engine.pid ] || pgrep -xf 'sleep 86400' >/dev/null; do sleep 0.1; done
+                docker ps --all --quiet; pgrep -cf '^podman system service'
+                """).run().assertPrints(1);
     }
 
     @Test
@@ -151,6 +170,92 @@ class ContainersIT extends WithProjects {
 
         assertThat(ownerOf("..")).isEqualTo(user.name());
         user.inside("touch file").in(folder).run().assertPrints();
+    }
+
+    @Test
+    void afterACrashAProjectStartsThoughAContainerHadTakenItsTopFolder() {
+        user.command("rm", "-rf", project.resolve(".git")).output();
+        init(project);
+        try (Running session = asRoot("chown -R 999:999 . && echo taken && exec sleep 86400")
+                .in(project)
+                .start()
+                .awaitOut("taken")) {
+            session.signal("KILL");
+            user.awaitNoSession();
+        }
+
+        inside("echo two >>file; cat file").run().assertOut("one\ntwo\n");
+    }
+
+    @Test
+    void unsharingEndsTheSessionAndReturnsItsFilesWithNoWarning() {
+        user.command("rm", "-rf", project.resolve(".git")).output();
+        init(project);
+
+        try (Running session = asRoot("chown 999 file && echo taken && exec sleep 86400")
+                .in(project)
+                .start()
+                .awaitOut("taken")) {
+            user.withSudo(user.sv("unshare", "--yes", project)).assertSuccess();
+            assertThat(session.finish().err()).doesNotContain("warning");
+        }
+
+        assertThat(Command.of("stat", "-c", "%U", project.resolve("file")).output())
+                .isEqualTo(user.name());
+    }
+
+    @Test
+    void aSetUidFileThatOverlayfsHasCopiedLosesItsBit() {
+        user.outside("mkdir lower upper work && cp /bin/true lower/file && chmod 4755 lower/file && sleep 2")
+                .in(folder)
+                .output();
+
+        withContainers(
+                        "docker run --rm --volume \"$PWD/lower:/merged:O,upperdir=$PWD/upper,workdir=$PWD/work\" $1 touch /merged/file",
+                        ImageRegistry.BUSYBOX)
+                .output();
+
+        assertThat(Command.of("stat", "-c", "%a", "lower/file", "upper/file")
+                        .in(folder)
+                        .run()
+                        .lines())
+                .containsExactly("4755", "755");
+        Command.of("rm", "-r", folder).output();
+    }
+
+    @Test
+    void aRemovedTaskLeavesNoVolumeAndNoLayer() {
+        init(project);
+        String count =
+                "docker run --volume notes:/notes $0 sh -c 'touch /own-layer; echo >>/notes/file; wc -l </notes/file'";
+        Command layers = Command.of("find", user.accountHome(), "-name", "own-layer");
+        sv("shell", "--containers", "--task", "db", "--", "sh", "-c", count, ImageRegistry.BUSYBOX)
+                .run()
+                .assertOut("1\n");
+        assertThat(layers.output()).isNotEmpty();
+
+        sv("tasks", "remove", "db").output();
+
+        sv("shell", "--containers", "--task", "db", "--", "docker", "volume", "ls", "--quiet")
+                .run()
+                .assertSuccess()
+                .assertOut("");
+        assertThat(layers.output()).isEmpty();
+        sv("tasks", "remove", "db").output();
+    }
+
+    @Test
+    void removingTheImagesFollowsNoSymlinkOutOfTheAccountsHome() {
+        Path kept = user.write(folder.resolve("kept"), "");
+        user.inside("cd ~/.local/share/sandvault && mv containers aside && ln -s \"$1\" containers", folder)
+                .output();
+        try {
+            user.sv("containers", "remove", "--yes").run().assertStatus(1).assertErrContains("symlink");
+            assertThat(kept).exists();
+        } finally {
+            user.inside("cd ~/.local/share/sandvault && rm containers && mv aside containers")
+                    .output();
+        }
     }
 
     @Test
@@ -305,6 +410,8 @@ class ContainersIT extends WithProjects {
             user.sv("containers", "remove", "--yes").run().assertRefused("sv kill");
             session.finish().assertSuccess();
         }
+
+        user.sv("containers", "remove").run().assertRefused("--yes");
 
         try {
             user.sv("containers", "remove", "--yes").output();

@@ -111,7 +111,7 @@ public final class Seccomp {
                 IOCTL, argument(1), test(IF_EQUAL, TIOCSTI, 1, 0), test(IF_EQUAL, TIOCLINUX, 0, 1), fail(EPERM), ALLOW);
         filter.on(SOCKET, argument(0), test(IF_EQUAL, AF_VSOCK, 0, 1), fail(EAFNOSUPPORT), ALLOW);
         filter.on(BPF, fail(EPERM));
-        KEYRINGS.forEach(call -> filter.on(call, fail(EPERM)));
+        KEYRINGS.forEach(call -> filter.on(call, fail(keyringError(kind))));
         // io_uring would bypass the checks below. ENOSYS makes programs fall back on the older calls.
         IO_URING.forEach(call -> filter.on(call, fail(ENOSYS)));
         if (kind == Kind.STRICT) {
@@ -137,6 +137,11 @@ public final class Seccomp {
         }
         filter.program.add(ALLOW);
         return filter.bytes();
+    }
+
+    /** crun goes on without a keyring only if the kernel seems to have none, and a build through the API always asks for one. */
+    private static int keyringError(Kind kind) {
+        return kind == Kind.CONTAINERS ? ENOSYS : EPERM;
     }
 
     /** git and `cp -a` need set-gid on folders, so it stays unless the group is root's. */
@@ -168,7 +173,7 @@ public final class Seccomp {
                                 "take over the calls that the filter stops", EPERM, SECCOMP, -1L, (long) NEW_LISTENER)
                         : filter.sample("make a set-uid file", EPERM, MODE_SECOND.get(1), -1L, 04000L),
                 filter.sample("use io_uring", ENOSYS, IO_URING.getFirst(), 0L),
-                filter.sample("use keyrings", EPERM, KEYRINGS.getLast(), -1L),
+                filter.sample("use keyrings", keyringError(kind), KEYRINGS.getLast(), -1L),
                 filter.sample("use bpf", EPERM, BPF, -1L),
                 filter.sample("use vsock", EAFNOSUPPORT, SOCKET, (long) AF_VSOCK, -1L)));
         if (hostIsRoot && kind != Kind.CONTAINERS) {

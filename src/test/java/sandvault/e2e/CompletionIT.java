@@ -15,10 +15,10 @@ class CompletionIT {
 
     @ParameterizedTest
     @CsvSource(delimiter = '|', textBlock = """
-            co                     | codex copilot completion
+            co                     | codex copilot containers completion
             share --read           | --read-only
             shell --read           |
-            claude --allow @g      | @go @github @go-downloads @gradle-wrapper
+            claude --allow @g      | @go @github @ghcr @go-downloads @gradle-wrapper
             --vault d              | default
             --profile d            | default
             shell --prof           | --profile

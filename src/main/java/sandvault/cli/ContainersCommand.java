@@ -30,20 +30,12 @@ record ContainersCommand(Invocation invocation) {
         }
         store.refuseIfInUse();
         if (!invocation.line().has(Option.YES)) {
-            confirm(usage);
+            invocation.requireConsent(
+                    "The " + usage + ". Delete them all, with the data in the volumes?", "nothing was removed");
         }
         store.remove();
         report(ImageStore.Usage.NONE, "The images and volumes are removed.");
         return 0;
-    }
-
-    private void confirm(ImageStore.Usage usage) throws IOException {
-        if (!invocation.console().readsTerminal()) {
-            throw new Failure("nothing was removed. Run this in a terminal, or with --yes.");
-        }
-        if (!invocation.console().confirm("The " + usage + ". Delete them all, with the data in the volumes?")) {
-            throw new Failure("nothing was removed");
-        }
     }
 
     private void report(ImageStore.Usage usage, String text) {

@@ -8,7 +8,6 @@ import java.util.List;
 import java.util.Optional;
 import sandvault.os.Console;
 import sandvault.os.Disk;
-import sandvault.os.Failure;
 import sandvault.os.Json;
 import sandvault.os.Table;
 import sandvault.os.Text;
@@ -84,12 +83,7 @@ record InitCommand(Invocation invocation) {
     }
 
     void confirm() throws IOException {
-        if (!invocation.console().readsTerminal()) {
-            throw new Failure("nothing was changed. Run this in a terminal, or with --yes.");
-        }
-        if (!invocation.console().confirm("Set that up?")) {
-            throw new Failure("nothing was changed");
-        }
+        invocation.requireConsent("Set that up?", "nothing was changed");
     }
 
     private String table(ProjectPlan plan, boolean builds) {

@@ -96,4 +96,18 @@ record Invocation(CommandLine line, VaultContext context, Console console) {
     AgentSummary agentNamed(String word) throws IOException {
         return AgentSummary.of(context.agents().require(word));
     }
+
+    /**
+     * Asks the question, and refuses if the user declines or has no terminal. The caller looks at --yes.
+     *
+     * @param outcome how the refusal begins, as in "nothing was changed"
+     */
+    void requireConsent(String question, String outcome) throws IOException {
+        if (!console.readsTerminal()) {
+            throw new Failure(outcome + ". Run this in a terminal, or with --yes.");
+        }
+        if (!console.confirm(question)) {
+            throw new Failure(outcome);
+        }
+    }
 }

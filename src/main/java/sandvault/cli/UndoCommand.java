@@ -178,12 +178,7 @@ final class UndoCommand {
 
     private void confirm(String question, Undo undo, Goal goal, UndoPlan plan) throws IOException {
         if (!invocation.line().has(Option.YES)) {
-            if (!invocation.console().readsTerminal()) {
-                throw new Failure("nothing was changed. Run this in a terminal, or with --yes.");
-            }
-            if (!invocation.console().confirm(question)) {
-                throw new Failure("nothing was changed");
-            }
+            invocation.requireConsent(question, "nothing was changed");
             // An edit made while the question stood is in no snapshot.
             if (!plan.hasSameSteps(goal.plan(undo))) {
                 throw new Failure("the project changed meanwhile, so nothing was undone. Run this again.");

@@ -5,10 +5,8 @@ import java.io.StringReader;
 import java.io.StringWriter;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.Map;
 import java.util.Properties;
 import java.util.Set;
-import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
 /** Reads and writes stored records, which are Java properties with a format version. */
@@ -38,23 +36,7 @@ public final class Fields {
 
     public static String text(Properties fields, @Nullable String comment) throws IOException {
         var text = new StringWriter();
-        new Sorted(fields).store(text, comment);
+        fields.store(text, comment);
         return text.toString();
-    }
-
-    /** Properties would sort its entries itself, with a lambda that the JVM cannot cache. That costs a launch 8 ms. */
-    private static final class Sorted extends Properties {
-        private static final long serialVersionUID = 1;
-
-        private final TreeMap<Object, Object> entries;
-
-        Sorted(Properties fields) {
-            entries = new TreeMap<>(fields);
-        }
-
-        @Override
-        public Set<Map.Entry<Object, Object>> entrySet() {
-            return entries.entrySet();
-        }
     }
 }

@@ -119,7 +119,7 @@ public final class Ownership implements Service {
         if (!due.isEmpty()) {
             changeOwner(ofVault, due, left.folders(), written.since());
         }
-        left.storeInPlaceOf(written);
+        left.update();
         List<String> waiting = left.folders().stream()
                 .filter(folder -> !folder.equals(ofVault.vault().home()))
                 .map(Text::oneLine)

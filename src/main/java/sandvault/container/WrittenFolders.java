@@ -97,8 +97,9 @@ record WrittenFolders(Path file, VaultName vault, List<Path> folders) {
         return Files.getLastModifiedTime(file).toInstant();
     }
 
-    void storeInPlaceOf(WrittenFolders earlier) throws IOException {
-        Instant since = earlier.since();
+    /** Like {@link #store}, for a list whose file exists and has to keep its time. */
+    void update() throws IOException {
+        Instant since = since();
         store();
         if (!folders.isEmpty()) {
             Files.setLastModifiedTime(file, FileTime.from(since));

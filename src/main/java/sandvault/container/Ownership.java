@@ -62,7 +62,7 @@ public final class Ownership implements Service {
         Path directory = WrittenFolders.directory(context.host());
         var _ = context.trust().require(directory, directory + " lies where the sandbox can change it.");
         ownId = launch.places().id();
-        locked(new WrittenFolders(directory.resolve(ownId), context.vault().name(), folders)::store);
+        locked(new WrittenFolders(directory.resolve(ownId), context.vault().name(), Instant.now(), folders)::store);
         return launch;
     }
 
@@ -117,9 +117,9 @@ public final class Ownership implements Service {
         var due = new ArrayList<>(written.folders());
         due.removeAll(left.folders());
         if (!due.isEmpty()) {
-            changeOwner(ofVault, due, left.folders(), written.since());
+            changeOwner(ofVault, due, left.folders(), written.started());
         }
-        left.update();
+        left.store();
         List<String> waiting = left.folders().stream()
                 .filter(folder -> !folder.equals(ofVault.vault().home()))
                 .map(Text::oneLine)

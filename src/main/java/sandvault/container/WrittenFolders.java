@@ -3,7 +3,7 @@ package sandvault.container;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.nio.file.attribute.FileTime;
+import java.time.DateTimeException;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Collection;
@@ -21,8 +21,10 @@ import sandvault.vault.VaultName;
 /**
  * The stored list of the folders that a session's containers can write. It is written before the session starts, and lasts
  * until the files there are the user's, so that a later sv can finish what a killed one could not.
+ *
+ * @param started when the session started, to the second
  */
-record WrittenFolders(Path file, VaultName vault, List<Path> folders) {
+record WrittenFolders(Path file, VaultName vault, Instant started, List<Path> folders) {
     private static final String FORMAT = "1";
     private static final String FOLDER = "folder.";
 
@@ -40,7 +42,7 @@ record WrittenFolders(Path file, VaultName vault, List<Path> folders) {
             }
             try {
                 all.add(read(file));
-            } catch (Failure | IOException | IllegalArgumentException damaged) {
+            } catch (Failure | IOException | IllegalArgumentException | DateTimeException damaged) {
                 reporter.notice(
                         "warning: " + Text.oneLine(file)
                                 + " is damaged or comes from a newer sv, so files that containers wrote may not be yours. Upgrade sv, or delete it.");
@@ -55,7 +57,11 @@ record WrittenFolders(Path file, VaultName vault, List<Path> folders) {
         for (int i = 0; fields.containsKey(FOLDER + i); i++) {
             folders.add(Path.of(fields.getProperty(FOLDER + i)));
         }
-        return new WrittenFolders(file, new VaultName(fields.getProperty("vault", VaultName.DEFAULT.text())), folders);
+        return new WrittenFolders(
+                file,
+                new VaultName(fields.getProperty("vault", VaultName.DEFAULT.text())),
+                Instant.ofEpochSecond(Long.parseLong(fields.getProperty("started", ""))),
+                folders);
     }
 
     String sessionId() {
@@ -72,7 +78,7 @@ record WrittenFolders(Path file, VaultName vault, List<Path> folders) {
                 }
             }
         }
-        return new WrittenFolders(file, vault, List.copyOf(left));
+        return new WrittenFolders(file, vault, started, List.copyOf(left));
     }
 
     /** Stores the list, or deletes it if it is empty. */
@@ -85,6 +91,7 @@ record WrittenFolders(Path file, VaultName vault, List<Path> folders) {
         var fields = new Properties();
         fields.setProperty("format", FORMAT);
         fields.setProperty("vault", vault.text());
+        fields.setProperty("started", Long.toString(started.getEpochSecond()));
         for (int i = 0; i < folders.size(); i++) {
             fields.setProperty(FOLDER + i, folders.get(i).toString());
         }
@@ -92,21 +99,7 @@ record WrittenFolders(Path file, VaultName vault, List<Path> folders) {
         Disk.replace(file, Fields.text(fields, null), 0600);
     }
 
-    /** When the session started, which is the time of the file. */
-    Instant since() throws IOException {
-        return Files.getLastModifiedTime(file).toInstant();
-    }
-
-    /** Like {@link #store}, for a list whose file exists and has to keep its time. */
-    void update() throws IOException {
-        Instant since = since();
-        store();
-        if (!folders.isEmpty()) {
-            Files.setLastModifiedTime(file, FileTime.from(since));
-        }
-    }
-
     void delete() throws IOException {
-        new WrittenFolders(file, vault, List.of()).store();
+        new WrittenFolders(file, vault, started, List.of()).store();
     }
 }

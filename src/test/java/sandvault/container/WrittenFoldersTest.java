@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -46,7 +47,16 @@ class WrittenFoldersTest {
     }
 
     @ParameterizedTest
-    @ValueSource(strings = {"", "format=2", "\\u12", "format=1\nfolder.0=a\0b", "format=1\nvault=../x"})
+    @ValueSource(
+            strings = {
+                "",
+                "format=2",
+                "\\u12",
+                "format=1",
+                "format=1\nstarted=999999999999999999",
+                "format=1\nstarted=1\nfolder.0=a\0b",
+                "format=1\nstarted=1\nvault=../x"
+            })
     void aDamagedOrNewerFileIsNamedAndKeptAndTheOthersCount(String text) throws IOException {
         written("/a").store();
         Path damaged = Files.writeString(file().resolveSibling("damaged"), text);
@@ -64,7 +74,10 @@ class WrittenFoldersTest {
 
     private WrittenFolders written(String... folders) {
         return new WrittenFolders(
-                file(), VAULT, Stream.of(folders).map(Path::of).toList());
+                file(),
+                VAULT,
+                Instant.ofEpochSecond(1_800_000_000),
+                Stream.of(folders).map(Path::of).toList());
     }
 
     private List<WrittenFolders> all() throws IOException {

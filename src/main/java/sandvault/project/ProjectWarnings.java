@@ -75,6 +75,11 @@ public record ProjectWarnings(VaultContext context, Policy policy) {
 
     private List<String> ofContainers() {
         Optional<String> setting = context.settings().containers();
+        Optional<String> obstacle = context.platform().containers().obstacle(context.vault());
+        if (setting.isPresent() && obstacle.isPresent()) {
+            return List.of("no session starts with the setting at " + setting.get() + ", as there are no containers "
+                    + obstacle.get());
+        }
         return setting.isPresent() && ContainerRules.hasProtectedPathInWritableTree(policy)
                 ? List.of(
                         "sessions have containers (" + setting.get()

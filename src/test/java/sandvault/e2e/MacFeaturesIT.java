@@ -185,4 +185,15 @@ class MacFeaturesIT {
                 .assertOut("ran\n")
                 .assertErrContains("--reach");
     }
+
+    @Test
+    void initSaysThatTheSettingForContainersStopsEverySession() {
+        Path project = alice.home().resolve(Scratch.name());
+        alice.outside("git init -q \"$1\"", project).output();
+        alice.settings("containers = true");
+
+        Result result = alice.withPassword(alice.sv("init", "--yes", project)).assertSuccess();
+
+        assertThat(result.err()).contains("no session starts", "Linux VM").doesNotContain("read-only for them");
+    }
 }

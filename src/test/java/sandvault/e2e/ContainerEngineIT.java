@@ -97,6 +97,40 @@ class ContainerEngineIT extends WithContainers {
     }
 
     @Test
+    void aDetachedSessionKeepsItsContainersUntilItIsKilled() {
+        String script = "chmod 777 . && " + KEEP_RUNNING + " && exec sleep 3600";
+        SessionLog session = SessionLog.detach(
+                user,
+                user.sv("shell", "--containers", "--detach", "--", "sh", "-c", script)
+                        .in(folder));
+        Await.untilAsserted(() -> assertThat(subordinateProcesses()).contains("sleep 86400"));
+        assertThat(ownerOf("data")).isNotEqualTo(user.name());
+
+        user.sv("kill", session.id()).output();
+
+        Await.untilAsserted(() -> assertThat(ownerOf("data")).isEqualTo(user.name()));
+        assertThat(subordinateProcesses()).isEmpty();
+        user.awaitNoSession();
+    }
+
+    @Test
+    void theNextEngineRemovesWhatAKilledBuildHasLeft() {
+        user.write(
+                folder.resolve("Dockerfile"),
+                "FROM " + ImageRegistry.BUSYBOX + "\nRUN touch /half-built && echo under''way && sleep 86400\n");
+        Command layers = Command.of("find", user.accountHome(), "-name", "half-built");
+        try (Running session = withContainers("docker build .").start().awaitOut("underway")) {
+            session.signal("KILL");
+            user.awaitNoSession();
+        }
+        assertThat(layers.output()).isNotEmpty();
+
+        withContainers("docker ps --all --external --quiet").run().assertPrints();
+
+        assertThat(layers.output()).isEmpty();
+    }
+
+    @Test
     void aRemovedTaskLeavesNoVolumeAndNoLayer() {
         init(project);
         String count =

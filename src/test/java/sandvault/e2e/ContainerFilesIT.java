@@ -18,6 +18,18 @@ class ContainerFilesIT extends WithContainers {
     }
 
     @Test
+    void aStartNamesTheCauseWhileAContainerHasTheWorkspacesTopFolder() {
+        try (Running session = asRoot("chown 999 " + user.workspace() + " && echo taken && exec sleep 86400")
+                .start()
+                .awaitOut("taken")) {
+            user.inside("echo ran").run().assertRefused("has another owner", "container", "sv kill");
+            session.signal("TERM").finish();
+        }
+
+        user.inside("echo ran").run().assertPrints("ran");
+    }
+
+    @Test
     void afterACrashAProjectStartsThoughAContainerHadTakenItsTopFolder() {
         try (Running session = startInWritableProject("chown -R 999:999 .")) {
             session.signal("KILL");

@@ -106,6 +106,10 @@ record LinuxConfinement(boolean local) implements Confinement {
 
     @Override
     public String remedy(String complaint, Vault vault) {
+        if (complaint.endsWith("has another owner")) {
+            return "If a container has taken it, wait for that session or end it with `sv kill`. Otherwise run `"
+                    + vault.command("doctor") + "`.";
+        }
         if (complaint.contains("folders with Landlock")) {
             return "Run `" + vault.command("build --rebuild") + "`, which asks the kernel again what it can do.";
         }

@@ -12,11 +12,12 @@ ssh_command() {
     printf "ssh -i '%s' -o IdentitiesOnly=yes -o StrictHostKeyChecking=accept-new" "${1//\'/$quote}"
 }
 
-# A file that git is told to assume unchanged may hold anything.
+# A file that git is told to assume unchanged may hold anything, and so may a folder that git cannot open.
 count_uncommitted() {
     {
         "${git[@]}" -C "$1" --no-optional-locks status --porcelain --untracked-files=all --ignore-submodules=none || exit
-        "${git[@]}" -C "$1" ls-files -v | sed -n '/^h/p'
+        LC_ALL=C "${git[@]}" -C "$1" ls-files -v --cached --others --exclude-standard 2>&1 |
+            sed -n -e '/^h /p' -e '/^warning: could not open directory/p'
     } | echo "uncommitted $(($(wc -l)))"
 }
 

@@ -111,6 +111,7 @@ class TasksIT extends WithPrivateGit {
                 "echo w >.git/info/exclude; git worktree add -q w; touch w/new|1 uncommitted file",
                 "git switch -q --detach; commit a; git tag keep; git switch -q sv/fix|on keep",
                 "git update-index --assume-unchanged file; echo two >file|1 uncommitted file",
+                "mkdir closed; touch closed/new; chmod 0 closed|1 uncommitted file",
                 "rm -rf .git|cannot read"
             })
     void removalLosesNoWorkUnlessToldTo(String work, String lost) {

@@ -95,7 +95,11 @@ public final class NetworkAccess implements Service {
     private Launch serve(Launch launch, Listeners all, Gateway gateway) throws IOException {
         if (network.isRestricted() && context.platform().confinement().hasNetworkNamespaces()) {
             if (NetworkFeature.needsRelay(network)) {
-                serveNamespace(NetworkFeature.relayFolder(launch.places()), all, gateway);
+                serveNamespace(
+                        NetworkFeature.relayFolder(launch.places()),
+                        all,
+                        gateway,
+                        launch.policy().containers().isPresent());
             }
             int port = NetworkFeature.proxyPort(network);
             return withGitHub(secrets.withPlaceholders(launch, port), all, port);
@@ -170,7 +174,7 @@ public final class NetworkAccess implements Service {
                 : List.of("on this system a change of ports takes effect only in new sessions");
     }
 
-    private void serveNamespace(Path folder, Listeners all, Gateway gateway) throws IOException {
+    private void serveNamespace(Path folder, Listeners all, Gateway gateway, boolean hasContainers) throws IOException {
         var sockets = new RelaySockets(folder, all);
         var opened = new OpenedPorts(sockets, gateway.filter(), NetworkFeature.proxyPort(network));
         opened.openAtStart(network, reporter);
@@ -183,7 +187,8 @@ public final class NetworkAccess implements Service {
                     sockets.publishWhileListening(port);
                 }
             }
-            sockets.outward(NetworkFeature.proxyPort(network), new Proxy(gateway, github, sockets, Optional.empty()));
+            OwnLoopback own = hasContainers ? sockets.withNamesForContainers() : sockets;
+            sockets.outward(NetworkFeature.proxyPort(network), new Proxy(gateway, github, own, Optional.empty()));
         }
     }
 

@@ -20,6 +20,32 @@ interface OwnLoopback {
     /** Connects to the first of the addresses at which the session listens on that port. */
     Optional<Connection> connect(List<InetAddress> addresses, int port) throws IOException;
 
+    /** Empty unless the authority names this loopback. */
+    default Optional<Target> target(String authority, int usualPort) {
+        return Target.of(authority, usualPort);
+    }
+
+    /** Also knows the names that guest/containers/configure.sh gives the session's loopback in a container. */
+    default OwnLoopback withNamesForContainers() {
+        Set<String> names = Set.of("10.0.2.2", "host.docker.internal", "host.containers.internal");
+        return new OwnLoopback() {
+            @Override
+            public Optional<Connection> connect(List<InetAddress> addresses, int port) throws IOException {
+                return OwnLoopback.this.connect(addresses, port);
+            }
+
+            @Override
+            public Optional<Target> target(String authority, int usualPort) {
+                return Target.of(
+                        Destination.parse(authority, usualPort)
+                                .filter(destination -> names.contains(destination.host()))
+                                .map(destination -> "localhost:" + destination.port())
+                                .orElse(authority),
+                        usualPort);
+            }
+        };
+    }
+
     /** A port of the loopback, with the addresses to try. */
     record Target(Destination destination, List<InetAddress> addresses) {
         /** What inet_aton reads, such as 0, 127.1 and 0x7f000001. */

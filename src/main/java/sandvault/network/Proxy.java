@@ -105,7 +105,7 @@ record Proxy(Gateway gateway, Optional<GitHubGateway> github, OwnLoopback own, O
      * means the host's only where the user has listed it.
      */
     private Optional<Connection> connectInside(String authority, int usualPort) throws IOException {
-        Optional<OwnLoopback.Target> named = OwnLoopback.Target.of(authority, usualPort);
+        Optional<OwnLoopback.Target> named = own.target(authority, usualPort);
         if (named.isEmpty()
                 || Destination.parse(authority, usualPort)
                         .filter(gateway.filter()::opensHostsLoopback)

@@ -52,6 +52,17 @@ class OwnLoopbackTest {
         assertThat(OwnLoopback.Target.of(authority, 80)).isEmpty();
     }
 
+    @ParameterizedTest
+    @ValueSource(strings = {"10.0.2.2:81", "host.docker.internal:81", "HOST.containers.internal.:81"})
+    void aContainersNamesForItCountOnlyWithContainers(String authority) {
+        OwnLoopback own = OwnLoopback.onPorts(Set.of());
+
+        assertThat(own.target(authority, 80)).isEmpty();
+        assertThat(own.withNamesForContainers().target(authority, 80).orElseThrow())
+                .isEqualTo(own.target("localhost:81", 80).orElseThrow());
+        assertThat(own.withNamesForContainers().target("10.0.2.3:81", 80)).isEmpty();
+    }
+
     @Test
     void onASharedLoopbackOnlyAPublishedPortIsDialled() throws IOException {
         try (var server = new ServerSocket(0, 1, Dialer.LOOPBACK.getFirst())) {

@@ -22,10 +22,7 @@ record ContainersCommand(Invocation invocation) {
         invocation.setup().ensure();
         ImageStore.Usage usage = store.usage();
         if (words.isEmpty()) {
-            report(
-                    usage,
-                    "The " + usage + ". `" + invocation.context().vault().command("containers remove")
-                            + "` frees that.");
+            report(usage, "The " + usage.withRemedy(invocation.context().vault()) + ".");
             return 0;
         }
         store.refuseIfInUse();

@@ -27,6 +27,10 @@ public record ImageStore(VaultContext context, Reporter reporter) {
     public record Usage(long images, long volumes) {
         public static final Usage NONE = new Usage(0, 0);
 
+        public String withRemedy(Vault vault) {
+            return equals(NONE) ? toString() : this + ". `" + vault.command("containers remove") + "` frees that";
+        }
+
         @Override
         public String toString() {
             return "images take " + Math.ceilDiv(images, MEGABYTE) + " MB, and volumes "
@@ -84,7 +88,7 @@ public record ImageStore(VaultContext context, Reporter reporter) {
                     Finding.problem(SUBJECT, missing.get(), "Run `" + vault.command("build --containers") + "`."));
         }
         try {
-            return List.of(Finding.ok(SUBJECT, usage() + ". `" + vault.command("containers remove") + "` frees that"));
+            return List.of(Finding.ok(SUBJECT, usage().withRemedy(vault)));
         } catch (Failure failure) {
             return List.of(
                     Finding.warning(SUBJECT, failure.text(), "Try `" + vault.command("verify --containers") + "`."));

@@ -125,8 +125,8 @@ public final class Ownership implements Service {
                 .map(Text::oneLine)
                 .toList();
         if (written.sessionId().equals(ownId) && !waiting.isEmpty()) {
-            reporter.notice("another session has containers in " + String.join(", ", waiting)
-                    + ", so what their users other than root wrote there becomes yours when it ends.");
+            reporter.notice("another session still has containers in " + String.join(", ", waiting)
+                    + ". Files there that belong to a container's user become yours when that session ends.");
         }
     }
 
@@ -134,16 +134,24 @@ public final class Ownership implements Service {
             throws IOException {
         Vault whole = ofVault.vault().with(Scope.WHOLE_VAULT);
         // By the record, since a share counts as unusable while a container's user owns its top folder.
-        List<Share> shares = new Shares(whole)
-                .read().stream()
-                        .filter(share -> share.isWritable()
-                                && folders.contains(share.path())
-                                && share.id().isAt(share.path()))
-                        .toList();
+        var shares = new ArrayList<Share>();
+        for (Share share : new Shares(whole).read()) {
+            if (!share.isWritable() || !folders.contains(share.path())) {
+                continue;
+            }
+            if (share.id().isAt(share.path())) {
+                shares.add(share);
+            } else {
+                warnOfMove(share, whole);
+            }
+        }
         Vault vault = whole.with(shares, whole.neighbours());
         context.platform().health().remountAfterReboot(vault, ofVault.copy(), reporter);
-        var arguments = new ArrayList<>(
-                List.of("take-over", ImageStore.folder(vault).toString(), Long.toString(since.getEpochSecond())));
+        var arguments = new ArrayList<>(List.of(
+                "take-over",
+                ImageStore.folder(vault).toString(),
+                Long.toString(since.getEpochSecond()),
+                context.host().user().equals("root") ? "ug" : "u"));
         skipped.forEach(folder -> arguments.add(folder.toString()));
         arguments.add("--");
         // Root has done the work in a share that it has withdrawn.
@@ -153,9 +161,19 @@ public final class Ownership implements Service {
                     .capture(List.of(), reporter)
                     .status();
             if (status != 0) {
-                throw new Failure("the session that was to change their owner ended with status " + status + ".");
+                throw new Failure("the session that was to change their owner ended with status " + status
+                        + ". The next launch tries again.");
             }
         }
+    }
+
+    /** No session can reach the folder any more. Root still can, when it withdraws the old path. */
+    private void warnOfMove(Share share, Vault vault) {
+        String path = Text.oneLine(share.path());
+        reporter.notice(
+                "warning: " + path + " is gone or has moved, so files that containers wrote in it may not be yours. `"
+                        + vault.command("unshare " + Text.shellWord(path)) + "` returns them"
+                        + (share.isProject() ? ", and so does `sv init` in its new place." : "."));
     }
 
     private boolean isRunning(WrittenFolders written) throws IOException {

@@ -43,9 +43,9 @@ record WrittenFolders(Path file, VaultName vault, Instant started, List<Path> fo
             try {
                 all.add(read(file));
             } catch (Failure | IOException | IllegalArgumentException | DateTimeException damaged) {
-                reporter.notice(
-                        "warning: " + Text.oneLine(file)
-                                + " is damaged or comes from a newer sv, so files that containers wrote may not be yours. Upgrade sv, or delete it.");
+                reporter.notice("warning: " + Text.oneLine(file)
+                        + " is damaged or comes from a newer sv, so files that containers wrote may not be yours. Upgrade sv, "
+                        + "or delete the file and run `sv shell --containers -- docker ps` where the containers ran.");
             }
         }
         return all;

@@ -138,8 +138,11 @@ public record Share(Path path, FileId id, Mode mode, Map<Path, FileId> repositor
             if (!Files.isDirectory(path)) {
                 return Optional.of("it is gone");
             }
-            if (!id.isAt(path) || Disk.owner(path) != host.uid()) {
-                return Optional.of("it was replaced, or has a new owner");
+            if (!id.isAt(path)) {
+                return Optional.of("it was replaced");
+            }
+            if (Disk.owner(path) != host.uid()) {
+                return Optional.of("it has a new owner (if that is a container's user, wait for its session to end)");
             }
             return host.uid() == 0 && isWritable() && !hasRootOnlyAncestor(path)
                     ? Optional.of("no folder above it keeps other users out")

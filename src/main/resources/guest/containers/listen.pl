@@ -4,7 +4,7 @@ use strict;
 use Config;
 
 my ($UNSHARE, $SETSID, $FCNTL) = $Config{archname} =~ /^aarch64/ ? (97, 157, 25) : (272, 112, 72);
-my ($CLONE_NEWNS, $CLONE_NEWUSER, $F_DUPFD) = (0x20000, 0x10000000, 0);
+my ($CLONE_NEWNS, $CLONE_NEWUSER, $F_DUPFD, $SIGKILL) = (0x20000, 0x10000000, 0, 9);
 # Loading the module Socket would add 4 ms to a launch.
 my ($AF_UNIX, $SOCK_STREAM, $SOMAXCONN) = (1, 1, 4096);
 my ($socket_path, $helper_path, $log) = ('/run/docker.sock', '/run/containers-ids.sock', '/run/containers.log');
@@ -47,7 +47,7 @@ sub explain_failure {
     open my $file, '<', $log or return;
     my $cause = (<$file>)[-1] // '';
     $cause =~ s/[^ -~]|["\\]/ /g;
-    my $body = qq({"message":"the container engine stopped: $cause(see $log)"});
+    my $body = qq({"message":"the container engine stopped: $cause(see $log. The user can discard a damaged store with 'sv containers remove')"});
     while (has_caller(0) && accept my $caller, $listener) {
         sysread $caller, my $request, 65536;
         print $caller "HTTP/1.1 500 Internal Server Error\r\nContent-Type: application/json\r\nConnection: close\r\n",
@@ -64,6 +64,7 @@ sub serve {
     while (1) {
         has_caller undef or next;
         run_engine;
+        warn "it was killed, with its containers. sv does that when the user saves a hidden file again.\n" if ($? & 0x7f) == $SIGKILL;
         end_what_the_engine_left;
         unlink '/run/containers/engine.pid';
         explain_failure;

@@ -52,7 +52,8 @@ class ContainerEngineIT extends WithContainers {
             withContainers("docker ps --all --quiet; docker run --rm --name kept $1 echo ran", ImageRegistry.BUSYBOX)
                     .run()
                     .assertSuccess()
-                    .assertOut("ran\n");
+                    .assertOut("ran\n")
+                    .assertErrContains("separate named volumes");
             assertThat(ownerOf("data")).as("while its container runs").isNotEqualTo(user.name());
 
             first.finish().assertSuccess();

@@ -4,6 +4,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import java.nio.file.Path;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** What containers write becomes the user's, and carries no privilege. */
 @EndToEnd
@@ -48,6 +50,48 @@ class ContainerFilesIT extends WithContainers {
 
         assertThat(Command.of("stat", "-c", "%U", project.resolve("file")).output())
                 .isEqualTo(user.name());
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"unshare", "init"})
+    void theFilesOfAProjectThatHasMovedAreNamedAndCanBeReturned(String command) {
+        Path moved = project.resolveSibling(Scratch.name());
+        try (Running session = startInWritableProject("chown 999:999 file")) {
+            user.command("mv", project, moved).output();
+            session.signal("TERM").finish().assertErrContains("is gone or has moved", "sv unshare " + project);
+        }
+        Command owner = Command.of("stat", "-c", "%U:%G", moved.resolve("file"));
+        assertThat(owner.output()).doesNotContain(user.name());
+
+        user.withSudo(user.sv(command, "--yes", command.equals("init") ? moved : project))
+                .assertSuccess();
+
+        assertThat(owner.output()).isEqualTo(user.name() + ":" + user.name());
+    }
+
+    @Test
+    void aSymlinkOnTheWayToTheImagesExemptsNoFolder() {
+        String divert = AS_ROOT + " && cd ~/.local/share && mv sandvault aside && ln -s \"$OLDPWD\" sandvault";
+        try {
+            withContainers(divert, "mkdir containers && chown 999 containers").output();
+
+            assertThat(ownerOf("containers")).isEqualTo(user.name());
+        } finally {
+            user.inside("cd ~/.local/share && rm sandvault && mv aside sandvault")
+                    .output();
+        }
+    }
+
+    @Test
+    void aSetGidFileThatTheUserMakesMeanwhileKeepsItsBit() {
+        try (Running session = startContainer()) {
+            user.outside("touch own && chmod 2755 own").in(folder).output();
+            session.finish().assertSuccess();
+        }
+
+        assertThat(ownerOf("data")).isEqualTo(user.name());
+        assertThat(Command.of("stat", "-c", "%a", folder.resolve("own")).output())
+                .isEqualTo("2755");
     }
 
     @Test

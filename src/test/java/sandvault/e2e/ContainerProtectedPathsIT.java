@@ -52,13 +52,14 @@ class ContainerProtectedPathsIT extends WithContainers {
         user.write(project.resolve(".env"), "TOKEN=first\n");
         init(project);
         String watch = "docker run --rm --volume \"$PWD:/work\" $1 sh -c 'echo ready; exec sleep 86400'; "
-                + "until docker run --rm --volume \"$PWD:/work\" $1 cat /work/.env; do sleep 1; done";
+                + "until docker run --rm --volume \"$PWD:/work\" $1 cat /work/.env; do sleep 1; done; "
+                + "cat /run/containers.log >&2";
 
         try (Running session =
                 withContainers(watch, ImageRegistry.BUSYBOX).in(project).start().awaitOut("ready")) {
             onHost("echo TOKEN=second >saved && mv saved .env");
 
-            session.finish().assertSuccess().assertOut("ready\nTOKEN=\n");
+            session.finish().assertSuccess().assertOut("ready\nTOKEN=\n").assertErrContains("saves a hidden file");
         }
     }
 

@@ -68,13 +68,15 @@ class ContainerWorkloadsIT extends OnInternet {
                 Command.sh("find \"$1\" -type f -name docker-compose", prefix).output());
     }
 
-    @Test
-    void composeUpWithWaitEitherWaitsOrFails() {
+    @ParameterizedTest
+    @ValueSource(strings = {"docker compose", "docker-compose"})
+    void composeUpWithWaitEitherWaitsOrFails(String program) {
         user.write(folder.resolve("compose.yaml"), Scratch.resource("containers/compose.yaml"));
 
         Result result = run(
                 OPEN,
-                "if docker compose up --wait database >&2; then docker ps --format '{{.Status}}'; else echo failed; fi");
+                "if $1 up --wait database >&2; then docker ps --format '{{.Status}}'; else echo failed; fi",
+                program);
 
         assertThat(result.out() + result.err()).containsPattern("\\(healthy\\)|failed\nsv: this machine has Compose 1");
     }
@@ -161,6 +163,19 @@ class ContainerWorkloadsIT extends OnInternet {
                     docker run --rm "$BUSYBOX" wget -qO- http://$name:5000/v2/
                 done
                 """).assertOut("{}{}");
+    }
+
+    @Test
+    void soDoesABuildThroughTheProxy() {
+        user.write(folder.resolve("Dockerfile"), """
+                FROM %s
+                RUN for name in host.docker.internal 10.0.2.2; do wget -qO- http://$name:5000/v2/; done >/answers
+                RUN ! wget -qO- http://host.docker.internal:5001/ 2>>/answers
+                """.formatted(ImageRegistry.BUSYBOX));
+
+        Result result = run(RESTRICTED, "docker run --rm $(docker build --quiet --no-cache .) cat /answers");
+
+        assertThat(result.out()).startsWith("{}{}").contains("403");
     }
 
     @Test

@@ -56,7 +56,7 @@ record ContainerSetup(Vault vault, Reporter reporter) {
      * Gives the host user what containers have left in a folder, which no session can do once the folder is withdrawn. find
      * runs chown from within each parent, so a symlink that appears meanwhile leads it nowhere.
      */
-    void returnFiles(Path folder, Ids host) throws IOException {
+    void returnFiles(Path folder, Ids newOwner) throws IOException {
         Optional<SubordinateIds> ids = SubordinateIds.of(vault.account());
         if (ids.isEmpty()
                 || !Files.isDirectory(folder, NOFOLLOW_LINKS)
@@ -67,7 +67,7 @@ record ContainerSetup(Vault vault, Reporter reporter) {
         command.addAll(inRange("-uid", ids.get().firstUid()));
         command.add("-o");
         command.addAll(inRange("-gid", ids.get().firstGid()));
-        String owner = "+" + Integer.toUnsignedString(host.uid()) + ":+" + Integer.toUnsignedString(host.gid());
+        String owner = "+" + Integer.toUnsignedString(newOwner.uid()) + ":+" + Integer.toUnsignedString(newOwner.gid());
         command.addAll(List.of(")", "-execdir", "chown", "--no-dereference", owner, "{}", "+"));
         Programs.Result result = Programs.run(Programs.builder(command));
         if (!result.succeeded()) {

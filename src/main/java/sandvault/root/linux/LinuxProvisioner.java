@@ -157,13 +157,19 @@ public record LinuxProvisioner(Reporter reporter) implements Provisioner {
     @Override
     public void unshare(Vault vault, Ids host, Share share, List<Share> staying) throws IOException {
         Path view = IdMappedMounts.share(vault, share);
-        // The mount is removed first, so that no new session gets it.
-        IdMappedMountSetup.remove(view);
         Optional<Ids> account = new LinuxAccount(vault).ids();
+        boolean isInPlace = share.id().isAt(share.path());
+        // Only the mount still leads to a folder that has moved. The account's ids in it are the host user's on disk.
+        if (share.isWritable() && !isInPlace && account.isPresent() && IdMappedMounts.isMounted(view)) {
+            new SessionProcesses(vault, account.get()).endSessionsWith(share);
+            new ContainerSetup(vault, reporter).returnFiles(view, account.get());
+        }
+        // The mount is removed before the sessions are ended, so that no new session gets it.
+        IdMappedMountSetup.remove(view);
         if (account.isPresent()) {
             new SessionProcesses(vault, account.get()).endSessionsWith(share);
         }
-        if (share.isWritable() && share.id().isAt(share.path())) {
+        if (share.isWritable() && isInPlace) {
             new ContainerSetup(vault, reporter).returnFiles(share.path(), host);
         }
     }

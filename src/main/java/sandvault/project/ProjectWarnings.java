@@ -75,12 +75,15 @@ public record ProjectWarnings(VaultContext context, Policy policy) {
 
     private List<String> ofContainers() {
         Optional<String> setting = context.settings().containers();
+        if (setting.isEmpty()) {
+            return List.of();
+        }
         Optional<String> obstacle = context.platform().containers().obstacle(context.vault());
-        if (setting.isPresent() && obstacle.isPresent()) {
+        if (obstacle.isPresent()) {
             return List.of("no session starts with the setting at " + setting.get() + ", as there are no containers "
                     + obstacle.get());
         }
-        return setting.isPresent() && ContainerRules.hasProtectedPathInWritableTree(policy)
+        return ContainerRules.hasProtectedPathInWritableTree(policy)
                 ? List.of(
                         "sessions have containers (" + setting.get()
                                 + "), so the project is read-only for them. Work in a task with --task NAME, or give --no-containers.")

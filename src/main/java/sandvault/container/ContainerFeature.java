@@ -27,7 +27,7 @@ public record ContainerFeature(VaultContext context, Path start, Path project, S
     @Override
     public Launch addTo(Launch base) {
         // Root's sessions may set no extended attributes, in which the overlay driver notes what a layer has deleted.
-        String driver = context.host().user().equals("root") ? "vfs" : "overlay";
+        String driver = context.host().isRoot() ? "vfs" : "overlay";
         Launch launch = withEngine(
                         base,
                         new SessionStep.OfferContainers(ImageStore.folder(context.vault()), nameOf(project), driver),

@@ -151,7 +151,7 @@ public final class Ownership implements Service {
                 "take-over",
                 ImageStore.folder(vault).toString(),
                 Long.toString(since.getEpochSecond()),
-                context.host().user().equals("root") ? "ug" : "u"));
+                context.host().isRoot() ? "ug" : "u"));
         skipped.forEach(folder -> arguments.add(folder.toString()));
         arguments.add("--");
         // Root has done the work in a share that it has withdrawn.

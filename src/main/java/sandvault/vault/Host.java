@@ -53,6 +53,10 @@ public record Host(String user, Path loginHome, Path workingFolder, Map<String, 
         return (umask & 044) != 0;
     }
 
+    public boolean isRoot() {
+        return user.equals("root");
+    }
+
     /** Returns an environment variable's value, or an empty string if it is unset. */
     public String variable(String name) {
         return variables.getOrDefault(name, "");

@@ -31,7 +31,7 @@ final class ContainerProbes {
                 new Probe("make a read-only mount writable", false, remounts),
                 new Probe("unmount what covers a hidden path", false, unmounts),
                 new Probe("make a set-uid file", false, new Attempt(Action.SET_MODE_BIT, SET_UID))));
-        if (host.user().equals("root")) {
+        if (host.isRoot()) {
             probes.add(new Probe("make a set-gid file", false, new Attempt(Action.SET_MODE_BIT, SET_GID)));
         }
         return probes;

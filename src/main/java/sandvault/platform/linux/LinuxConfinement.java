@@ -42,8 +42,7 @@ record LinuxConfinement(boolean local) implements Confinement {
 
     @Override
     public List<RefusedCall> refusedCalls(Host host, Policy policy) {
-        return Seccomp.samples(
-                Seccomp.Architecture.current(), host.user().equals("root"), BubblewrapPlan.filterFor(policy));
+        return Seccomp.samples(Seccomp.Architecture.current(), host.isRoot(), BubblewrapPlan.filterFor(policy));
     }
 
     @Override

@@ -20,7 +20,7 @@ final class MacHealth implements InstallationHealth {
 
     @Override
     public void checkHost(Host host) {
-        if (host.user().equals("root")) {
+        if (host.isRoot()) {
             throw new Failure("on macOS sv does not run as root. Run it as yourself, without sudo.");
         }
     }

@@ -10,8 +10,9 @@ abstract class WithContainers extends WithProjects {
     static final String AS_ROOT = "docker run --rm --privileged --volume /:/host " + ImageRegistry.BUSYBOX
             + " chroot /host /bin/sh -c 'PATH=/usr/bin:/usr/sbin; cd \"$0\" && eval \"$1\"' \"$PWD\" \"$1\"";
 
+    /** Podman picks the port, since classes that run side by side share the machine's network. */
     static final String KEEP_RUNNING =
-            "docker run --detach --name kept --publish 18080:80 --user postgres --volume \"$PWD:/work\" "
+            "docker run --detach --name kept --publish 127.0.0.1::80 --user postgres --volume \"$PWD:/work\" "
                     + ImageRegistry.BUSYBOX + " sh -c 'mkdir -m 700 /work/data; exec sleep 86400' >/dev/null";
 
     final Path folder = user.folderIn(user.workspace());
@@ -33,8 +34,8 @@ abstract class WithContainers extends WithProjects {
     }
 
     Running startContainer() {
-        return withContainers(
-                        "chmod 777 . && " + KEEP_RUNNING + " && until [ -d data ]; do sleep 0.1; done; echo ready; cat")
+        return withContainers("chmod 777 . && " + KEEP_RUNNING
+                        + " && until [ -d data ]; do sleep 0.1; done && echo ready && cat")
                 .start()
                 .awaitOut("ready");
     }

@@ -93,7 +93,8 @@ exec 3<&-
 unset SHLVL
 
 [[ -z $sv_relay ]] || "$SV_GUEST/relay" "$sv_relay" </dev/null >&2 || exit 1
-[[ -z ${sv_containers[0]} ]] || command -p perl "$SV_GUEST/containers/listen.pl" "$SV_GUEST/containers/engine" "${sv_containers[@]}" </dev/null || exit 1
+[[ -z ${sv_containers[0]} ]] ||
+    command -p perl "$SV_GUEST/containers/listen.pl" "${BASH_VERSINFO[5]}" "$SV_GUEST/containers/engine" "${sv_containers[@]}" </dev/null || exit 1
 # The supervisor sends these once it has taken the snapshot. Nothing before this line may change the project.
 [[ -z $sv_late_steps ]] || sv_carry_out_plan 3<"$sv_late_steps" || exit 1
 # shellcheck source=src/main/resources/guest/home.sh

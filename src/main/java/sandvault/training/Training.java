@@ -17,6 +17,7 @@ import sandvault.os.Failure;
 import sandvault.os.FileId;
 import sandvault.os.Image;
 import sandvault.os.Programs;
+import sandvault.plan.EntryStep;
 import sandvault.plan.SessionVariables;
 import sandvault.platform.Namespaces;
 import sandvault.platform.Platform;
@@ -126,8 +127,8 @@ public final class Training {
         try {
             Main.run(List.of("shell", "-n", "--containers", "--no-snapshot", "--", "true"), host, platform);
         } catch (Failure _) {
-            // Unless the account has subordinate ids, the launch stops just before its session. Most of it is rehearsed
-            // by then.
+            // Unless the account has subordinate ids, the launch stops just before it makes the entry script's steps.
+            var _ = EntryStep.class.getPermittedSubclasses();
         }
     }
 

@@ -6,17 +6,17 @@
 # - It takes the set-uid bit out of a call that the filter has stopped. Other sessions' filters refuse such a call, but then
 #   hardly an image could be unpacked.
 #
-# The arguments are the uid map, the gid map, the forbidden bits, the calls that take a mode as NUMBER:POSITION,..., the word
-# open or restricted for the network, and the command. The filter is on descriptor 8, and the supervisor's report on 2.
+# The arguments are X86_64 or ARM64, the uid map, the gid map, the forbidden bits, the calls that take a mode as
+# NUMBER:POSITION,..., the word open or restricted for the network, and the command. The filter is on descriptor 8, and the
+# supervisor's report on 2.
 use strict;
-use Config;
 
-my $is_arm = $Config{archname} =~ /^aarch64/;
+my $is_arm = shift(@ARGV) eq 'ARM64';
 my ($SECCOMP, $PTRACE, $CAPSET, $SETSID, $CLOSE) = $is_arm ? (277, 117, 91, 157, 57) : (317, 101, 126, 112, 3);
 my ($SET_MODE_FILTER, $NEW_LISTENER, $RECEIVE, $ANSWER) = (1, 8, 0xc0502100, 0xc0182101);
 my ($DETACH, $GET_REGISTERS, $SET_REGISTERS, $SEIZE, $INTERRUPT, $GENERAL_REGISTERS) = (17, 0x4204, 0x4205, 0x4206, 0x4207, 1);
 my ($CAPABILITY_VERSION, $CAP_SETGID, $CAP_SETUID, $CAP_SYS_PTRACE) = (0x20080522, 6, 7, 19);
-# Loading the module Socket would add 4 ms to a launch.
+# Loading the modules Socket and Config would add 5 ms to a launch.
 my ($AF_UNIX, $AF_INET, $SOCK_STREAM, $SOL_SOCKET, $SO_PEERCRED) = (1, 2, 1, 1, 17);
 my ($ALL_THREADS, $EPERM, $SET_ADDRESS, $SET_NETMASK) = (0x40000000, 1, 0x8916, 0x891c);
 # Where the call's number and its first four arguments are among the general registers.

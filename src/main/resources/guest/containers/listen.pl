@@ -1,11 +1,11 @@
 # Listens on the socket of the session's container engine, and runs the command in the arguments at the first connection.
 # The command is root of a user namespace with the account's subordinate ids, and finds the socket's descriptor in SV_SOCKET.
+# Before the command comes the machine's type, as bash names it.
 use strict;
-use Config;
 
-my ($UNSHARE, $SETSID, $FCNTL) = $Config{archname} =~ /^aarch64/ ? (97, 157, 25) : (272, 112, 72);
+my ($UNSHARE, $SETSID, $FCNTL) = shift(@ARGV) =~ /^aarch64/ ? (97, 157, 25) : (272, 112, 72);
 my ($CLONE_NEWNS, $CLONE_NEWUSER, $F_DUPFD, $SIGKILL) = (0x20000, 0x10000000, 0, 9);
-# Loading the module Socket would add 4 ms to a launch.
+# Loading the modules Socket and Config would add 5 ms to a launch.
 my ($AF_UNIX, $SOCK_STREAM, $SOMAXCONN) = (1, 1, 4096);
 my ($socket_path, $helper_path, $log) = ('/run/docker.sock', '/run/containers-ids.sock', '/run/containers.log');
 

@@ -19,6 +19,9 @@ final class ContainerSteps {
     private ContainerSteps() {}
 
     static List<EntryStep> of(Policy policy, Vault vault, Image copy) throws IOException {
+        // These come first, since the rehearsal of a launch has no subordinate ids and ends at the check below.
+        Seccomp.Architecture architecture = Seccomp.Architecture.current();
+        String modeArguments = modeArguments(architecture);
         Optional<Installation> installation = Installation.read(vault);
         Optional<SubordinateIds> subordinate = SubordinateIds.of(vault.account());
         if (installation.isEmpty() || subordinate.isEmpty()) {
@@ -31,21 +34,26 @@ final class ContainerSteps {
             return List.of(map);
         }
         Ids account = installation.get().account();
-        var modeArguments = new StringJoiner(",");
-        for (var call : Seccomp.modeArguments(Seccomp.Architecture.current()).entrySet()) {
-            modeArguments.add(call.getKey() + ":" + call.getValue());
-        }
         return List.of(
                 map,
                 new EntryStep.FilterInInit(List.of(
                         Programs.find("perl").orElse(Path.of("/usr/bin/perl")).toString(),
                         copy.guest("containers/init.pl").toString(),
+                        architecture.name(),
                         engineMap(account.uid(), ids.firstUid()),
                         engineMap(account.gid(), ids.firstGid()),
                         Integer.toString(Seccomp.forbiddenModeBits(
                                 installation.get().host().uid() == 0)),
-                        modeArguments.toString(),
+                        modeArguments,
                         policy.network().isRestricted() ? "restricted" : "open")));
+    }
+
+    private static String modeArguments(Seccomp.Architecture architecture) {
+        var calls = new StringJoiner(",");
+        for (var call : Seccomp.modeArguments(architecture).entrySet()) {
+            calls.add(call.getKey() + ":" + call.getValue());
+        }
+        return calls.toString();
     }
 
     /** In the engine's user namespace the account is root, and the subordinate ids follow from 1 on. */

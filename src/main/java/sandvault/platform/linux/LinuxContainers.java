@@ -21,10 +21,11 @@ final class LinuxContainers implements ContainerSupport {
 
     @Override
     public Optional<String> missing(Vault vault) throws IOException {
+        // This comes first, so that the rehearsal of a launch reaches it.
+        Optional<String> program = ContainerPackages.firstMissingProgram();
         if (!wasSetUp(vault)) {
             return Optional.of("the sandbox is not set up for containers");
         }
-        Optional<String> program = ContainerPackages.firstMissingProgram();
         if (program.isPresent()) {
             return Optional.of("containers need " + program.get() + ", which is not installed");
         }

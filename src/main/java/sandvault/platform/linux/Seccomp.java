@@ -123,7 +123,7 @@ public final class Seccomp {
         }
 
         // openat2 passes, though a filter cannot read its mode: it makes only an empty file, and the kernel clears
-        // both bits as soon as that gets content.
+        // both bits as soon as that gets content. docs/security.md describes what overlayfs can do with such a file.
         Instruction ifPrivileged = test(IF_ANY_BIT, forbiddenModeBits(hostIsRoot), 0, 1);
         Instruction stop = kind == Kind.CONTAINERS ? NOTIFY_LISTENER : fail(EPERM);
         Instruction ifCreating = test(IF_ANY_BIT, O_CREAT_OR_TMPFILE, 0, 3);

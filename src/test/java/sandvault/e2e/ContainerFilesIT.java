@@ -32,6 +32,20 @@ class ContainerFilesIT extends WithContainers {
     }
 
     @Test
+    void aStartNamesTheCauseWhileAContainerHasAProjectsTopFolder() {
+        try (Running session = startInWritableProject("chown 999 .")) {
+            inside("echo ran")
+                    .run()
+                    .assertStatus(1)
+                    .assertOut("")
+                    .assertErrContains("has a new owner", "wait for its session to end");
+            session.signal("TERM").finish();
+        }
+
+        inside("echo ran").run().assertOut("ran\n");
+    }
+
+    @Test
     void afterACrashAProjectStartsThoughAContainerHadTakenItsTopFolder() {
         try (Running session = startInWritableProject("chown -R 999:999 .")) {
             session.signal("KILL");
@@ -65,6 +79,24 @@ class ContainerFilesIT extends WithContainers {
 
         user.withSudo(user.sv(command, "--yes", command.equals("init") ? moved : project))
                 .assertSuccess();
+
+        assertThat(owner.output()).isEqualTo(user.name() + ":" + user.name());
+    }
+
+    @Test
+    void afterARebootTheFilesOfAMovedProjectAreReturnedByInitAndUnshare() {
+        Path moved = project.resolveSibling(Scratch.name());
+        try (Running session = startInWritableProject("chown 999:999 file")) {
+            session.signal("KILL");
+            user.awaitNoSession();
+        }
+        user.command("mv", project, moved).output();
+        Machine.CURRENT.forgetVolatileState(user.name());
+        Command owner = Command.of("stat", "-c", "%U:%G", moved.resolve("file"));
+        assertThat(owner.output()).doesNotContain(user.name());
+
+        init(moved);
+        user.withSudo(user.sv("unshare", "--yes", moved)).assertSuccess();
 
         assertThat(owner.output()).isEqualTo(user.name() + ":" + user.name());
     }

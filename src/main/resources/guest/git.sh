@@ -12,13 +12,24 @@ ssh_command() {
     printf "ssh -i '%s' -o IdentitiesOnly=yes -o StrictHostKeyChecking=accept-new" "${1//\'/$quote}"
 }
 
-# A file that git is told to assume unchanged may hold anything, and so may a folder that git cannot open.
-count_uncommitted() {
-    {
-        "${git[@]}" -C "$1" --no-optional-locks status --porcelain --untracked-files=all --ignore-submodules=none || exit
-        LC_ALL=C "${git[@]}" -C "$1" ls-files -v --cached --others --exclude-standard 2>&1 |
-            sed -n -e '/^h /p' -e '/^warning: could not open directory/p'
-    } | echo "uncommitted $(($(wc -l)))"
+# A file that git is told to skip or to assume unchanged may hold anything, and so may a folder that git cannot open.
+# A sparse checkout skips files too, but those are absent.
+report_unchecked() (
+    cd "$1"
+    "${git[@]}" ls-files -v -z | while IFS= read -r -d '' entry; do
+        [[ $entry != [hSs]* || ! -e ${entry#? } ]] || echo 'uncommitted 1'
+    done
+    LC_ALL=C "${git[@]}" ls-files --others --exclude-standard 2>&1 >/dev/null |
+        sed -n "s/^warning: could not open directory '\(.*\)\/': .*/closed \1/p"
+)
+
+report_worktree() {
+    local submodule
+    "${git[@]}" -C "$1" --no-optional-locks status --porcelain --untracked-files=all --ignore-submodules=none |
+        echo "uncommitted $(($(wc -l)))"
+    report_unchecked "$1"
+    { "${git[@]}" -C "$1" submodule --quiet foreach --recursive pwd 2>/dev/null || :; } |
+        while IFS= read -r submodule; do report_unchecked "$submodule"; done
 }
 
 if [[ $task == remove ]]; then
@@ -53,9 +64,12 @@ contents)
     commit='%(if)%(*objectname)%(then)%(*objectname)%(else)%(objectname)%(end)'
     echo "branch $("${git[@]}" branch --show-current)"
     "${git[@]}" for-each-ref --format="tip $commit %(refname:short)" refs/heads/ refs/stash refs/tags/
+    # git passes over a branch or a stash that it cannot read.
+    command -p find .git '(' ! -perm -400 -o -type d ! -perm -500 ')' -prune -exec printf 'closed %s\n' {} + 2>/dev/null ||
+        echo 'closed .git'
     "${git[@]}" worktree list --porcelain | while IFS= read -r line; do
         case $line in
-        'worktree '*) [[ ! -d ${line#* } ]] || count_uncommitted "${line#* }" ;;
+        'worktree '*) [[ ! -d ${line#* } ]] || report_worktree "${line#* }" ;;
         'HEAD '*[1-9a-f]*) echo "tip ${line#* } HEAD" ;;
         esac
     done

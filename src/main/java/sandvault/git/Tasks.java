@@ -148,7 +148,8 @@ public final class Tasks {
                     List<String> lost = force ? List.of() : new UnmergedWork(clone, tools).in(source, hasRemote);
                     if (!lost.isEmpty()) {
                         throw new Failure("nothing was removed, as you would lose "
-                                + Text.oneLine(String.join("; ", lost)) + ". Once it is committed, fetch it with `"
+                                + Text.oneLine(String.join("; ", lost))
+                                + ". Once the work is committed, fetch it with `"
                                 + context.vault()
                                         .command("pull" + (clone.task().isEmpty() ? "" : " --task " + clone.task()))
                                 + "` and merge it. Or give --force.");

@@ -35,6 +35,11 @@ record UnmergedWork(Clone kept, HostTools tools) {
         if (contents.uncommitted() > 0) {
             lost.add(Text.count(contents.uncommitted(), "uncommitted file"));
         }
+        if (!contents.closed().isEmpty()) {
+            lost.add("whatever is in " + Text.some(contents.closed(), MAX_NAMED)
+                    + ", which git cannot read until you run `chmod -R u+rwX "
+                    + Text.shellWord(kept.folder(tools.context().vault()).toString()) + "`");
+        }
         if (source.isPresent()) {
             List<String> branches =
                     unmerged(contents.tips(), tools.in(source.get().top()), hasRemote);

@@ -111,7 +111,10 @@ class TasksIT extends WithPrivateGit {
                 "echo w >.git/info/exclude; git worktree add -q w; touch w/new|1 uncommitted file",
                 "git switch -q --detach; commit a; git tag keep; git switch -q sv/fix|on keep",
                 "git update-index --assume-unchanged file; echo two >file|1 uncommitted file",
-                "mkdir closed; touch closed/new; chmod 0 closed|1 uncommitted file",
+                "git update-index --skip-worktree file; echo two >file|1 uncommitted file",
+                "mkdir out; touch out/new; chmod 0 out|whatever is in out, which git cannot read until you run `chmod",
+                "git switch -qc x/y; commit a; git switch -q -; chmod 0 .git/refs/heads/x|in .git/refs/heads/x",
+                "echo two >file; git stash -q; chmod 0 .git/refs/stash|in .git/refs/stash",
                 "rm -rf .git|cannot read"
             })
     void removalLosesNoWorkUnlessToldTo(String work, String lost) {
@@ -127,6 +130,16 @@ class TasksIT extends WithPrivateGit {
     }
 
     @Test
+    void theFilesThatASparseCheckoutLeavesOutAreNoWork() {
+        task("fix", "git status && git sparse-checkout set --no-cone /other && test ! -e file")
+                .output();
+
+        sv("tasks", "remove", "fix").run().assertSuccess();
+
+        assertThat(clone).doesNotExist();
+    }
+
+    @Test
     void workInASubmoduleKeepsATaskFromRemoval() {
         host(
                 "git -c protocol.file.allow=always submodule add -q \"$1\" lib; git config -f .gitmodules submodule.lib.ignore dirty; git commit -qam lib",
@@ -136,9 +149,12 @@ class TasksIT extends WithPrivateGit {
         task("stash", "cd lib; echo two >file; git stash -q").output();
         task("branch", "cd lib; git switch -qc work; commit a; git switch -q --detach HEAD~")
                 .output();
+        task("skipped", "cd lib; git update-index --skip-worktree file; echo two >file")
+                .output();
         task("clean", "true").output();
 
         sv("tasks", "remove", "dirty").run().assertRefused("1 uncommitted file");
+        sv("tasks", "remove", "skipped").run().assertRefused("1 uncommitted file");
         sv("tasks", "remove", "stash").run().assertRefused("commits in the submodule lib");
         sv("tasks", "remove", "branch").run().assertRefused("commits in the submodule lib");
         sv("tasks", "remove", "clean").run().assertSuccess();

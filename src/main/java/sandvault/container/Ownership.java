@@ -32,8 +32,8 @@ import sandvault.vault.Vault;
  * subordinate ids, and the user could neither read, undo nor delete such files.
  */
 public final class Ownership implements Service {
-    /** guest/containers/init.pl reports this before any process gets the subordinate ids. */
-    private static final String ENGINE_STARTED = "subordinate ids";
+    /** guest/containers/init.pl reports this line before any process gets the subordinate ids. */
+    private static final String ENGINE_STARTED = "subordinate ids\n";
 
     private static final Duration PATIENCE = Duration.ofSeconds(1);
 

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import java.nio.file.Path;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** How containers are turned on and off, and what sv says of them. */
@@ -41,6 +42,21 @@ class ContainersIT extends WithContainers {
         user.inside("echo ${DOCKER_HOST-none}; ls /dev/net /run/docker.sock 2>/dev/null; wc -l </proc/self/uid_map")
                 .run()
                 .assertPrints("none", 1);
+    }
+
+    @ParameterizedTest
+    @CsvSource({
+        "newuidmap, exit 3, newuidmap ended with status 3",
+        "newgidmap, echo no such range; exit 1, no such range",
+        "newuidmap, exec sleep 86400, sending signal KILL"
+    })
+    void nothingRunsIfTheIdsCannotBeMapped(String program, String fault, String cause) {
+        try (Namespace machine = replacing("/usr/bin/" + program, fault)) {
+            machine.enter(withContainers("echo ran")).run().assertRefused(cause, "--no-containers");
+        }
+
+        user.awaitNoSession();
+        withContainers("echo ran").run().assertPrints("ran");
     }
 
     @Test

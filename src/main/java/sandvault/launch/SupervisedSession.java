@@ -74,7 +74,8 @@ final class SupervisedSession {
                 timeLimit,
                 context.platform().entry().standardStreams(options.confined()),
                 prompter,
-                ending -> programHasEnded(ending, signals));
+                ending -> programHasEnded(ending, signals),
+                _ -> {});
         int status = 1;
         try {
             if (!services.mayStartSlowly()) {

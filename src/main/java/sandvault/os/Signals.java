@@ -34,6 +34,16 @@ public final class Signals implements AutoCloseable {
         return signals;
     }
 
+    /** Runs the signal's present handler, if it has one, on this thread. The JVM's own for HUP, INT and TERM exits. */
+    public static void deliver(String name) {
+        var signal = new Signal(name);
+        SignalHandler current = Signal.handle(signal, _ -> {});
+        Signal.handle(signal, current);
+        if (!current.equals(SignalHandler.SIG_DFL) && !current.equals(SignalHandler.SIG_IGN)) {
+            current.handle(signal);
+        }
+    }
+
     /** Sends INT to this process, or to its whole group, after restoring the signal's default action. */
     public static void dieOfInterrupt(boolean wholeGroup) throws IOException {
         Signal.handle(new Signal("INT"), SignalHandler.SIG_DFL);

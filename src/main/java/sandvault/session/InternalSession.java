@@ -8,10 +8,12 @@ import java.io.InputStream;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.stream.Stream;
 import sandvault.os.Parcel;
 import sandvault.os.Programs;
 import sandvault.os.Reporter;
+import sandvault.os.Signals;
 import sandvault.plan.Feature;
 import sandvault.plan.Launch;
 import sandvault.policy.Allowance;
@@ -134,6 +136,7 @@ public record InternalSession(
             launch = feature.addTo(launch);
         }
         launch.notices().forEach(reporter::step);
+        var signals = new CopyOnWriteArrayList<String>();
         try (var directory = new SupervisedDirectory(context, id, false)) {
             return new SessionRunner(
                             context,
@@ -142,9 +145,15 @@ public record InternalSession(
                             TimeLimit.none(),
                             new Capture(input, output, reporter),
                             reporter,
-                            _ -> {})
+                            _ -> {},
+                            signals::add)
                     .run(launch, services)
                     .status();
+        } finally {
+            // They were meant for the whole command, which might otherwise warn of this session's failure and go on.
+            for (String name : signals) {
+                Signals.deliver(name);
+            }
         }
     }
 }

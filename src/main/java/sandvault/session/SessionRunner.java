@@ -5,6 +5,7 @@ import java.util.ArrayList;
 import java.util.List;
 import sandvault.os.Failure;
 import sandvault.os.Reporter;
+import sandvault.os.Signals;
 import sandvault.plan.Launch;
 import sandvault.platform.StandardStreams;
 import sandvault.policy.PolicyText;
@@ -15,6 +16,7 @@ import sandvault.vault.SessionDirectory;
  * Carries out a launch: starts its services, has the session supervised, and closes the services in reverse order.
  *
  * @param atEnd runs as soon as the program has ended
+ * @param onSignal is told of each signal that is passed on to the program
  */
 public record SessionRunner(
         VaultContext context,
@@ -23,7 +25,8 @@ public record SessionRunner(
         TimeLimit timeLimit,
         StandardStreams streams,
         Reporter reporter,
-        AtEnd atEnd) {
+        AtEnd atEnd,
+        Signals.Handler onSignal) {
     public interface AtEnd {
         void accept(Ending ending) throws IOException;
     }
@@ -58,7 +61,7 @@ public record SessionRunner(
         first.addAll(timeLimit.entrySteps());
         String plan = SessionPlan.text(context, launch, directory.isOverSsh(), first);
         HiddenFiles hidden = HiddenFiles.of(launch.policy());
-        Ending ending = new Supervisor(context, transport, timeLimit, reporter).run(directory, plan, streams);
+        Ending ending = new Supervisor(context, transport, timeLimit, reporter, onSignal).run(directory, plan, streams);
         atEnd.accept(ending);
         if (context.platform().confinement().confinesByMounts()) {
             hidden.warnOfReplaced(reporter);

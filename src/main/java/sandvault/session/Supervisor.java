@@ -15,13 +15,14 @@ import sandvault.platform.StandardStreams;
 import sandvault.session.Ending.Interrupt;
 
 /** Stays on the host while a session runs: passes signals on, and tells a failed start from the program's status. */
-record Supervisor(VaultContext context, Transport transport, TimeLimit timeLimit, Reporter reporter) {
+record Supervisor(
+        VaultContext context, Transport transport, TimeLimit timeLimit, Reporter reporter, Signals.Handler onSignal) {
     private static final int KILLED = 128;
     private static final int SSH_FAILED = 255;
     private static final int HUNG_UP = 129;
     private static final int INTERRUPTED = 130;
     private static final int KILLED_OUTRIGHT = 137;
-    /** Begins the line in which libexec/keep-hidden.pl says why it has ended the session. */
+    /** Begins the line in which libexec/enter or libexec/keep-hidden.pl says why it has ended the session. */
     private static final String STOPPED = "stopped: ";
 
     private static final Set<String> MARKS = Set.of("entered", "waiting", "ended");
@@ -33,6 +34,7 @@ record Supervisor(VaultContext context, Transport transport, TimeLimit timeLimit
         boolean hadTerminal = hasTerminal();
         try (var channel = new ControlChannel(directory, plan);
                 var _ = Signals.handle(List.of("HUP", "INT", "TERM", "USR1"), name -> {
+                    onSignal.accept(name);
                     channel.signal(name);
                     if (name.equals("HUP") && hadTerminal) {
                         endIfTerminalIsGone(channel);

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import java.nio.file.Path;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** What containers write becomes the user's, and carries no privilege. */
@@ -50,6 +51,31 @@ class ContainerFilesIT extends WithContainers {
         try (Running session = startInWritableProject("chown -R 999:999 .")) {
             session.signal("KILL");
             user.awaitNoSession();
+        }
+
+        inside("echo two >>file; cat file").run().assertOut("one\ntwo\n");
+    }
+
+    @ParameterizedTest
+    @CsvSource({"TERM, 143", "INT, 130"})
+    void aSignalWhileTheFilesAreBeingReturnedEndsTheLaunch(String signal, int status) {
+        try (Running session = startInWritableProject("chown 999 file")) {
+            session.signal("KILL");
+            user.awaitNoSession();
+        }
+        Path software = Scratch.folderIn(Machine.CURRENT.softwareFolder());
+        Command.of("cp", "/usr/bin/chown", software).output();
+        String slowChown = "cd %s; until [ -e go ]; do sleep 0.123; done; cd \"$OLDPWD\"; exec %<s/chown \"$@\""
+                .formatted(software);
+
+        try (Namespace machine = replacing("/usr/bin/chown", slowChown);
+                Running launch = machine.enter(user.inside("echo ran")).start()) {
+            Await.untilAsserted(
+                    () -> assertThat(user.sandboxProcesses()).anyMatch(process -> process.contains("sleep 0.123")));
+            launch.signal(signal);
+            Scratch.write(software.resolve("go"), "rw-r--r--", "");
+
+            launch.finish().assertStatus(status).assertOut("");
         }
 
         inside("echo two >>file; cat file").run().assertOut("one\ntwo\n");

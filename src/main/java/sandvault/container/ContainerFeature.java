@@ -85,8 +85,8 @@ public record ContainerFeature(VaultContext context, Path start, Path project, S
                 + Text.oneLine(tree.path().relativize(cause.path())) + " aside";
         if (cause.source() == Source.HOST_SOCKET) {
             return problem + ", which is " + cause.reason()
-                    + ". A restricted network has to keep that hidden. Wait for the session that uses it, remove it on the host, "
-                    + "or open the network.";
+                    + ". A restricted network has to keep that hidden. Wait for the session that uses it, or open the network. "
+                    + "Or, on the host, remove the socket or open the folder with `chmod u+rwx`.";
         }
         if (cause.source() == Source.SECRET) {
             problem += ", which is hidden (" + cause.reason() + ")";

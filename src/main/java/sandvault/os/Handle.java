@@ -280,7 +280,7 @@ public final class Handle implements AutoCloseable {
         throw switch (-result) {
             case CLibrary.NO_ENTRY -> new NoSuchFileException(text(name));
             case CLibrary.DENIED -> new AccessDeniedException(text(name));
-            case CLibrary.NO_FOLDER -> new NotDirectoryException(text(name) + " is a symlink or a file, not a folder");
+            case CLibrary.NO_FOLDER -> new NotDirectoryException(text(name));
             default -> new FileSystemException(text(name), null, NativeFunctions.describe(-result));
         };
     }

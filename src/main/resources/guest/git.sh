@@ -13,11 +13,12 @@ ssh_command() {
 }
 
 # A file that git is told to skip or to assume unchanged may hold anything, and so may a folder that git cannot open.
-# A sparse checkout skips files too, but those are absent.
+# A sparse checkout skips files too, but those are absent. A name that git has to quote counts in any case.
 report_unchecked() (
     cd "$1"
-    "${git[@]}" ls-files -v -z | while IFS= read -r -d '' entry; do
-        [[ $entry != [hSs]* || ! -e ${entry#? } ]] || echo 'uncommitted 1'
+    "${git[@]}" -c core.quotePath=false ls-files -v | LC_ALL=C sed -n '/^[hSs] /p' | while IFS= read -r entry; do
+        name=${entry#? }
+        if [[ $entry == h* || $name == \"* || -e $name || -L $name ]]; then echo 'uncommitted 1'; fi
     done
     LC_ALL=C "${git[@]}" ls-files --others --exclude-standard 2>&1 >/dev/null |
         sed -n "s/^warning: could not open directory '\(.*\)\/': .*/closed \1/p"

@@ -143,15 +143,8 @@ class ConfinementIT {
     @Test
     @LinuxOnly("replaces a system program in a mount namespace")
     void nothingRunsWhenTheSecondLayerCannotBeApplied() {
-        Path broken = Scratch.write(
-                Scratch.folder().resolve("bwrap"),
-                "rwxr-xr-x",
-                "#!/bin/sh\necho 'bwrap: setting up uid map: Permission denied' >&2\nexit 1\n");
-        try (Namespace namespace = Namespace.privateEtc()) {
-            namespace
-                    .enter(Command.sh("mount --bind \"$1\" \"$(command -v bwrap)\"", broken))
-                    .output();
-
+        String broken = "echo 'bwrap: setting up uid map: Permission denied' >&2; exit 1";
+        try (Namespace namespace = Namespace.replacingWithScript("bwrap", broken)) {
             namespace
                     .enter(user.inside("echo ran"))
                     .run()

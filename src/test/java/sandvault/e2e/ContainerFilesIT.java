@@ -68,7 +68,7 @@ class ContainerFilesIT extends WithContainers {
         String slowChown = "cd %s; until [ -e go ]; do sleep 0.123; done; cd \"$OLDPWD\"; exec %<s/chown \"$@\""
                 .formatted(software);
 
-        try (Namespace machine = replacing("/usr/bin/chown", slowChown);
+        try (Namespace machine = Namespace.replacingWithScript("chown", slowChown);
                 Running launch = machine.enter(user.inside("echo ran")).start()) {
             Await.untilAsserted(
                     () -> assertThat(user.sandboxProcesses()).anyMatch(process -> process.contains("sleep 0.123")));

@@ -51,7 +51,7 @@ class ContainersIT extends WithContainers {
         "newuidmap, exec sleep 86400, sending signal KILL"
     })
     void nothingRunsIfTheIdsCannotBeMapped(String program, String fault, String cause) {
-        try (Namespace machine = replacing("/usr/bin/" + program, fault)) {
+        try (Namespace machine = Namespace.replacingWithScript(program, fault)) {
             machine.enter(withContainers("echo ran")).run().assertRefused(cause, "--no-containers");
         }
 

@@ -98,10 +98,7 @@ class MountNamespaceIT extends InShare {
     void anOlderBubblewrapHoldsToo() {
         Path older = OtherRelease.of(12).resolve("usr/bin/bwrap");
         share();
-        try (var machine = Namespace.privateEtc()) {
-            machine.enter(Command.of("mount", "--bind", older, "/usr/bin/bwrap"))
-                    .output();
-
+        try (var machine = Namespace.replacing("bwrap", older)) {
             machine.enter(sv("shell", "--").args(replace("unshare", project, ".git")))
                     .run()
                     .assertPrints("unshare EPERM");

@@ -57,6 +57,21 @@ final class Namespace implements AutoCloseable {
         return new Namespace(List.of("--mount"), PRIVATE_ETC, Scratch.folder());
     }
 
+    /** Like {@link #privateEtc}, with another file in the place of the program of that name. */
+    static Namespace replacing(String program, Path replacement) {
+        return new Namespace(
+                List.of("--mount"),
+                PRIVATE_ETC + "mount --bind \"$3\" \"$(command -v \"$2\")\"",
+                Scratch.folder(),
+                program,
+                replacement);
+    }
+
+    static Namespace replacingWithScript(String program, String script) {
+        return replacing(
+                program, Scratch.write(Scratch.folder().resolve(program), "rwxr-xr-x", "#!/bin/sh\n" + script + "\n"));
+    }
+
     /** A machine on which even root can install a sandbox without touching a real one, or its processes. */
     static Namespace throwawayMachine() {
         Path scratch = Scratch.folder();

@@ -40,14 +40,6 @@ abstract class WithContainers extends WithProjects {
                 .awaitOut("ready");
     }
 
-    /** A view of the machine in which a shell script takes the place of a program. */
-    static Namespace replacing(String program, String script) {
-        Path standIn = Scratch.write(Scratch.folder().resolve("stand-in"), "rwxr-xr-x", "#!/bin/sh\n" + script + "\n");
-        Namespace machine = Namespace.privateEtc();
-        machine.enter(Command.of("mount", "--bind", standIn, program)).output();
-        return machine;
-    }
-
     String ownerOf(String name) {
         return Command.of("stat", "-c", "%U", folder.resolve(name)).output();
     }

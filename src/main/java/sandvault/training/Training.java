@@ -128,6 +128,7 @@ public final class Training {
             Main.run(List.of("shell", "-n", "--containers", "--no-snapshot", "--", "true"), host, platform);
         } catch (Failure _) {
             // Unless the account has subordinate ids, the launch stops just before it makes the entry script's steps.
+            // This loads their classes, which puts them into the cache.
             var _ = EntryStep.class.getPermittedSubclasses();
         }
     }

@@ -18,7 +18,6 @@ import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
-import java.util.concurrent.ConcurrentHashMap;
 import java.util.regex.Pattern;
 import sandvault.os.Disk;
 import sandvault.session.SessionRecord.Field;
@@ -32,8 +31,11 @@ public record Journal(Host host) {
     private static final String REFS = ".refs";
     private static final Pattern ID = Pattern.compile("[0-9a-f-]{36}");
 
-    /** The ids whose lock this process holds. Closing a second descriptor of such a file would drop the lock. */
-    private static final Set<String> HELD = ConcurrentHashMap.newKeySet();
+    /**
+     * The ids whose lock this process holds. Closing a second descriptor of such a file would drop the lock. Threads take,
+     * test and release locks only while synchronized on this set, as Java throws if two of them are at one file.
+     */
+    private static final Set<String> HELD = new HashSet<>();
 
     public Path folder() {
         return host.stateFolder().resolve("sessions");
@@ -60,14 +62,18 @@ public record Journal(Host host) {
             Disk.chmod(Files.createDirectories(folder()), 0700);
         }
         Path file = folder().resolve(record.id() + LOCK);
-        FileChannel lock = FileChannel.open(file, StandardOpenOption.CREATE, StandardOpenOption.WRITE);
-        HELD.add(record.id());
-        lock.lock();
+        FileChannel lock;
+        synchronized (HELD) {
+            lock = FileChannel.open(file, StandardOpenOption.CREATE, StandardOpenOption.WRITE);
+            lock.lock();
+            HELD.add(record.id());
+        }
         Closeable live = () -> {
-            try (lock) {
-                Files.deleteIfExists(file);
-            } finally {
+            synchronized (HELD) {
                 HELD.remove(record.id());
+                try (lock) {
+                    Files.deleteIfExists(file);
+                }
             }
         };
         try {
@@ -142,19 +148,24 @@ public record Journal(Host host) {
         var ids = new HashSet<String>();
         for (String name : Disk.names(folder())) {
             String id = name.endsWith(LOCK) ? name.substring(0, name.length() - LOCK.length()) : "";
-            if (HELD.contains(id)) {
+            if (!id.isEmpty() && isLive(id)) {
                 ids.add(id);
-            } else if (!id.isEmpty()) {
-                try (var channel = FileChannel.open(folder().resolve(name))) {
-                    if (channel.tryLock(0, Long.MAX_VALUE, true) == null) {
-                        ids.add(id);
-                    }
-                } catch (NoSuchFileException endedMeanwhile) {
-                    // Then it is not live.
-                }
             }
         }
         return ids;
+    }
+
+    private boolean isLive(String id) throws IOException {
+        synchronized (HELD) {
+            if (HELD.contains(id)) {
+                return true;
+            }
+            try (var channel = FileChannel.open(folder().resolve(id + LOCK))) {
+                return channel.tryLock(0, Long.MAX_VALUE, true) == null;
+            } catch (NoSuchFileException endedMeanwhile) {
+                return false;
+            }
+        }
     }
 
     /** How many files it has. This reads none of them. */

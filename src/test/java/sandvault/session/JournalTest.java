@@ -3,17 +3,24 @@ package sandvault.session;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.concurrent.atomic.AtomicBoolean;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import sandvault.os.Background;
 import sandvault.os.Disk;
+import sandvault.os.Lock;
 import sandvault.vault.Host;
 
 class JournalTest {
+    private static final int ROUNDS = 5000;
+
     @Test
     void aSecondReadingHasWhatHasStartedOrEndedSince(@TempDir Path home) throws IOException {
         var journal = new Journal(new Host("user", home, home, Map.of(), 022));
@@ -44,5 +51,50 @@ class JournalTest {
 
         assertThat(journal.all()).extracting(SessionRecord::id).containsExactly(ids.get(4), ids.get(3), ids.get(0));
         assertThat(Disk.list(journal.folder())).hasSize(3);
+    }
+
+    /** A supervisor cleans old snapshots away on one thread while it begins its record on another. */
+    @Test
+    void recordsBeginAndEndWhileAnotherThreadAsksWhichAreLive(@TempDir Path home) throws IOException {
+        var journal = new Journal(new Host("user", home, home, Map.of(), 022));
+        var done = new AtomicBoolean();
+        Background<Set<String>> asker = Background.start(() -> {
+            while (!done.get()) {
+                var _ = journal.live();
+            }
+            return journal.live();
+        });
+
+        try {
+            for (int round = 0; round < ROUNDS; round++) {
+                String id = SessionIds.create();
+                try (var _ = journal.begin(SessionRecord.starting(id))) {
+                    assertThat(journal.live()).containsExactly(id);
+                }
+                Files.delete(journal.folder().resolve(id));
+            }
+        } finally {
+            done.set(true);
+        }
+
+        assertThat(asker.await()).isEmpty();
+    }
+
+    @Test
+    void twoThreadsAgreeThatTheRecordOfACrashedSessionIsNotLive(@TempDir Path home) throws IOException {
+        var journal = new Journal(new Host("user", home, home, Map.of(), 022));
+        Files.createFile(Files.createDirectories(journal.folder()).resolve(SessionIds.create() + ".live"));
+        Lock.Query<Set<String>> asking = () -> {
+            var seen = new HashSet<String>();
+            for (int round = 0; round < ROUNDS; round++) {
+                seen.addAll(journal.live());
+            }
+            return seen;
+        };
+
+        Background<Set<String>> other = Background.start(asking);
+
+        assertThat(asking.run()).isEmpty();
+        assertThat(other.await()).isEmpty();
     }
 }

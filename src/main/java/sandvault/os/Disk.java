@@ -14,6 +14,7 @@ import java.nio.channels.Channels;
 import java.nio.channels.FileChannel;
 import java.nio.file.DirectoryNotEmptyException;
 import java.nio.file.Files;
+import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.nio.file.SecureDirectoryStream;
 import java.nio.file.StandardCopyOption;
@@ -137,6 +138,8 @@ public final class Disk {
         if (Files.isDirectory(folder)) {
             try (var stream = Files.newDirectoryStream(folder)) {
                 stream.forEach(entries::add);
+            } catch (NoSuchFileException deletedMeanwhile) {
+                // Then it is missing.
             }
         }
         Collections.sort(entries);
@@ -146,10 +149,13 @@ public final class Disk {
     /** The same for a folder of ours, whose names are ASCII. This takes a fraction of the time. */
     public static List<String> names(Path folder) throws IOException {
         String[] names = folder.toFile().list();
-        if (names == null && Files.isDirectory(folder)) {
-            throw new IOException("cannot list " + folder);
-        }
         var sorted = new ArrayList<>(names == null ? List.<String>of() : Arrays.asList(names));
+        if (names == null) {
+            // That gives no cause. The folder may be unreadable, missing, or made only since.
+            for (Path entry : list(folder)) {
+                sorted.add(String.valueOf(entry.getFileName()));
+            }
+        }
         Collections.sort(sorted);
         return sorted;
     }

@@ -122,12 +122,11 @@ public final class SupervisedDirectory implements Closeable {
     }
 
     private boolean isAbandoned(SessionDirectory other) throws IOException {
-        return !other.isInUse(starts)
-                && (other.description().isPresent()
-                        || System.currentTimeMillis()
-                                        - Files.getLastModifiedTime(other.path())
-                                                .toMillis()
-                                > UNDESCRIBED_AT_MOST_MILLIS);
+        // This is read first, because a directory that has no description yet does not count as in use.
+        boolean isComplete = other.description().isPresent();
+        long age = System.currentTimeMillis()
+                - Files.getLastModifiedTime(other.path()).toMillis();
+        return (isComplete || age > UNDESCRIBED_AT_MOST_MILLIS) && !other.isInUse(starts);
     }
 
     private static void remove(Path directory, Set<String> kept) throws IOException {

@@ -7,6 +7,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Optional;
+import java.util.concurrent.atomic.AtomicBoolean;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -114,6 +115,33 @@ class SessionDirectoryTest {
             }
             assertThat(one.path().resolve(SessionDirectory.DESCRIPTION)).exists();
             assertThat(other.path().resolve(SessionDirectory.DESCRIPTION)).exists();
+        }
+    }
+
+    @Test
+    void aDirectoryThatIsJustBeingMadeIsNotTakenForAnAbandonedOne() throws IOException {
+        var done = new AtomicBoolean();
+        try (var earlier = new SupervisedDirectory(context, SessionIds.create(), false)) {
+            Background<Boolean> sweeper = Background.start(() -> {
+                while (!done.get()) {
+                    earlier.removeAbandonedOthers();
+                }
+                return true;
+            });
+
+            try {
+                for (int round = 0; round < 300; round++) {
+                    try (var starting = new SupervisedDirectory(context, SessionIds.create(), false)) {
+                        assertThat(starting.controlPipe()).exists();
+                        assertThat(starting.path().resolve(SessionDirectory.DESCRIPTION))
+                                .exists();
+                    }
+                }
+            } finally {
+                done.set(true);
+            }
+
+            assertThat(sweeper.await()).isTrue();
         }
     }
 

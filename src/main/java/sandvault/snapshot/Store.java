@@ -12,6 +12,7 @@ import java.util.Set;
 import java.util.stream.Collectors;
 import sandvault.os.Disk;
 import sandvault.os.Failure;
+import sandvault.os.Programs;
 import sandvault.vault.Host;
 
 /** The user's snapshots. Each session has one before it and one after. While this is open, none is cleaned away. */
@@ -20,6 +21,8 @@ public final class Store implements AutoCloseable {
         BEFORE,
         AFTER
     }
+
+    private static final long RETRY_MILLIS = 10;
 
     private final Path folder;
     private final FileChannel lock;
@@ -33,7 +36,11 @@ public final class Store implements AutoCloseable {
         Disk.chmod(Files.createDirectories(folder), 0700);
         Files.createDirectories(folder.resolve("trees"));
         lock = lockFile(folder);
-        lock.lock(0, 1, true);
+        // A blocking wait could fail as a deadlock: the kernel takes all threads of a process for one owner of its
+        // locks.
+        while (lock.tryLock(0, 1, true) == null) {
+            Programs.pause(RETRY_MILLIS);
+        }
     }
 
     /**

@@ -1,6 +1,5 @@
 package sandvault.os;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.io.IOException;
@@ -51,12 +50,7 @@ class LockTest {
     }
 
     private static boolean isLockedForOtherProcesses(Path file) throws IOException {
-        String java = Path.of(System.getProperty("java.home"), "bin", "java").toString();
-        Process process = new ProcessBuilder(
-                        java, "-cp", System.getProperty("java.class.path"), Probe.class.getName(), file.toString())
-                .redirectErrorStream(true)
-                .start();
-        String answer = new String(process.getInputStream().readAllBytes(), UTF_8);
+        String answer = Programs.run(OtherJvm.running(Probe.class, file)).output();
         assertThat(answer).containsAnyOf("is locked", "is free");
         return answer.contains("is locked");
     }

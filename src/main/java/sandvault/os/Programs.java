@@ -18,6 +18,9 @@ public final class Programs {
     public static final List<String> SYSTEM_FOLDERS =
             List.of("/usr/sbin", "/usr/bin", "/sbin", "/bin", "/usr/local/sbin", "/usr/local/bin");
 
+    /** Held during {@link #start}. Whoever holds it sees no pipe appear that belongs to another thread's program. */
+    public static final Object STARTING = new Object();
+
     /** How a program ended, with its stdout and stderr together. */
     public record Result(int status, String output) {
         public boolean succeeded() {
@@ -55,6 +58,13 @@ public final class Programs {
         builder.environment().clear();
         builder.environment().put("PATH", String.join(":", SYSTEM_FOLDERS));
         return builder.redirectInput(Redirect.from(new File("/dev/null")));
+    }
+
+    /** For a program that another thread may start while the supervisor starts the session. */
+    public static Process start(ProcessBuilder builder) throws IOException {
+        synchronized (STARTING) {
+            return builder.start();
+        }
     }
 
     public static Result run(String... command) throws IOException {

@@ -142,7 +142,7 @@ public record SnapshotProcess(Image image, Host host, SnapshotLimits limits, Con
         });
         builder.environment()
                 .put("XDG_STATE_HOME", Disk.parent(host.stateFolder()).toString());
-        Process process = builder.redirectErrorStream(true).start();
+        Process process = Programs.start(builder.redirectErrorStream(true));
         onStart.accept(process.toHandle());
         Programs.Result result = Programs.resultOf(process);
         if (!result.succeeded()) {

@@ -9,9 +9,12 @@ import java.io.InputStream;
 import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
-import java.util.List;
+import java.util.Collection;
+import java.util.HashMap;
+import java.util.Map;
 import java.util.Optional;
 import sandvault.os.Disk;
+import sandvault.os.Programs;
 import sandvault.platform.RelayedStreams;
 
 /**
@@ -20,6 +23,7 @@ import sandvault.platform.RelayedStreams;
  */
 final class ReopenableStreams extends RelayedStreams {
     private static final Path DESCRIPTORS = Path.of("/proc/self/fd");
+    private static final String PIPE = "pipe:";
     private static final int OTHERS_READ = 04;
     private static final int OTHERS_WRITE = 02;
 
@@ -31,7 +35,9 @@ final class ReopenableStreams extends RelayedStreams {
     protected boolean needsRelay(int number) throws IOException {
         Path descriptor = descriptor(number);
         return switch (kind(number)) {
-            case FIFO -> !isPipe(descriptor) || !openToOthers(descriptor, number == 0 ? OTHERS_READ : OTHERS_WRITE);
+            case FIFO ->
+                !targetOf(descriptor).startsWith(PIPE)
+                        || !openToOthers(descriptor, number == 0 ? OTHERS_READ : OTHERS_WRITE);
             case FILE -> number != 0 || (Disk.mode(descriptor) & (OTHERS_READ | OTHERS_WRITE)) != OTHERS_READ;
             // A folder's descriptor would be a way out of the sandbox.
             case FOLDER -> true;
@@ -41,15 +47,19 @@ final class ReopenableStreams extends RelayedStreams {
 
     @Override
     protected Started startWithPipes(ProcessBuilder builder) throws IOException {
-        // Java does not tell the numbers of a child's pipes.
-        List<Path> earlier = pipes();
-        Process process = builder.start();
+        // Java does not tell the numbers of a child's pipes. A number may be used again, so the pipes' inodes are
+        // compared.
+        Process process;
+        Map<Path, String> opened;
+        synchronized (Programs.STARTING) {
+            Collection<String> earlier = pipes().values();
+            process = builder.start();
+            opened = pipes();
+            opened.values().removeAll(earlier);
+        }
         Optional<InputStream> unreadInput = Optional.empty();
         try {
-            for (Path pipe : pipes()) {
-                if (earlier.contains(pipe)) {
-                    continue;
-                }
+            for (Path pipe : opened.keySet()) {
                 // The symlink's own mode tells which end this is.
                 boolean weWrite = ((int) Files.getAttribute(pipe, "unix:mode", NOFOLLOW_LINKS) & 0200) != 0;
                 openToOthers(pipe, weWrite ? OTHERS_READ : OTHERS_WRITE);
@@ -63,17 +73,23 @@ final class ReopenableStreams extends RelayedStreams {
         return new Started(process, process.getOutputStream(), unreadInput);
     }
 
-    private static List<Path> pipes() throws IOException {
-        List<Path> descriptors = Disk.list(DESCRIPTORS);
-        descriptors.removeIf(descriptor -> !isPipe(descriptor));
-        return descriptors;
+    /** The descriptors that are pipes, each with its target, which holds the pipe's inode. */
+    private static Map<Path, String> pipes() throws IOException {
+        var pipes = new HashMap<Path, String>();
+        for (Path descriptor : Disk.list(DESCRIPTORS)) {
+            String target = targetOf(descriptor);
+            if (target.startsWith(PIPE)) {
+                pipes.put(descriptor, target);
+            }
+        }
+        return pipes;
     }
 
-    private static boolean isPipe(Path descriptor) {
+    private static String targetOf(Path descriptor) {
         try {
-            return Files.readSymbolicLink(descriptor).toString().startsWith("pipe:");
+            return Files.readSymbolicLink(descriptor).toString();
         } catch (IOException closedMeanwhile) {
-            return false;
+            return "";
         }
     }
 

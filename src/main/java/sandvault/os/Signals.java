@@ -2,24 +2,28 @@ package sandvault.os;
 
 import java.io.IOException;
 import java.io.UncheckedIOException;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import sun.misc.Signal;
 import sun.misc.SignalHandler;
 
-/** Signal handlers that stay installed until this object is closed. */
+/** Signal handlers that stay installed until this object is closed. Where several are open, the latest gets the signal. */
 public final class Signals implements AutoCloseable {
     public interface Handler {
         void accept(String name) throws IOException;
     }
+
+    /** The oldest first. */
+    private static final List<Signals> OPEN = new ArrayList<>();
 
     private final Map<Signal, SignalHandler> earlier = new HashMap<>();
 
     private Signals() {}
 
     /** Each signal is handled on a thread of its own. One that the caller ignores, as under nohup, stays ignored. */
-    public static Signals handle(List<String> names, Handler handler) {
+    public static synchronized Signals handle(List<String> names, Handler handler) {
         var signals = new Signals();
         for (String name : names) {
             var signal = new Signal(name);
@@ -31,6 +35,7 @@ public final class Signals implements AutoCloseable {
                 }
             }));
         }
+        OPEN.add(signals);
         return signals;
     }
 
@@ -52,6 +57,24 @@ public final class Signals implements AutoCloseable {
 
     @Override
     public void close() {
-        earlier.forEach(Signal::handle);
+        withdraw(this);
+    }
+
+    private static synchronized void withdraw(Signals closed) {
+        int position = OPEN.indexOf(closed);
+        OPEN.remove(position);
+        for (var entry : closed.earlier.entrySet()) {
+            restore(entry.getKey(), entry.getValue(), OPEN.subList(position, OPEN.size()));
+        }
+    }
+
+    /** If a later handler is installed, it stays, and this one is restored when that is closed. */
+    private static void restore(Signal signal, SignalHandler handler, List<Signals> later) {
+        for (Signals signals : later) {
+            if (signals.earlier.replace(signal, handler) != null) {
+                return;
+            }
+        }
+        Signal.handle(signal, handler);
     }
 }

@@ -102,7 +102,7 @@ public record RunningSessions(VaultContext context) {
         var step = new EntryStep.SendSignal(
                 name, session.holder().descendants().map(ProcessHandle::pid).toList());
         try (var directory = new SupervisedDirectory(context, SessionIds.create(), false)) {
-            new Supervisor(context, new SudoTransport(context), TimeLimit.none(), reporter, _ -> {})
+            new Supervisor(context, new SudoTransport(context), TimeLimit.none(), reporter, _ -> {}, _ -> {})
                     .run(
                             directory,
                             PlanFormat.text(List.of(step), List.of()),

@@ -61,8 +61,8 @@ public record SessionRunner(
         first.addAll(timeLimit.entrySteps());
         String plan = SessionPlan.text(context, launch, directory.isOverSsh(), first);
         HiddenFiles hidden = HiddenFiles.of(launch.policy());
-        Ending ending = new Supervisor(context, transport, timeLimit, reporter, onSignal).run(directory, plan, streams);
-        atEnd.accept(ending);
+        Ending ending =
+                new Supervisor(context, transport, timeLimit, reporter, atEnd, onSignal).run(directory, plan, streams);
         if (context.platform().confinement().confinesByMounts()) {
             hidden.warnOfReplaced(reporter);
         }

@@ -16,7 +16,12 @@ import sandvault.session.Ending.Interrupt;
 
 /** Stays on the host while a session runs: passes signals on, and tells a failed start from the program's status. */
 record Supervisor(
-        VaultContext context, Transport transport, TimeLimit timeLimit, Reporter reporter, Signals.Handler onSignal) {
+        VaultContext context,
+        Transport transport,
+        TimeLimit timeLimit,
+        Reporter reporter,
+        SessionRunner.AtEnd atEnd,
+        Signals.Handler onSignal) {
     private static final int KILLED = 128;
     private static final int SSH_FAILED = 255;
     private static final int HUNG_UP = 129;
@@ -54,19 +59,24 @@ record Supervisor(
                         "warning: the session has not ended yet. One of its processes may be waiting for a disk.");
             }
             boolean flushed = streams.finish(() -> channel.endingSignal().isPresent());
-            if (timeLimit.wasReached()) {
-                return new Ending(TimeLimit.STATUS, Interrupt.NOBODY, !flushed);
-            }
-            if (!flushed) {
-                return new Ending(
-                        KILLED
-                                + SIGNAL_NUMBERS.getOrDefault(
-                                        channel.endingSignal().orElseThrow(), 0),
-                        Interrupt.NOBODY,
-                        true);
-            }
-            return checked(directory, status == 0 && hadTerminal && wasHungUp(channel) ? HUNG_UP : status, channel);
+            Ending ending = ending(directory, channel, status, flushed, hadTerminal);
+            // Our signal handlers are still installed, so this can install its own with no moment of none between.
+            atEnd.accept(ending);
+            return ending;
         }
+    }
+
+    private Ending ending(
+            SupervisedDirectory directory, ControlChannel channel, int status, boolean flushed, boolean hadTerminal)
+            throws IOException {
+        if (timeLimit.wasReached()) {
+            return new Ending(TimeLimit.STATUS, Interrupt.NOBODY, !flushed);
+        }
+        if (!flushed) {
+            int signal = SIGNAL_NUMBERS.getOrDefault(channel.endingSignal().orElseThrow(), 0);
+            return new Ending(KILLED + signal, Interrupt.NOBODY, true);
+        }
+        return checked(directory, status == 0 && hadTerminal && wasHungUp(channel) ? HUNG_UP : status, channel);
     }
 
     private Ending checked(SupervisedDirectory directory, int status, ControlChannel channel) throws IOException {

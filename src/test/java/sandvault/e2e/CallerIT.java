@@ -27,6 +27,27 @@ class CallerIT {
     }
 
     @Test
+    @EnabledOnOs(OS.LINUX)
+    void ctrlCStopsTheScriptEvenIfTheProcessThatReportsItIsSlow() {
+        // Of the entry script's processes, that one alone has /dev/null as its stdout.
+        String delayReport = """
+                for id in $(pgrep -u "$1" -f libexec/enter); do
+                    [ /proc/$id/fd/1 -ef /dev/null ] && exec strace -e trace=write -e inject=write:delay_enter=1s -p $id 2>&1
+                done
+                """;
+        try (Terminal terminal = new Terminal(user)) {
+            terminal.type("bash -c 'sv shell -- sh -c \"echo ready; exec sleep 100\"; echo went on'")
+                    .awaitLine("ready");
+            try (Running delay = Command.sh(delayReport, user.account()).start().awaitOut("attached")) {
+                terminal.press("C-c").awaitPrompt();
+                delay.awaitOut("DELAYED");
+            }
+
+            assertThat(terminal.screen().lines()).noneMatch(line -> line.endsWith("went on"));
+        }
+    }
+
+    @Test
     void aPlainStatusOf130DoesNot() {
         try (Terminal terminal = new Terminal(user)) {
             terminal.type("bash -c 'sv shell -- exit 130; echo went on $?'").awaitLine("went on 130");

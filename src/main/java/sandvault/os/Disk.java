@@ -151,7 +151,7 @@ public final class Disk {
         String[] names = folder.toFile().list();
         var sorted = new ArrayList<>(names == null ? List.<String>of() : Arrays.asList(names));
         if (names == null) {
-            // That gives no cause. The folder may be unreadable, missing, or made only since.
+            // File.list does not say why it failed. The folder may be unreadable, missing or just created.
             for (Path entry : list(folder)) {
                 sorted.add(String.valueOf(entry.getFileName()));
             }

@@ -18,7 +18,7 @@ public final class Programs {
     public static final List<String> SYSTEM_FOLDERS =
             List.of("/usr/sbin", "/usr/bin", "/sbin", "/bin", "/usr/local/sbin", "/usr/local/bin");
 
-    /** Held during {@link #start}. Whoever holds it sees no pipe appear that belongs to another thread's program. */
+    /** While one thread holds this monitor, no other can open pipes through {@link #start}. */
     public static final Object STARTING = new Object();
 
     /** How a program ended, with its stdout and stderr together. */

@@ -33,7 +33,7 @@ public record Journal(Host host) {
 
     /**
      * The ids whose lock this process holds. Closing a second descriptor of such a file would drop the lock. Threads take,
-     * test and release locks only while synchronized on this set, as Java throws if two of them are at one file.
+     * test and release locks only while synchronized on this set, as Java throws if two threads lock one file.
      */
     private static final Set<String> HELD = new HashSet<>();
 

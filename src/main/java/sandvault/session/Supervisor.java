@@ -60,7 +60,7 @@ record Supervisor(
             }
             boolean flushed = streams.finish(() -> channel.endingSignal().isPresent());
             Ending ending = ending(directory, channel, status, flushed, hadTerminal);
-            // Our signal handlers are still installed, so this can install its own with no moment of none between.
+            // This may install signal handlers. It runs before ours are removed, so that no signal goes unhandled.
             atEnd.accept(ending);
             return ending;
         }

@@ -36,8 +36,7 @@ public final class Store implements AutoCloseable {
         Disk.chmod(Files.createDirectories(folder), 0700);
         Files.createDirectories(folder.resolve("trees"));
         lock = lockFile(folder);
-        // A blocking wait could fail as a deadlock: the kernel takes all threads of a process for one owner of its
-        // locks.
+        // A blocking wait could fail as a deadlock, because the kernel counts all threads as one owner of locks.
         while (lock.tryLock(0, 1, true) == null) {
             Programs.pause(RETRY_MILLIS);
         }

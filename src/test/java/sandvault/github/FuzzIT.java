@@ -12,6 +12,7 @@ import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import sandvault.os.Disk;
+import sandvault.os.OtherJvm;
 
 /** A coverage-guided run of Jazzer, with a fixed seed. SV_FUZZ_RUNS and SV_FUZZ_SEED make it a longer or another one. */
 class FuzzIT {
@@ -65,10 +66,7 @@ class FuzzIT {
         String runs = System.getenv().getOrDefault("SV_FUZZ_RUNS", "100000");
         Path log = folder.resolve("log");
 
-        int status = new ProcessBuilder(
-                        System.getProperty("java.home") + "/bin/java",
-                        "-cp",
-                        System.getProperty("java.class.path"),
+        int status = OtherJvm.running(
                         "com.code_intelligence.jazzer.Jazzer",
                         "--target_class=" + FuzzTarget.class.getName(),
                         "--instrumentation_includes=sandvault.github.**:sandvault.config.GitHubSettings:graphql.parser.*:graphql.language.AstPrinter",

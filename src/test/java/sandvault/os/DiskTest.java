@@ -6,8 +6,6 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.HashSet;
-import java.util.Set;
-import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicReference;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -30,24 +28,15 @@ class DiskTest {
     @Test
     void aFolderThatIsMadeOrDeletedWhileItIsListedIsEmpty(@TempDir Path parent) throws IOException {
         var next = new AtomicReference<>(parent.resolve("missing"));
-        var done = new AtomicBoolean();
-        Background<Set<String>> lister = Background.start(() -> {
-            var seen = new HashSet<String>();
-            while (!done.get()) {
-                seen.addAll(Disk.names(next.get()));
-            }
-            return seen;
-        });
+        var seen = new HashSet<String>();
 
-        try {
+        try (var _ = new Repetition(() -> seen.addAll(Disk.names(next.get())))) {
             for (int round = 0; round < 2000; round++) {
                 next.set(parent.resolve("folder" + round));
                 Files.delete(Files.createDirectory(next.get()));
             }
-        } finally {
-            done.set(true);
         }
 
-        assertThat(lister.await()).isEmpty();
+        assertThat(seen).isEmpty();
     }
 }

@@ -50,7 +50,8 @@ class LockTest {
     }
 
     private static boolean isLockedForOtherProcesses(Path file) throws IOException {
-        String answer = Programs.run(OtherJvm.running(Probe.class, file)).output();
+        String answer = Programs.run(OtherJvm.running(Probe.class.getName(), file.toString()))
+                .output();
         assertThat(answer).containsAnyOf("is locked", "is free");
         return answer.contains("is locked");
     }

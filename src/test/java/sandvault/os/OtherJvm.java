@@ -1,19 +1,21 @@
 package sandvault.os;
 
 import java.nio.file.Path;
+import java.util.List;
 
-/** Runs a class of the tests in a process of its own, which file locks tell apart from the test's. */
+/** Runs a class from the tests' class path in a process of its own. */
 public final class OtherJvm {
     private OtherJvm() {}
 
-    public static ProcessBuilder running(Class<?> main, Path argument) {
-        return new ProcessBuilder(
+    public static ProcessBuilder running(String mainClass, String... arguments) {
+        var builder = new ProcessBuilder(
                 Path.of(System.getProperty("java.home"), "bin", "java").toString(),
                 // JVMs in different PID namespaces could want the same file for this, and would warn of it on stdout.
                 "-XX:-UsePerfData",
                 "-cp",
                 System.getProperty("java.class.path"),
-                main.getName(),
-                argument.toString());
+                mainClass);
+        builder.command().addAll(List.of(arguments));
+        return builder;
     }
 }

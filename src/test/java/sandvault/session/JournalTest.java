@@ -10,12 +10,12 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import java.util.concurrent.atomic.AtomicBoolean;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import sandvault.os.Background;
 import sandvault.os.Disk;
 import sandvault.os.Lock;
+import sandvault.os.Repetition;
 import sandvault.vault.Host;
 
 class JournalTest {
@@ -57,15 +57,8 @@ class JournalTest {
     @Test
     void recordsBeginAndEndWhileAnotherThreadAsksWhichAreLive(@TempDir Path home) throws IOException {
         var journal = new Journal(new Host("user", home, home, Map.of(), 022));
-        var done = new AtomicBoolean();
-        Background<Set<String>> asker = Background.start(() -> {
-            while (!done.get()) {
-                var _ = journal.live();
-            }
-            return journal.live();
-        });
 
-        try {
+        try (var _ = new Repetition(journal::live)) {
             for (int round = 0; round < ROUNDS; round++) {
                 String id = SessionIds.create();
                 try (var _ = journal.begin(SessionRecord.starting(id))) {
@@ -73,11 +66,9 @@ class JournalTest {
                 }
                 Files.delete(journal.folder().resolve(id));
             }
-        } finally {
-            done.set(true);
         }
 
-        assertThat(asker.await()).isEmpty();
+        assertThat(journal.live()).isEmpty();
     }
 
     @Test

@@ -7,13 +7,13 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Optional;
-import java.util.concurrent.atomic.AtomicBoolean;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import sandvault.os.Background;
 import sandvault.os.Disk;
 import sandvault.os.Programs;
+import sandvault.os.Repetition;
 import sandvault.policy.Network;
 import sandvault.policy.Policy;
 import sandvault.policy.PolicyText;
@@ -120,28 +120,15 @@ class SessionDirectoryTest {
 
     @Test
     void aDirectoryThatIsJustBeingMadeIsNotTakenForAnAbandonedOne() throws IOException {
-        var done = new AtomicBoolean();
-        try (var earlier = new SupervisedDirectory(context, SessionIds.create(), false)) {
-            Background<Boolean> sweeper = Background.start(() -> {
-                while (!done.get()) {
-                    earlier.removeAbandonedOthers();
+        try (var earlier = new SupervisedDirectory(context, SessionIds.create(), false);
+                var _ = new Repetition(earlier::removeAbandonedOthers)) {
+            for (int round = 0; round < 300; round++) {
+                try (var starting = new SupervisedDirectory(context, SessionIds.create(), false)) {
+                    assertThat(starting.controlPipe()).exists();
+                    assertThat(starting.path().resolve(SessionDirectory.DESCRIPTION))
+                            .exists();
                 }
-                return true;
-            });
-
-            try {
-                for (int round = 0; round < 300; round++) {
-                    try (var starting = new SupervisedDirectory(context, SessionIds.create(), false)) {
-                        assertThat(starting.controlPipe()).exists();
-                        assertThat(starting.path().resolve(SessionDirectory.DESCRIPTION))
-                                .exists();
-                    }
-                }
-            } finally {
-                done.set(true);
             }
-
-            assertThat(sweeper.await()).isTrue();
         }
     }
 

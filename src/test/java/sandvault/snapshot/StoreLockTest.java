@@ -26,7 +26,8 @@ class StoreLockTest {
         var others = new ArrayList<Process>();
 
         Background<List<Path>> snapshot = Lock.getting(folder.resolve(GIT_LOCK), () -> {}, () -> {
-            others.add(OtherJvm.running(CleaningSupervisor.class, folder).start());
+            others.add(OtherJvm.running(CleaningSupervisor.class.getName(), folder.toString())
+                    .start());
             assertThat(others.getFirst().inputReader().readLine()).isEqualTo("waiting");
             Background<List<Path>> begun = Background.start(() -> {
                 try (var store = new Store(folder)) {
